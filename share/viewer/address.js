@@ -1,0 +1,80 @@
+/**
+ * What a link to a graph holds. Frames are named, not numbered, so that it also works on another profile.
+ * @typedef {object} Place
+ * @property {string} view one of VIEW_KINDS
+ * @property {string} subject raw name of the function whose callers or callees are shown
+ * @property {string[]} zoom raw names from the root
+ * @property {string} query
+ * @property {boolean} ignoreCase
+ * @property {boolean} icicle
+ * @property {boolean} byWidth
+ * @property {boolean} table
+ */
+
+export const VIEW_KINDS = ['top-down', 'bottom-up', 'callers', 'callees'];
+const TEXT_FIELDS = /** @type {const} */ ([['view', 'view'], ['f', 'subject'], ['s', 'query']]);
+const SWITCH_FIELDS = /** @type {const} */ ([['i', 'ignoreCase'], ['icicle', 'icicle'], ['width', 'byWidth'], ['table', 'table']]);
+
+/**
+ * Unlike URLSearchParams this keeps `+`, which a regular expression needs.
+ * @param {string} text
+ */
+function percentDecode(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/**
+ * @param {{ search: string, hash: string }} url the fragment overrules the query
+ * @param {Place} home what holds where the URL says nothing
+ * @returns {Place}
+ */
+export function readPlace({ search, hash }, home) {
+  const place = { ...home };
+  for (const field of `${search.slice(1)}&${hash.slice(1)}`.split('&')) {
+    const [key] = field.split('=');
+    const value = field.slice(key.length + 1);
+    if (key === 'z') place.zoom = value.split(';').map(percentDecode);
+    for (const [known, property] of TEXT_FIELDS) if (key === known) place[property] = percentDecode(value);
+    for (const [known, property] of SWITCH_FIELDS) if (key === known) place[property] = value !== '0';
+  }
+  if (!VIEW_KINDS.includes(place.view)) place.view = home.view;
+  return place;
+}
+
+/**
+ * The URL of a place. It goes in the fragment: a server would refuse the path of a deep zoom as too long.
+ * @param {string} current the document's URL; query fields that are not ours are kept
+ * @param {Place} place
+ * @param {Place} home
+ */
+export function placeUrl(current, place, home) {
+  const url = new URL(current);
+  const fields = [];
+  for (const [key, property] of TEXT_FIELDS) {
+    if (place[property] !== home[property]) fields.push(`${key}=${encodeURIComponent(place[property])}`);
+  }
+  for (const [key, property] of SWITCH_FIELDS) {
+    if (place[property] !== home[property]) fields.push(`${key}=${+place[property]}`);
+  }
+  if (place.zoom.length) fields.push('z=' + place.zoom.map(encodeURIComponent).join(';'));
+  const ours = ['z', ...[...TEXT_FIELDS, ...SWITCH_FIELDS].map(([key]) => key)];
+  url.search = url.search.slice(1).split('&').filter((field) => !ours.includes(field.split('=')[0])).join('&');
+  url.hash = fields.join('&');
+  return url.href;
+}
+
+/**
+ * Whether a link from `--nameattr` may be followed: http, https, mailto or relative.
+ * @param {string} href
+ */
+export function isSafeLink(href) {
+  try {
+    return href !== '' && /^(https?|mailto):$/.test(new URL(href, 'https://relative.invalid').protocol);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,75 @@
+/** @import { Settings } from './settings.js' */
+/** @import { Tree } from './unpack.js' */
+
+/** @type {Map<string, number>} */
+const NANOSECONDS_IN = new Map([['nanoseconds', 1], ['microseconds', 1e3], ['milliseconds', 1e6], ['seconds', 1e9]]);
+
+/**
+ * `digits / 10^decimals` in full, with commas between thousands.
+ * @param {bigint} digits
+ * @param {number} decimals
+ */
+function decimalText(digits, decimals) {
+  const one = 10n ** BigInt(decimals);
+  const fraction = String(digits % one).padStart(decimals, '0').replace(/0+$/, '');
+  return (digits / one).toLocaleString('en-US') + (fraction && '.' + fraction);
+}
+
+/**
+ * Three significant digits, in the largest unit that leaves at least 1.
+ * @param {number} value in the first unit
+ * @param {number} step from each unit to the next
+ * @param {string[]} units
+ */
+function scaledText(value, step, units) {
+  let scaled = value;
+  let unit = 0;
+  for (; scaled >= step - 0.5 && unit < units.length - 1; unit++) scaled /= step;
+  return `${scaled < 100 ? Number(scaled.toPrecision(3)) : Math.round(scaled)} ${units[unit]}`;
+}
+
+/**
+ * @param {number} part
+ * @param {number} whole
+ */
+export function percentText(part, whole) {
+  const percent = whole ? (100 * part) / whole : 0;
+  return percent > 0 && percent < 0.005 ? '<0.01%' : percent.toFixed(2) + '%';
+}
+
+/** Turns stored weights into text. */
+export class Amounts {
+  /**
+   * @param {Pick<Tree, 'decimals' | 'divisor'>} tree
+   * @param {Pick<Settings, 'factor' | 'unit' | 'countName'>} settings
+   */
+  constructor({ decimals, divisor }, { factor, unit, countName }) {
+    const [whole, fraction = ''] = factor.split('.');
+    this.multiplier = divisor * BigInt(whole + fraction);
+    this.decimals = decimals + fraction.length;
+    this.unit = countName || unit;
+    this.isScaled = !countName && unit !== '';
+  }
+
+  /**
+   * Every digit, and the unit.
+   * @param {bigint} weight
+   */
+  exact(weight) {
+    return `${decimalText(weight * this.multiplier, this.decimals)} ${this.unit}`.trim();
+  }
+
+  /**
+   * As people read it: rounded if the unit is known, or else exact.
+   * @param {bigint} weight
+   */
+  readable(weight) {
+    if (!this.isScaled) return this.exact(weight);
+    const value = Number(weight * this.multiplier) / 10 ** this.decimals;
+    const nanoseconds = NANOSECONDS_IN.get(this.unit);
+    if (nanoseconds) return scaledText(value * nanoseconds, 1000, ['ns', '\u00b5s', 'ms', 's']);
+    if (this.unit === 'bytes') return scaledText(value, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB', 'EiB']);
+    if (value < 1e4) return this.exact(weight);
+    return `${scaledText(value, 1000, ['', 'k', 'M', 'G', 'T', 'P', 'E'])} ${this.unit}`;
+  }
+}

@@ -1,0 +1,68 @@
+import { Cursor } from './cursor.js';
+
+/**
+ * A column of weights is kept as running sums in preorder: `sums[i]` is the self weight of all nodes before `i`, so
+ * any node's self or total weight is one subtraction.
+ *
+ * Doubles are exact only to 2^53. A heavier column is cut into planes of 24 bits a weight, whose sums stay exact.
+ * Every figure we show is a sum of weights, so it can be taken on each plane and the results put together.
+ * @typedef {Float64Array[]} Column the planes, lowest first; nearly always just one
+ * @typedef {(sums: Float64Array) => number} Measure adds up some weights of one plane
+ */
+
+const PLANE_BITS = 24;
+
+/**
+ * @param {Uint8Array} section for each weighted node, a varint per column
+ * @param {Uint8Array} weighted 1 for each node that is in the section
+ * @param {number} index
+ * @param {number} columnCount
+ * @returns {Column}
+ */
+export function readColumn(section, weighted, index, columnCount) {
+  const cursor = new Cursor(section);
+  const sums = new Float64Array(weighted.length + 1);
+  let sum = 0;
+  for (let node = 0; node < weighted.length; node++) {
+    for (let column = 0; weighted[node] && column < columnCount; column++) {
+      const weight = cursor.number();
+      if (column === index) sum += weight;
+    }
+    sums[node + 1] = sum;
+  }
+  if (sum <= Number.MAX_SAFE_INTEGER) return [sums];
+
+  const planes = Array.from({ length: Math.log2(sum) / PLANE_BITS + 1 }, () => new Float64Array(sums.length));
+  cursor.at = 0;
+  for (let node = 0; node < weighted.length; node++) {
+    let weight = 0n;
+    for (let column = 0; weighted[node] && column < columnCount; column++) {
+      const stored = cursor.bigint();
+      if (column === index) weight = stored;
+    }
+    for (const plane of planes) {
+      plane[node + 1] = plane[node] + Number(BigInt.asUintN(PLANE_BITS, weight));
+      weight >>= BigInt(PLANE_BITS);
+    }
+  }
+  return planes;
+}
+
+/**
+ * Close enough for widths, shares and order.
+ * @param {Column} column
+ * @param {Measure} measure
+ */
+export function weigh(column, measure) {
+  let weight = 0;
+  for (let plane = column.length; plane--; ) weight = weight * 2 ** PLANE_BITS + measure(column[plane]);
+  return weight;
+}
+
+/**
+ * @param {Column} column
+ * @param {Measure} measure
+ */
+export function weighExactly(column, measure) {
+  return column.reduceRight((weight, sums) => (weight << BigInt(PLANE_BITS)) + BigInt(measure(sums)), 0n);
+}

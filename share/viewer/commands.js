@@ -1,0 +1,81 @@
+import { copyText } from './dom.js';
+import { FunctionWeights } from './functions.js';
+import { adjacentMatch, widestChild } from './navigate.js';
+
+/** @import { App } from './app.js' */
+/** @typedef {ReturnType<typeof commandsOf>} Commands */
+
+/**
+ * All that a reader can ask for, by button or by key.
+ * @param {App} app
+ */
+export function commandsOf(app) {
+  const { model } = app;
+  const { names } = model.tree;
+  /** @param {'ignoreCase' | 'icicle' | 'byWidth' | 'table'} property */
+  const toggle = (property) => () => app.go({ [property]: !model.place[property] }, { replace: true });
+  /** @param {boolean} backward */
+  const stepMatch = (backward) => () => {
+    if (model.search) app.select(adjacentMatch(model.view, model.search, app.selected, backward));
+  };
+  /** @param {string} text */
+  const copy = async (text) => {
+    const focused = /** @type {HTMLElement | null} */ (document.activeElement);
+    const copied = await copyText(text, app.element);
+    focused?.focus();
+    app.details.notice.textContent = copied ? 'Copied' : 'The browser refused to copy';
+  };
+  return {
+    toggleCase: toggle('ignoreCase'),
+    toggleIcicle: toggle('icicle'),
+    toggleWidth: toggle('byWidth'),
+    toggleTable: toggle('table'),
+    toggleTheme: () => app.setDark(!app.dark),
+    toggleHelp: () => app.showHelp(Boolean(app.help.hidden)),
+    nextMatch: stepMatch(false),
+    previousMatch: stepMatch(true),
+    copyName: () => copy(names.shown(app.current().name)),
+    copyStack: () => copy(model.stack(app.current())),
+    zoomIn: () => app.zoomTo(app.current()),
+    zoomOut: () => app.zoomTo(model.zoom.parent ?? model.zoom),
+    resetZoom: () => app.zoomTo(model.view.root),
+
+    /** @param {string} query */
+    find(query) {
+      // One step of history for a search, not one for each letter.
+      app.go({ query }, { replace: Boolean(query && model.place.query) });
+    },
+
+    focusSearch() {
+      app.toolbar.input.focus();
+      app.toolbar.input.select();
+    },
+
+    /** @param {string} view */
+    showView(view) {
+      let subject = '';
+      if (view === 'callers' || view === 'callees') {
+        const name = app.hovered?.name || app.subject || new FunctionWeights(model.tree, 0).ranked('self')[0];
+        if (name) subject = names.raw(name);
+      }
+      app.go({ view, subject, zoom: [] });
+    },
+
+    /** @param {boolean} up on the screen */
+    moveVertically(up) {
+      const frame = app.current();
+      app.select(up === model.place.icicle ? frame.parent : widestChild(model.view, frame));
+    },
+
+    /** @param {number} direction */
+    moveSideways(direction) {
+      app.select(app.graph.beside(app.current(), direction));
+    },
+
+    dismiss() {
+      if (!app.help.hidden) app.showHelp(false);
+      else if (model.place.query) app.go({ query: '' });
+      else app.zoomTo(model.view.root);
+    },
+  };
+}

@@ -1,0 +1,40 @@
+/** Reads LEB128 varints from bytes, and throws rather than pass their end. */
+export class Cursor {
+  /** @param {Uint8Array} bytes */
+  constructor(bytes) {
+    this.bytes = bytes;
+    this.at = 0;
+  }
+
+  byte() {
+    if (this.at >= this.bytes.length) throw new Error('the packed tree is cut off');
+    return this.bytes[this.at++];
+  }
+
+  /** Exact up to 2^53. */
+  number() {
+    let byte = this.byte();
+    let value = byte & 127;
+    for (let scale = 128; byte > 127; scale *= 128) {
+      byte = this.byte();
+      value += (byte & 127) * scale;
+    }
+    return value;
+  }
+
+  bigint() {
+    let value = 0n;
+    for (let shift = 0n; ; shift += 7n) {
+      const byte = this.byte();
+      value |= BigInt(byte & 127) << shift;
+      if (byte < 128) return value;
+    }
+  }
+
+  /** A length, then that many bytes. */
+  counted() {
+    const length = this.number();
+    if (length > this.bytes.length - this.at) throw new Error('the packed tree is cut off');
+    return this.bytes.subarray(this.at, (this.at += length));
+  }
+}

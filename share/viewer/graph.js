@@ -1,0 +1,181 @@
+import { blend, diffusedFill, inkOn } from './colours.js';
+import { html, svg } from './dom.js';
+import { LABEL_PADDING, fitLabel, labelColumns } from './labels.js';
+import { layOut } from './layout.js';
+
+/** @import { Box, Row, Span } from './layout.js' */
+/** @import { Model } from './model.js' */
+/** @import { Frame } from './view.js' */
+
+const MARGIN = 10;
+/** Rows drawn beyond each edge of the window, so that scrolling shows no blank. */
+const SPARE_ROWS = 12;
+/** Rows kept in view between a frame and the edge of the window. */
+const CONTEXT_ROWS = 3;
+
+/** @param {number} pixels */
+const rounded = (pixels) => Math.round(pixels * 100) / 100;
+
+/** The scrolling picture. Offsets are measured from the root's edge, which is the bottom unless it is an icicle. */
+export class Graph {
+  /** @param {Model} model */
+  constructor(model) {
+    const { fontFamily, fontSize } = model.settings;
+    this.model = model;
+    this.frames = svg('g', { class: 'fo-frames' });
+    this.outline = svg('path', { class: 'fo-outline' });
+    this.canvas = svg('svg', { 'font-family': fontFamily, 'font-size': fontSize, 'aria-hidden': 'true' }, this.frames, this.outline);
+    this.element = html('div', { class: 'fo-graph', tabindex: 0, role: 'application', 'aria-label': 'Flame graph. Press ? for keys.' }, this.canvas);
+    /** @type {Row[]} */
+    this.rows = [];
+    this.width = 0;
+    this.drawn = { from: 0, to: 0 };
+    this.background = '';
+    this.element.addEventListener('scroll', () => this.drawMissingRows());
+  }
+
+  availableWidth() {
+    return Math.max(1, this.element.clientWidth - 2 * MARGIN);
+  }
+
+  /**
+   * @param {string} background the colour that ancestors fade into
+   * @param {boolean} toZoom scroll to show as much as possible beyond the zoomed frame
+   */
+  render(background, toZoom) {
+    const { model, element } = this;
+    const { rowHeight } = model.settings;
+    const offset = toZoom ? (model.zoom.depth - CONTEXT_ROWS) * rowHeight : Math.abs(element.scrollTop);
+    this.background = background;
+    this.width = this.availableWidth();
+    this.rows = layOut(model.view, model.zoom, this.width, model.fullWeight(), model.search);
+    this.frames.replaceChildren();
+    element.classList.toggle('fo-icicle', model.place.icicle);
+    this.canvas.style.height = `${this.rows.length * rowHeight}px`;
+    this.scrollTo(offset);
+    this.draw();
+  }
+
+  /** @param {number} offset */
+  scrollTo(offset) {
+    this.element.scrollTop = Math.max(0, offset) * (this.model.place.icicle ? 1 : -1);
+  }
+
+  /** @param {Frame} frame */
+  scrollToShow({ depth }) {
+    const { rowHeight } = this.model.settings;
+    const least = (depth + 1 + CONTEXT_ROWS) * rowHeight - this.element.clientHeight;
+    this.scrollTo(Math.min(Math.max(Math.abs(this.element.scrollTop), least), (depth - CONTEXT_ROWS) * rowHeight));
+    this.drawMissingRows();
+  }
+
+  /** @param {number} spare */
+  rowsInView(spare) {
+    const { rowHeight } = this.model.settings;
+    const offset = Math.abs(this.element.scrollTop);
+    return {
+      from: Math.max(0, Math.floor(offset / rowHeight) - spare),
+      to: Math.min(this.rows.length, Math.ceil((offset + this.element.clientHeight) / rowHeight) + spare),
+    };
+  }
+
+  drawMissingRows() {
+    const { from, to } = this.rowsInView(SPARE_ROWS / 2);
+    if (from < this.drawn.from || to > this.drawn.to) this.draw();
+  }
+
+  /**
+   * Counts rows from the top, given a depth; and the reverse.
+   * @param {number} row
+   */
+  flip(row) {
+    return this.model.place.icicle ? row : this.rows.length - 1 - row;
+  }
+
+  /**
+   * Path data for a span. Frames that can spare it leave a hairline to their neighbour.
+   * @param {Span} span
+   * @param {number} depth
+   */
+  shape({ x, width }, depth) {
+    const { rowHeight } = this.model.settings;
+    const inked = rounded(width >= 3 ? width - 0.5 : width);
+    return `M${rounded(MARGIN + x)} ${this.flip(depth) * rowHeight}h${inked}v${rowHeight - 1}h${-inked}z`;
+  }
+
+  /** @param {Box} box */
+  fillOf({ frame, width }) {
+    const { settings, search, tree, zoom } = this.model;
+    let fill = settings.diffusion ? diffusedFill(settings.fills, width / this.width) : settings.fills[tree.fill[frame.name]];
+    if (search?.hits[frame.name]) fill = settings.searchColour;
+    return frame.depth < zoom.depth ? blend(fill, this.background) : fill;
+  }
+
+  draw() {
+    const { settings, tree } = this.model;
+    const { from, to } = (this.drawn = this.rowsInView(SPARE_ROWS));
+    const baseline = (settings.rowHeight - 1) / 2 + settings.fontSize * 0.35;
+    /** @type {Map<string, { fill: string, class: string, d: string }>} */
+    const paths = new Map();
+    const labels = svg('g', { class: 'fo-labels' });
+    let thin = '';
+    let thinMatches = '';
+    for (let depth = from; depth < to; depth++) {
+      const row = this.rows[depth];
+      for (const span of row.thin) thin += this.shape(span, depth);
+      for (const span of row.thinMatches) thinMatches += this.shape(span, depth);
+      for (const box of row.boxes) {
+        const { name } = box.frame;
+        const fill = this.fillOf(box);
+        const className = settings.nameAttributes.get(name)?.className ?? '';
+        const path = paths.get(fill + className) ?? { fill, class: className, d: '' };
+        path.d += this.shape(box, depth);
+        paths.set(fill + className, path);
+        const columns = labelColumns(box.width, settings.columnWidth);
+        const label = columns > 0 && fitLabel(tree.names.shown(name), columns, settings.truncateRight);
+        if (label) {
+          const y = rounded(this.flip(depth) * settings.rowHeight + baseline);
+          labels.append(svg('text', { x: rounded(MARGIN + box.x + LABEL_PADDING), y, fill: inkOn(fill) }, label));
+        }
+      }
+    }
+    this.frames.replaceChildren(
+      svg('path', { class: 'fo-thin', d: thin }),
+      svg('g', { class: 'fo-boxes', stroke: settings.strokeColour || 'none' }, ...[...paths.values()].map((path) => svg('path', path))),
+      svg('path', { class: 'fo-thin-matches', fill: settings.searchColour, d: thinMatches }),
+      labels,
+    );
+  }
+
+  /** @param {Frame} frame */
+  boxOf(frame) {
+    return this.rows[frame.depth]?.boxes.find((box) => box.frame === frame);
+  }
+
+  /**
+   * The next frame that is drawn in the same row.
+   * @param {Frame} frame
+   * @param {number} direction -1 for left, 1 for right
+   * @returns {Frame | undefined}
+   */
+  beside(frame, direction) {
+    const boxes = this.rows[frame.depth]?.boxes ?? [];
+    return boxes[boxes.findIndex((box) => box.frame === frame) + direction]?.frame;
+  }
+
+  /** @param {MouseEvent} event */
+  frameAt({ clientX, clientY }) {
+    const bounds = this.canvas.getBoundingClientRect();
+    // A page may have scaled an inline graph.
+    const scale = bounds.height / (this.rows.length * this.model.settings.rowHeight);
+    const x = (clientX - bounds.left) / scale - MARGIN;
+    const depth = this.flip(Math.floor(((clientY - bounds.top) / bounds.height) * this.rows.length));
+    return this.rows[depth]?.boxes.find((box) => x >= box.x && x < box.x + box.width)?.frame;
+  }
+
+  /** @param {Frame | undefined} frame */
+  outlineFrame(frame) {
+    const box = frame && this.boxOf(frame);
+    this.outline.setAttribute('d', box ? this.shape(box, box.frame.depth) : '');
+  }
+}

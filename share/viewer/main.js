@@ -1,0 +1,40 @@
+import { App } from './app.js';
+import { html, svg } from './dom.js';
+import { Model } from './model.js';
+import { readSettings } from './settings.js';
+import { inflatePieces, unpackTree } from './unpack.js';
+
+/**
+ * Puts the viewer in place of a graph's static picture. If this throws, the picture stays.
+ * @param {SVGSVGElement} root
+ */
+async function openViewer(root) {
+  const profile = root.querySelector('profile');
+  if (profile?.getAttribute('version') !== '1') throw new Error('the packed tree has an unknown version');
+  const pieces = [...profile.querySelectorAll('piece')].map((piece) => piece.textContent ?? '');
+  const model = new Model(unpackTree(await inflatePieces(pieces)), readSettings(profile));
+
+  const ownsDocument = root.parentNode === document;
+  const standalone = ownsDocument && window.parent === window;
+  const app = new App(model, standalone);
+  const host = svg('foreignObject', { width: '100%', height: '100%' }, app.element);
+  // Without this, a phone lays the file out 980 pixels wide and shrinks it.
+  if (standalone) host.append(html('meta', { name: 'viewport', content: 'width=device-width' }));
+  const viewBox = root.getAttribute('viewBox') ?? '';
+  const classes = ['fo-ready', ownsDocument ? 'fo-document' : 'fo-inline'];
+  root.style.setProperty('--fo-height', `${root.getAttribute('height')}px`);
+  root.removeAttribute('viewBox');
+  root.classList.add(...classes);
+  root.append(host);
+  try {
+    app.start(ownsDocument);
+  } catch (error) {
+    host.remove();
+    root.classList.remove(...classes);
+    root.setAttribute('viewBox', viewBox);
+    throw error;
+  }
+}
+
+const ownGraph = document.currentScript?.closest('svg');
+if (ownGraph) openViewer(ownGraph).catch((error) => console.error('flashover: showing the static picture only:', error));

@@ -1,0 +1,91 @@
+import { Amounts } from './amounts.js';
+import { foldCallees, foldCallers } from './foldings.js';
+import { Search } from './search.js';
+import { View } from './view.js';
+
+/** @import { Place } from './address.js' */
+/** @import { Settings } from './settings.js' */
+/** @import { Tree } from './unpack.js' */
+/** @import { Frame } from './view.js' */
+
+/** A profile and the place in it that is being looked at. Knows nothing of the DOM. */
+export class Model {
+  /**
+   * @param {Tree} tree
+   * @param {Settings} settings
+   */
+  constructor(tree, settings) {
+    this.tree = tree;
+    this.settings = settings;
+    this.amounts = new Amounts(tree, settings);
+    /** @type {Place} */
+    this.home = {
+      view: 'top-down',
+      subject: '',
+      zoom: [],
+      query: '',
+      ignoreCase: false,
+      icicle: settings.inverted,
+      byWidth: settings.byWidth,
+      table: false,
+    };
+    this.place = this.home;
+    this.topDown = new View(tree, foldCallees(tree, 0));
+    this.view = this.topDown;
+    this.zoom = this.view.root;
+    /** @type {Search | null} */
+    this.search = null;
+    /** The stored weight that counts as 100%. */
+    this.whole = Math.max(this.zoom.total, (settings.total * 10 ** tree.decimals) / Number(tree.divisor));
+  }
+
+  /**
+   * Goes to a place, or as near to it as this profile allows.
+   * @param {Partial<Place>} change
+   * @param {Frame} [zoom] a frame of the current view; exact even where siblings share a name
+   */
+  go(change, zoom) {
+    const { tree, place: from } = this;
+    const place = { ...from, ...change };
+    if (place.view !== from.view || place.subject !== from.subject) {
+      const needsSubject = place.view === 'callers' || place.view === 'callees';
+      const name = needsSubject ? tree.names.find(place.subject) : 0;
+      if (needsSubject && !name) Object.assign(place, { view: 'top-down', zoom: [] });
+      if (!name) place.subject = '';
+      const fold = place.view === 'callees' ? foldCallees : foldCallers;
+      this.view = place.view === 'top-down' ? this.topDown : new View(tree, fold(tree, name));
+      this.zoom = this.view.follow(place.zoom);
+    } else if (zoom || change.zoom) {
+      this.zoom = zoom ?? this.view.follow(place.zoom);
+    }
+    if (place.query !== from.query || place.ignoreCase !== from.ignoreCase) {
+      this.search = place.query ? new Search(tree, place.query, place.ignoreCase) : null;
+    }
+    this.view.byWidth = place.byWidth && !this.isInTimeOrder();
+    this.place = { ...place, zoom: this.view.path(this.zoom) };
+  }
+
+  isInTimeOrder() {
+    return this.settings.chart && this.view === this.topDown;
+  }
+
+  /** Whether the width stands for less than the profile: after a zoom, or for one function's callers or callees. */
+  isZoomed() {
+    return this.zoom.name !== 0;
+  }
+
+  /** The stored weight that the graph's width stands for. */
+  fullWeight() {
+    return this.isZoomed() ? this.zoom.total : this.whole;
+  }
+
+  /**
+   * A frame's stack as folded text has it, outermost caller first.
+   * @param {Frame} frame
+   */
+  stack(frame) {
+    const { view, subject } = this.place;
+    const names = [...(subject ? [subject] : []), ...this.view.path(frame)];
+    return (view === 'callers' || view === 'bottom-up' ? names.reverse() : names).join(';');
+  }
+}

@@ -1,0 +1,64 @@
+import { Cursor } from './cursor.js';
+
+// eslint-disable-next-line no-control-regex
+const NOT_IN_XML = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
+
+/** The names of a profile, by number. Each is decoded when first asked for. Number 0 is the root's. */
+export class Names {
+  /**
+   * @param {Uint8Array} section front-coded names
+   * @param {number} stored how many it holds
+   */
+  constructor(section, stored) {
+    const cursor = new Cursor(section);
+    const starts = new Uint32Array(stored + 2);
+    let bytes = new Uint8Array(section.length * 3);
+    for (let name = 1; name <= stored; name++) {
+      const shared = cursor.number();
+      const rest = cursor.counted();
+      const start = starts[name];
+      const end = (starts[name + 1] = start + shared + rest.length);
+      if (end > bytes.length) {
+        const grown = new Uint8Array(end * 2);
+        grown.set(bytes);
+        bytes = grown;
+      }
+      bytes.copyWithin(start, starts[name - 1], starts[name - 1] + shared);
+      bytes.set(rest, start + shared);
+    }
+    this.count = stored + 1;
+    this.bytes = bytes;
+    this.starts = starts;
+    this.decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+    /** @type {string[]} */
+    this.shownNames = new Array(this.count);
+    this.shownNames[0] = 'all';
+  }
+
+  /**
+   * The name as folded text has it, which tells `read_[k]` from `read`.
+   * @param {number} name
+   */
+  raw(name) {
+    return this.decoder.decode(this.bytes.subarray(this.starts[name], this.starts[name + 1]));
+  }
+
+  /**
+   * The name as people see and search it.
+   * @param {number} name
+   */
+  shown(name) {
+    return (this.shownNames[name] ??= this.raw(name).replace(/_\[[kjiw]\]$/, '').replace(NOT_IN_XML, '\ufffd'));
+  }
+
+  /**
+   * The number of a raw name, or 0 if the profile lacks it.
+   * @param {string} raw
+   */
+  find(raw) {
+    for (let name = 1; name < this.count; name++) {
+      if (this.raw(name) === raw) return name;
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,43 @@
+/** @typedef {ReturnType<typeof readSettings>} Settings */
+
+/**
+ * The options that the graph was drawn with (docs/svg-format.md).
+ * @param {Element} profile
+ */
+export function readSettings(profile) {
+  /** @type {(name: string, element?: Element) => string} */
+  const text = (name, element = profile) => element.getAttribute(name) ?? '';
+  /** @type {(name: string) => boolean} */
+  const has = (name) => profile.hasAttribute(name);
+  const fontSize = Number(text('fontsize'));
+  return {
+    title: text('title'),
+    subtitle: text('subtitle'),
+    caveat: text('caveat'),
+    nameType: text('nametype'),
+    metric: text('metric'),
+    unit: text('unit'),
+    countName: text('countname'),
+    factor: text('factor') || '1',
+    total: Number(text('total')),
+    rowHeight: Number(text('rowheight')),
+    fontSize,
+    columnWidth: fontSize * Number(text('fontwidth')),
+    fontFamily: text('fonttype'),
+    chart: has('chart'),
+    inverted: has('inverted'),
+    diffusion: has('diffusion'),
+    truncateRight: has('truncate-right'),
+    byWidth: text('sort') === 'width',
+    theme: text('theme'),
+    fills: text('fills').split(' '),
+    background: text('background'),
+    searchColour: text('search-color') || '#b326d1',
+    uiColour: text('ui-color'),
+    strokeColour: text('stroke-color'),
+    nameAttributes: new Map([...profile.querySelectorAll('attributes')].map((each) => [
+      Number(text('name', each)),
+      { title: text('title', each), href: text('href', each), target: text('target', each), className: text('class', each) },
+    ])),
+  };
+}

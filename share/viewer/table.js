@@ -1,0 +1,113 @@
+import { percentText } from './amounts.js';
+import { weighExactly } from './column.js';
+import { button, html } from './dom.js';
+import { FunctionWeights } from './functions.js';
+import { literalPattern } from './search.js';
+
+/** @import { Model } from './model.js' */
+
+const PAGE_ROWS = 100;
+const TABLE_COLUMNS = /** @type {const} */ ([['self', 'Self'], ['total', 'Total'], ['name', 'Function']]);
+
+/** The panel that lists functions. It computes nothing until it is opened. */
+export class FunctionTable {
+  /**
+   * @param {Model} model
+   * @param {(name: number, query: string) => void} pick is given the search that finds just that function
+   */
+  constructor(model, pick) {
+    this.model = model;
+    this.pick = pick;
+    this.element = html('div', { class: 'fo-functions' });
+    /** @type {'self' | 'total' | 'name'} */
+    this.order = 'self';
+    this.reversed = false;
+    this.limit = PAGE_ROWS;
+    /** @type {FunctionWeights | undefined} */
+    this.weights = undefined;
+    /** @type {Uint8Array | undefined} */
+    this.filter = undefined;
+    /** @type {Map<string, HTMLElement>} */
+    this.rowsByQuery = new Map();
+  }
+
+  render() {
+    const { place, search, tree, view, topDown, zoom } = this.model;
+    this.element.hidden = !place.table;
+    if (!place.table) return;
+    const top = view === topDown ? zoom.nodes[0] : 0;
+    // Picking a row searches for it, which must not filter away the other rows.
+    const filter = this.rowsByQuery.has(place.query) ? this.filter : search?.hits;
+    if (top !== this.weights?.top || filter !== this.filter) {
+      if (top !== this.weights?.top) this.weights = new FunctionWeights(tree, top);
+      this.filter = filter;
+      this.limit = PAGE_ROWS;
+      this.fill(this.weights);
+    }
+    for (const [query, row] of this.rowsByQuery) row.classList.toggle('fo-picked', query === place.query);
+  }
+
+  /** @param {FunctionWeights} weights */
+  fill(weights) {
+    const ranking = weights.ranked(this.order).filter((name) => this.filter?.[name] ?? true);
+    if (this.reversed) ranking.reverse();
+    this.rowsByQuery.clear();
+    const body = html('tbody');
+    for (const name of ranking.slice(0, this.limit)) body.append(this.row(weights, name));
+    const more = button('Show more', 'List more functions', () => {
+      const firstNew = this.limit;
+      this.limit *= 2;
+      this.refill(weights, `tbody tr:nth-child(${firstNew + 1}) button`);
+    });
+    more.hidden = ranking.length <= this.limit;
+    const count = `${ranking.length.toLocaleString('en-US')} ${this.filter ? 'matching ' : ''}function${ranking.length === 1 ? '' : 's'}`;
+    const caption = html('caption', {}, `${count} in the ${weights.top ? 'zoom' : 'whole profile'}`);
+    this.element.replaceChildren(html('table', {}, caption, html('thead', {}, this.headings(weights)), body), more);
+  }
+
+  /**
+   * @param {FunctionWeights} weights
+   * @param {string} selector of the button that gets the focus, since the one that had it is replaced
+   */
+  refill(weights, selector) {
+    this.fill(weights);
+    this.render();
+    const focused = /** @type {HTMLElement | null} */ (this.element.querySelector(selector));
+    focused?.focus();
+  }
+
+  /** @param {FunctionWeights} weights */
+  headings(weights) {
+    return html('tr', {}, ...TABLE_COLUMNS.map(([order, label]) => {
+      const heading = html('th', {}, button(label, `Sort by ${order}`, () => {
+        this.reversed = order === this.order && !this.reversed;
+        this.order = order;
+        this.refill(weights, '[aria-sort] button');
+      }));
+      if (order === this.order) heading.setAttribute('aria-sort', this.reversed === (order === 'name') ? 'descending' : 'ascending');
+      return heading;
+    }));
+  }
+
+  /**
+   * @param {FunctionWeights} weights
+   * @param {number} name
+   */
+  row(weights, name) {
+    const { amounts, tree, whole, zoom } = this.model;
+    /** @param {'self' | 'total'} kind */
+    const cell = (kind) => {
+      const weight = weighExactly(tree.widths, weights.measure(kind, name));
+      const share = percentText(Number(weight), weights.top ? zoom.total : whole);
+      const element = html('td', { title: amounts.exact(weight) }, html('span', {}, amounts.readable(weight)), ' ', html('b', {}, share));
+      element.style.setProperty('--fo-share', share.replace('<', ''));
+      return element;
+    };
+    const shown = tree.names.shown(name);
+    const query = `^${literalPattern(shown)}$`;
+    const row = html('tr', {}, cell('self'), cell('total'), html('td', {}, html('button', { type: 'button', title: shown }, shown)));
+    row.addEventListener('click', () => this.pick(name, query));
+    this.rowsByQuery.set(query, row);
+    return row;
+  }
+}

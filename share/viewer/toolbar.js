@@ -1,0 +1,72 @@
+import { VIEW_KINDS } from './address.js';
+import { percentText } from './amounts.js';
+import { button, html } from './dom.js';
+
+/** @import { Commands } from './commands.js' */
+/** @import { Model } from './model.js' */
+
+const VIEW_HINTS = ['Stacks from their root', 'Stacks from their leaf', 'Who calls the selected function', 'What the selected function calls'];
+
+/** @param {Model} model */
+function matchedText(model) {
+  const { search, topDown, view, whole, zoom } = model;
+  if (!search) return '';
+  const matched = topDown.matched(topDown.root, search);
+  if (!matched) return 'No matches';
+  const ofZoom = model.isZoomed() ? `${percentText(view.matched(zoom, search), zoom.total)} of zoom, ` : '';
+  return `Matched: ${ofZoom}${percentText(matched, whole)} of all`;
+}
+
+/** The title and the controls above the graph. */
+export class Toolbar {
+  /**
+   * @param {Model} model
+   * @param {Commands} commands
+   */
+  constructor(model, commands) {
+    const { title, subtitle, metric, caveat } = model.settings;
+    this.model = model;
+    this.views = VIEW_KINDS.map((kind, i) =>
+      button(kind[0].toUpperCase() + kind.slice(1), `${VIEW_HINTS[i]} (${i + 1})`, () => commands.showView(kind)));
+    this.table = button('Functions', 'Table of functions (t)', commands.toggleTable);
+    this.icicle = button('Icicle', 'Root at the top (i)', commands.toggleIcicle);
+    this.byWidth = button('By width', 'Widest frames first (w)', commands.toggleWidth);
+    this.reset = button('Reset zoom', 'Back to the root (0)', commands.resetZoom);
+    this.matchCase = button('Aa', 'Match case (a)', commands.toggleCase);
+    this.input = html('input', { type: 'text', placeholder: 'Search  /', 'aria-label': 'Search names', spellcheck: 'false', autocapitalize: 'off' });
+    this.input.addEventListener('input', () => commands.find(this.input.value));
+    this.matched = html('span', { class: 'fo-matched', role: 'status' });
+    const about = [subtitle, metric].filter(Boolean).join(' \u00b7 ');
+    this.element = html('div', { class: 'fo-toolbar' },
+      html('div', { class: 'fo-heading' },
+        html('div', { class: 'fo-title', title: `${title}\n${about}` }, html('b', {}, title), ' ', html('span', {}, about)),
+        this.matched,
+        html('div', { class: 'fo-search' }, this.input, this.matchCase,
+          button('\u2039', 'Previous match (N)', commands.previousMatch),
+          button('\u203a', 'Next match (n)', commands.nextMatch))),
+      html('div', { class: 'fo-controls' },
+        html('div', { class: 'fo-views' }, ...this.views),
+        this.table, this.icicle, this.byWidth, this.reset,
+        html('div', { class: 'fo-extras' },
+          button('\u25d0', 'Light or dark (d)', commands.toggleTheme),
+          button('?', 'Help (?)', commands.toggleHelp))),
+      html('div', { class: 'fo-caveat' }, caveat));
+  }
+
+  render() {
+    const { model } = this;
+    const { place } = model;
+    /** @type {(element: HTMLElement, on: boolean) => void} */
+    const press = (element, on) => element.setAttribute('aria-pressed', String(on));
+    this.views.forEach((element, i) => press(element, VIEW_KINDS[i] === place.view));
+    press(this.table, place.table);
+    press(this.icicle, place.icicle);
+    press(this.byWidth, model.view.byWidth);
+    press(this.matchCase, !place.ignoreCase);
+    this.byWidth.disabled = model.isInTimeOrder();
+    // Not `disabled`: a disabled button that has the focus swallows keys.
+    this.reset.setAttribute('aria-disabled', String(!model.zoom.parent));
+    if (this.input.value !== place.query) this.input.value = place.query;
+    this.matched.textContent = matchedText(model);
+  }
+}

@@ -1,0 +1,23 @@
+// The Makefile joins the modules into one script with sed, which only works on sources written like this.
+import assert from 'node:assert/strict';
+import { readFileSync, readdirSync } from 'node:fs';
+import { test } from 'node:test';
+
+const folder = new URL('../../share/viewer/', import.meta.url);
+const sources = readdirSync(folder).map((file) => [file, readFileSync(new URL(file, folder), 'latin1')]);
+
+test('sources are ASCII and cannot end the element that holds them', () => {
+  for (const [file, text] of sources) assert.doesNotMatch(text, /[^\n -~]|\]\]>|<\/(script|style)|<!--/i, file);
+});
+
+test('imports take one line and rename nothing, and no code follows a comment on its line', () => {
+  for (const [file, text] of sources) {
+    for (const line of text.match(/^import\b.*/gm) ?? []) assert.match(line, /^import \{ \w+(, \w+)* \} from '\.\/\w+\.js';$/, file);
+    assert.doesNotMatch(text, /^ *\/\*.*\*\/ *\S/m, file);
+  }
+});
+
+test('top-level names are unique across modules', () => {
+  const names = sources.flatMap(([, text]) => [...text.matchAll(/^(?:export )?(?:async )?(?:const|let|class|function) (\w+)/gm)].map((match) => match[1]));
+  assert.deepEqual(names.filter((name, i) => names.indexOf(name) !== i), []);
+});
