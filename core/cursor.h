@@ -1,0 +1,56 @@
+/* Checked reading of binary data, and its varints. After an overrun every read gives 0, so one check at the end does.
+ */
+#pragma once
+
+#include "core/weight.h"
+
+struct cursor {
+    struct slice rest;
+    bool overrun;
+};
+
+static inline struct slice cursor_bytes(struct cursor *cursor, uint64_t size)
+{
+    if (size > cursor->rest.size || cursor->overrun) {
+        cursor->overrun = true;
+        cursor->rest.size = 0;
+        return cursor->rest;
+    }
+    struct slice bytes = {cursor->rest.data, size};
+    cursor->rest = slice_from(cursor->rest, size);
+    return bytes;
+}
+
+/* Unsigned LEB128. */
+static inline weight_t cursor_wide_varint(struct cursor *cursor)
+{
+    weight_t value = 0;
+    for (size_t i = 0; i < cursor->rest.size && i < 19; i++) {
+        unsigned char byte = (unsigned char)cursor->rest.data[i];
+        value |= (weight_t)(byte & 0x7F) << 7 * i;
+        if (byte < 0x80) {
+            cursor->rest = slice_from(cursor->rest, i + 1);
+            return value;
+        }
+    }
+    cursor_bytes(cursor, UINT64_MAX);
+    return 0;
+}
+
+static inline uint64_t cursor_varint(struct cursor *cursor)
+{
+    return (uint64_t)cursor_wide_varint(cursor);
+}
+
+/* A varint, then that many bytes. */
+static inline struct slice cursor_sized(struct cursor *cursor)
+{
+    return cursor_bytes(cursor, cursor_varint(cursor));
+}
+
+static inline void buffer_add_varint(struct buffer *out, weight_t value)
+{
+    for (; value >= 0x80; value >>= 7)
+        buffer_add_byte(out, (char)(value | 0x80));
+    buffer_add_byte(out, (char)value);
+}

@@ -1,0 +1,84 @@
+#include "core/diag.h"
+
+#include "core/utf8.h"
+
+#include <stdio.h>
+
+/* More would bury one another, and a fleet's files could each bring one. */
+enum { MAX_NOTES = 50 };
+
+__attribute__((format(printf, 3, 0))) static void set_error(struct diag *diag, enum exit_status status,
+                                                            const char *format, va_list arguments)
+{
+    if (diag->status != EXIT_OK)
+        return;
+    diag->status = status;
+    buffer_vprintf(&diag->error, format, arguments);
+}
+
+bool diag_fail(struct diag *diag, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    set_error(diag, EXIT_FAILED, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool diag_misuse(struct diag *diag, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    set_error(diag, EXIT_MISUSED, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void diag_note(struct diag *diag, const char *format, ...)
+{
+    if (diag->notes.count > MAX_NOTES)
+        return;
+    struct buffer note = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&note, format, arguments);
+    va_end(arguments);
+    VEC_EACH(made, diag->notes) {
+        if (slice_is(buffer_slice(&note), *made)) {
+            buffer_free(&note);
+            return;
+        }
+    }
+    if (diag->notes.count == MAX_NOTES)
+        buffer_set(&note, SLICE("there are more notes than these"));
+    VEC_NEXT(diag->notes) = buffer_string(&note);
+}
+
+static void print(const char *program, const char *kind, struct slice text)
+{
+    struct buffer line = {0};
+    utf8_add_printable(&line, text);
+    fprintf(stderr, "%s: %s: %s\n", program, kind, buffer_string(&line));
+    buffer_free(&line);
+}
+
+int diag_report(struct diag *diag, const char *program, bool quiet)
+{
+    int status = (int)diag->status;
+    if (!quiet)
+        VEC_EACH(note, diag->notes)
+            print(program, "note", slice_of(*note));
+    if (diag->error.size)
+        print(program, "error", buffer_slice(&diag->error));
+    diag_free(diag);
+    return status;
+}
+
+void diag_free(struct diag *diag)
+{
+    VEC_EACH(note, diag->notes)
+        free(*note);
+    free(diag->notes.items);
+    buffer_free(&diag->error);
+    *diag = (struct diag){0};
+}

@@ -1,0 +1,224 @@
+#include "core/options.h"
+
+#include <strings.h>
+
+bool set_flag(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    *(bool *)field = true;
+    return true;
+}
+
+bool set_nothing(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    return true;
+}
+
+bool set_text(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    *(const char **)field = value;
+    return true;
+}
+
+bool set_list(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    VEC_NEXT(*(string_list *)field) = value;
+    return true;
+}
+
+bool set_count(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    uint64_t count;
+    buffer_printf(allowed, "a whole number from %.0f to %.0f", spec->least, spec->most);
+    if (!slice_to_u64(slice_of(value), &count) || (double)count < spec->least || (double)count > spec->most)
+        return false;
+    *(unsigned *)field = (unsigned)count;
+    return true;
+}
+
+bool set_number(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    char *end;
+    double number = strtod(value, &end);
+    buffer_printf(allowed, "a number from %g to %g", spec->least, spec->most);
+    *(double *)field = number;
+    return end != value && !*end && number >= spec->least && number <= spec->most;
+}
+
+static void list_choices(const struct option_spec *spec, struct buffer *out)
+{
+    for (size_t i = 0; spec->choices[i]; i++)
+        buffer_printf(out, "%s%s", !i ? "" : spec->choices[i + 1] ? ", " : " or ", spec->choices[i]);
+}
+
+bool set_choice(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    for (unsigned i = 0; spec->choices[i]; i++) {
+        if (strcmp(value, spec->choices[i]) == 0) {
+            *(unsigned *)field = i;
+            return true;
+        }
+    }
+    list_choices(spec, allowed);
+    return false;
+}
+
+struct parser {
+    const struct option_group *groups;
+    char **rest;
+    struct diag *diag;
+};
+
+struct found {
+    const struct option_spec *spec;
+    void *target;
+};
+
+enum fit { FIT_NONE, FIT_PREFIX, FIT_CLASSIC_PREFIX, FIT_EXACT };
+
+static enum fit fit_of(const struct option_spec *spec, const char *name, struct slice typed)
+{
+    if (!name || !typed.size || strncasecmp(name, typed.data, typed.size) != 0)
+        return FIT_NONE;
+    return !name[typed.size] ? FIT_EXACT : spec->classic ? FIT_CLASSIC_PREFIX : FIT_PREFIX;
+}
+
+/* Counts the options that fit best, and lists them. */
+static size_t find_name(const struct parser *parser, struct slice typed, struct found *found, struct buffer *list)
+{
+    enum fit best = FIT_PREFIX;
+    size_t count = 0;
+    for (const struct option_group *group = parser->groups; group->title; group++) {
+        for (const struct option_spec *spec = group->specs; spec->name; spec++) {
+            enum fit fit = MAX(fit_of(spec, spec->name, typed), fit_of(spec, spec->alias, typed));
+            if (fit < best)
+                continue;
+            if (fit > best)
+                count = list->size = 0;
+            best = fit;
+            *found = (struct found){spec, group->target};
+            buffer_printf(list, "%s--%s", count++ ? ", " : "", spec->name);
+        }
+    }
+    return count;
+}
+
+static struct found find_letter(const struct parser *parser, char letter)
+{
+    for (const struct option_group *group = parser->groups; group->title; group++)
+        for (const struct option_spec *spec = group->specs; spec->name; spec++)
+            if (spec->letter == letter)
+                return (struct found){spec, group->target};
+    return (struct found){0};
+}
+
+static bool apply(struct parser *parser, struct found option, const char *value)
+{
+    const struct option_spec *spec = option.spec;
+    if (value && !spec->value)
+        return diag_misuse(parser->diag, "--%s takes no value", spec->name);
+    if (!value && spec->value && spec->value[0] != '[') {
+        if (!*parser->rest)
+            return diag_misuse(parser->diag, "--%s needs a value: %s", spec->name, spec->value);
+        value = *parser->rest++;
+    }
+    struct buffer allowed = {0};
+    bool ok = spec->set(spec, value, (char *)option.target + spec->offset, &allowed) ||
+              diag_misuse(parser->diag, "--%s takes %s, not '%s'", spec->name, buffer_string(&allowed), value);
+    buffer_free(&allowed);
+    return ok;
+}
+
+static bool parse_letters(struct parser *parser, const char *argument)
+{
+    for (const char *at = argument + 1; *at; at++) {
+        struct found option = find_letter(parser, *at);
+        if (!option.spec)
+            return diag_misuse(parser->diag, "unknown option %s; see --help", argument);
+        if (option.spec->value)
+            return apply(parser, option, at[1] ? at + 1 + (at[1] == '=') : NULL);
+        if (!apply(parser, option, NULL))
+            return false;
+    }
+    return true;
+}
+
+static bool parse_option(struct parser *parser, const char *argument)
+{
+    bool two_dashes = argument[1] == '-';
+    const char *name = argument + 1 + two_dashes, *equals = strchr(name, '=');
+    struct slice typed = equals ? slice_between(name, equals) : slice_of(name);
+    if (!two_dashes && typed.size == 1 && find_letter(parser, name[0]).spec)
+        return parse_letters(parser, argument);
+    struct found option = {0};
+    struct buffer list = {0};
+    size_t count = find_name(parser, typed, &option, &list);
+    bool ok = count == 1  ? apply(parser, option, equals ? equals + 1 : NULL)
+              : count > 1 ? diag_misuse(parser->diag, "%s could be any of %s", argument, buffer_string(&list))
+                          : parse_letters(parser, argument);
+    buffer_free(&list);
+    return ok;
+}
+
+bool options_parse(const struct option_group *groups, char **arguments, string_list *operands, struct diag *diag)
+{
+    struct parser parser = {groups, arguments, diag};
+    bool only_operands = false;
+    while (*parser.rest) {
+        const char *argument = *parser.rest++;
+        if (only_operands || argument[0] != '-' || !argument[1])
+            VEC_NEXT(*operands) = argument;
+        else if (strcmp(argument, "--") == 0)
+            only_operands = true;
+        else if (!parse_option(&parser, argument))
+            return false;
+    }
+    return true;
+}
+
+enum { HELP_COLUMN = 28, HELP_WIDTH = 100 };
+
+static void add_wrapped(struct buffer *out, size_t column, struct slice text)
+{
+    for (struct slice word; (word = slice_take_word(&text)).size; column += word.size + 1) {
+        if (column + word.size >= HELP_WIDTH) {
+            buffer_printf(out, "\n%*s", HELP_COLUMN - 1, "");
+            column = HELP_COLUMN - 1;
+        }
+        buffer_printf(out, " %.*s", SLICE_ARG(word));
+    }
+    buffer_add_byte(out, '\n');
+}
+
+static void describe(const struct option_spec *spec, struct buffer *out)
+{
+    size_t start = out->size;
+    if (spec->letter)
+        buffer_printf(out, "  -%c, --%s", spec->letter, spec->name);
+    else
+        buffer_printf(out, "      --%s", spec->name);
+    if (spec->value)
+        buffer_printf(out, spec->value[0] == '[' ? "%s" : " %s", spec->value);
+    do
+        buffer_add_byte(out, ' ');
+    while (out->size - start < HELP_COLUMN - 1);
+
+    struct buffer help = {0};
+    buffer_add_text(&help, spec->help);
+    if (spec->choices) {
+        buffer_add_text(&help, ": ");
+        list_choices(spec, &help);
+    }
+    if (spec->alias)
+        buffer_printf(&help, " (also --%s)", spec->alias);
+    add_wrapped(out, out->size - start, buffer_slice(&help));
+    buffer_free(&help);
+}
+
+void options_describe(const struct option_group *groups, struct buffer *out)
+{
+    for (const struct option_group *group = groups; group->title; group++) {
+        buffer_printf(out, "\n%s:\n", group->title);
+        for (const struct option_spec *spec = group->specs; spec->name; spec++)
+            describe(spec, out);
+    }
+}

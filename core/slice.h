@@ -1,0 +1,235 @@
+/* Borrowed runs of bytes, not terminated. Functions named `take` consume what they match from the front. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+struct slice {
+    const char *data;
+    size_t size;
+};
+
+#define SLICE(literal) ((struct slice){"" literal, sizeof(literal) - 1})
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* The arguments of a "%.*s" in a message, cut to a length that a reader can take in. */
+#define SLICE_ARG(text) (int)((text).size < 200 ? (text).size : 200), (text).data
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_letter(char c)
+{
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+static inline bool is_hex(char c)
+{
+    return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f');
+}
+
+static inline bool is_word(char c)
+{
+    return is_digit(c) || is_letter(c) || c == '_';
+}
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r';
+}
+
+static inline bool is_one_of(char c, const char *set)
+{
+    return c && strchr(set, c);
+}
+
+static inline struct slice slice_of(const char *text)
+{
+    return (struct slice){text, strlen(text)};
+}
+
+static inline struct slice slice_between(const char *start, const char *end)
+{
+    return (struct slice){start, (size_t)(end - start)};
+}
+
+static inline const char *slice_end(struct slice text)
+{
+    return text.data + text.size;
+}
+
+/* The first `size` bytes, or all if there are fewer. */
+static inline struct slice slice_first(struct slice text, size_t size)
+{
+    return (struct slice){text.data, size < text.size ? size : text.size};
+}
+
+/* All but the first `size` bytes. */
+static inline struct slice slice_from(struct slice text, size_t size)
+{
+    return slice_between(text.data + (size < text.size ? size : text.size), slice_end(text));
+}
+
+/* The byte at an index, or 0 outside the text. */
+static inline char slice_at(struct slice text, size_t index)
+{
+    if (index >= text.size)
+        return 0;
+    return text.data[index];
+}
+
+static inline char slice_last(struct slice text)
+{
+    return slice_at(text, text.size - 1);
+}
+
+static inline bool slice_equal(struct slice a, struct slice b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static inline bool slice_is(struct slice text, const char *other)
+{
+    return slice_equal(text, slice_of(other));
+}
+
+static inline bool slice_starts(struct slice text, const char *prefix)
+{
+    return slice_is(slice_first(text, strlen(prefix)), prefix);
+}
+
+static inline bool slice_ends(struct slice text, const char *suffix)
+{
+    return text.size >= strlen(suffix) && slice_is(slice_from(text, text.size - strlen(suffix)), suffix);
+}
+
+static inline bool slice_take(struct slice *text, const char *prefix)
+{
+    if (!slice_starts(*text, prefix))
+        return false;
+    *text = slice_from(*text, strlen(prefix));
+    return true;
+}
+
+static inline bool slice_drop_suffix(struct slice *text, const char *suffix)
+{
+    if (!slice_ends(*text, suffix))
+        return false;
+    text->size -= strlen(suffix);
+    return true;
+}
+
+static inline struct slice slice_take_while(struct slice *text, bool (*matches)(char))
+{
+    size_t size = 0;
+    while (size < text->size && matches(text->data[size]))
+        size++;
+    struct slice taken = {text->data, size};
+    *text = slice_from(*text, size);
+    return taken;
+}
+
+static inline struct slice slice_drop_while(struct slice *text, bool (*matches)(char))
+{
+    const char *end = slice_end(*text);
+    size_t size = text->size;
+    while (size && matches(text->data[size - 1]))
+        size--;
+    text->size = size;
+    return slice_between(slice_end(*text), end);
+}
+
+/* Whether there is at least one byte, and all match. */
+static inline bool slice_all(struct slice text, bool (*matches)(char))
+{
+    return slice_take_while(&text, matches).size && !text.size;
+}
+
+static inline struct slice slice_trim_left(struct slice text)
+{
+    slice_take_while(&text, is_blank);
+    return text;
+}
+
+static inline struct slice slice_trim_right(struct slice text)
+{
+    slice_drop_while(&text, is_blank);
+    return text;
+}
+
+static inline struct slice slice_trim(struct slice text)
+{
+    return slice_trim_left(slice_trim_right(text));
+}
+
+static inline size_t slice_indent(struct slice text)
+{
+    return slice_take_while(&text, is_blank).size;
+}
+
+static inline bool is_not_blank(char c)
+{
+    return !is_blank(c);
+}
+
+/* Takes blanks, then the word after them. */
+static inline struct slice slice_take_word(struct slice *text)
+{
+    *text = slice_trim_left(*text);
+    return slice_take_while(text, is_not_blank);
+}
+
+/* Drops the last word and the blanks before it. */
+static inline struct slice slice_drop_word(struct slice *text)
+{
+    struct slice word = slice_drop_while(text, is_not_blank);
+    *text = slice_trim_right(*text);
+    return word;
+}
+
+static inline const char *slice_find_byte(struct slice text, char byte)
+{
+    return text.size ? memchr(text.data, byte, text.size) : NULL;
+}
+
+/* Takes the text up to a separator, or all of it, and the separator. */
+static inline struct slice slice_take_until(struct slice *text, char separator)
+{
+    const char *found = slice_find_byte(*text, separator);
+    struct slice taken = found ? slice_between(text->data, found) : *text;
+    *text = slice_from(*text, taken.size + 1);
+    return taken;
+}
+
+/* Takes a line, and gives it without its ending and trailing blanks. */
+static inline struct slice slice_take_line(struct slice *text)
+{
+    return slice_trim_right(slice_take_until(text, '\n'));
+}
+
+const char *slice_find(struct slice text, const char *needle);
+const char *slice_find_last(struct slice text, const char *needle);
+
+static inline bool slice_holds(struct slice text, const char *needle)
+{
+    return slice_find(text, needle) != NULL;
+}
+
+/* Splits around the first, or last, separator. Either result may be NULL. Nothing is written if there is none. */
+bool slice_cut(struct slice text, const char *separator, struct slice *before, struct slice *after);
+bool slice_cut_last(struct slice text, const char *separator, struct slice *before, struct slice *after);
+
+/* What follows the last slash or backslash. */
+struct slice slice_basename(struct slice path);
+
+/* Bytewise order. */
+int slice_compare(struct slice a, struct slice b);
+size_t slice_common_prefix(struct slice a, struct slice b);
+
+/* The whole text as a number that fits 64 bits. */
+bool slice_to_u64(struct slice text, uint64_t *value);
+bool slice_hex_to_u64(struct slice text, uint64_t *value);
