@@ -1,0 +1,46 @@
+/* What one thread found in a stretch of input, on its way into the tree. */
+#pragma once
+
+#include "core/tree.h"
+
+struct metric_id {
+    name_id name, unit; /* NO_NAME if the input does not say */
+};
+
+/* A weighted stack: the first `kept` frames of the record before, then `added` more from the batch's frames. */
+struct record {
+    weight_t digits;
+    uint32_t kept, added;
+    struct metric_id metric;
+    uint32_t line; /* from the start of the batch */
+    uint8_t decimals, column;
+};
+
+/* Line numbers count from the start of the batch; 0 is no line. All zeros is an empty batch. */
+struct batch {
+    VEC(struct record) records;
+    VEC(name_id) frames;
+    uint64_t line_count;
+    struct batch_findings {
+        uint64_t unreadable, first_unreadable;
+        uint64_t lost; /* samples that the profiler says it lost */
+        uint64_t error_line;
+        bool has_one_column;
+    } findings;
+    struct buffer notes; /* each ends in a NUL */
+    struct buffer error;
+};
+
+static inline void batch_clear(struct batch *batch)
+{
+    batch->records.count = batch->frames.count = batch->line_count = batch->notes.size = batch->error.size = 0;
+    batch->findings = (struct batch_findings){0};
+}
+
+static inline void batch_free(struct batch *batch)
+{
+    free(batch->records.items);
+    free(batch->frames.items);
+    buffer_free(&batch->notes);
+    buffer_free(&batch->error);
+}

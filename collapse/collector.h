@@ -1,0 +1,56 @@
+/* Gathers batches into one profile, keeping to one metric. All threads share it. */
+#pragma once
+
+#include "collapse/batch.h"
+#include "collapse/read_options.h"
+#include "core/map.h"
+#include "core/profile.h"
+
+#include <pthread.h>
+
+struct collector {
+    const struct read_options *options;
+    struct profile *profile;
+
+    pthread_mutex_t names_lock;
+
+    pthread_mutex_t lock; /* of all below, and of the profile's tree */
+    bool has_plain, has_differential, has_unitless;
+    VEC(name_id) metrics; /* all that were offered, in order */
+    struct map metric_seen;
+    VEC(name_id) stack; /* the last record's */
+    VEC(node_id) path;  /* the nodes of its first `path.count - 1` frames, after the root */
+};
+
+/* The reading of one input. Its batches must be committed in order. */
+struct input {
+    struct collector *collector;
+    const char *name;
+    struct diag *diag;
+    struct tree *own_tree; /* if set, takes the stacks in place of the profile's tree */
+    uint64_t line_count;
+    struct batch_findings findings; /* of all batches, with lines counted from the start */
+    bool has_columns[COLUMN_COUNT];
+};
+
+void collector_init(struct collector *collector, const struct read_options *options);
+
+/* Gives up the profile, or NULL if the inputs do not make one. */
+struct profile *collector_finish(struct collector *collector, struct diag *diag);
+
+/* The text must hold no semicolon or newline. */
+name_id collector_name(struct collector *collector, struct slice text);
+struct slice collector_text(struct collector *collector, name_id name);
+
+/* Which of these to read: the one asked for, else the one read so far, else `usual`. `count` if none fits. */
+size_t collector_choose_metric(struct collector *collector, const struct metric_id *metrics, size_t count,
+                               size_t usual);
+
+/* Takes the batch in, and clears it. */
+bool input_commit(struct input *input, struct batch *batch);
+
+/* Adds the input's own tree to the profile. `rename_leaf`, if given, changes the last frame of each stack. */
+bool input_merge_own_tree(struct input *input, bool keep_before, name_id (*rename_leaf)(struct collector *, name_id));
+
+/* Reports what was left out. */
+bool input_finish(struct input *input);

@@ -1,0 +1,92 @@
+#include "collapse/command.h"
+
+#include "collapse/load.h"
+#include "collapse/progress.h"
+
+#include <unistd.h>
+
+#define FIELD(name) offsetof(struct command, name)
+
+static const struct option_spec general_specs[] = {
+    {"output", "FILE", set_text, FIELD(output_path), "Write to this file, which is replaced only on success",
+     .letter = 'o'},
+    {"quiet", NULL, set_flag, FIELD(quiet), "Print no notes and no progress", .letter = 'q'},
+    {"verbose", NULL, set_nothing, 0, "Accepted for inferno's sake: notes are printed anyway", .letter = 'v'},
+    {"help", NULL, set_flag, FIELD(help), "Show this help", .letter = 'h', .classic = true},
+    {"version", NULL, set_flag, FIELD(version), "Show the version and what was built in", .letter = 'V'},
+    {0},
+};
+
+static void describe_version(const struct command *command, struct buffer *out)
+{
+    buffer_printf(out, "%s (Flashover) %s\nBuilt with: zlib, zstd, xxHash", command->name, FLASHOVER_VERSION);
+#ifdef HAVE_LIBIBERTY
+    buffer_add_text(out, ", libiberty (LGPL)");
+#endif
+    buffer_add_byte(out, '\n');
+}
+
+static void inform(struct command *command, const struct option_group *groups)
+{
+    struct output output;
+    output_open(&output, NULL, &command->diag);
+    if (command->help) {
+        buffer_printf(&output.text, "Usage: %s %s\n\n%s\n", command->name, command->usage, command->summary);
+        options_describe(groups, &output.text);
+    } else {
+        describe_version(command, &output.text);
+    }
+    output_commit(&output, &command->diag);
+}
+
+bool command_parse(struct command *command, char **argv)
+{
+    VEC(struct option_group) groups = {0};
+    for (const struct option_group *own = command->own_options; own && own->title; own++)
+        VEC_NEXT(groups) = *own;
+    VEC_NEXT(groups) = (struct option_group){"Reading", read_option_specs, &command->reading};
+    VEC_NEXT(groups) = (struct option_group){"Reading perf", perf_option_specs, &command->reading};
+    VEC_NEXT(groups) = (struct option_group){"General", general_specs, command};
+    VEC_NEXT(groups) = (struct option_group){0};
+    bool go_on = options_parse(groups.items, argv + (argv[0] != NULL), &command->inputs, &command->diag);
+    if (go_on && (command->help || command->version)) {
+        inform(command, groups.items);
+        go_on = false;
+    }
+    free(groups.items);
+    if (!go_on || command->inputs.count)
+        return go_on;
+    VEC_NEXT(command->inputs) = "-";
+    return !isatty(STDIN_FILENO) || diag_misuse(&command->diag, "name a profile or pipe one in; see --help");
+}
+
+bool command_spares(struct command *command, const char *path)
+{
+    return !path || !command->output_path || !is_same_file(path, command->output_path) ||
+           diag_misuse(&command->diag, "%s is an input, so it cannot be the output", command->output_path);
+}
+
+bool command_open_output(struct command *command, struct output *output)
+{
+    VEC_EACH(path, command->inputs)
+        if (!command_spares(command, *path))
+            return false;
+    return output_open(output, command->output_path, &command->diag);
+}
+
+struct profile *command_load(struct command *command)
+{
+    struct progress progress = {0};
+    if (!command->quiet)
+        progress_start(&progress);
+    struct profile *profile =
+        load_profile(command->inputs.items, command->inputs.count, &command->reading, &progress.bytes, &command->diag);
+    progress_stop(&progress);
+    return profile;
+}
+
+int command_end(struct command *command)
+{
+    free(command->inputs.items);
+    return diag_report(&command->diag, command->name, command->quiet);
+}

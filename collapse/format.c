@@ -1,0 +1,54 @@
+#include "collapse/format.h"
+
+/* Folded text is last, because any line that ends in a number can pass for it. */
+#define FORMATS(X)                                                                                                     \
+    X(perf_report)                                                                                                     \
+    X(perf_script)                                                                                                     \
+    X(folded)
+
+#define DECLARE(name) extern const struct format format_##name;
+#define ADDRESS(name) &format_##name,
+
+FORMATS(DECLARE)
+const struct format *const formats[] = {FORMATS(ADDRESS) NULL};
+
+const struct format *format_named(struct slice name)
+{
+    for (const struct format *const *format = formats; *format; format++) {
+        if ((*format)->refusal)
+            continue;
+        if (slice_is(name, (*format)->name))
+            return *format;
+        for (struct slice aliases = slice_of((*format)->aliases ? (*format)->aliases : ""); aliases.size;)
+            if (slice_equal(name, slice_take_word(&aliases)))
+                return *format;
+    }
+    return NULL;
+}
+
+void format_list_names(struct buffer *out)
+{
+    struct buffer list = {0};
+    for (const struct format *const *format = formats; *format; format++)
+        if (!(*format)->refusal)
+            buffer_add_listed(&list, slice_of((*format)->name));
+    buffer_add(out, buffer_slice(&list));
+    buffer_free(&list);
+}
+
+const struct format *format_detect(const struct head *head, bool *wants_more)
+{
+    const struct format *plausible = NULL;
+    *wants_more = false;
+    for (const struct format *const *format = formats; *format; format++) {
+        enum match match = (*format)->probe(head);
+        if (match == MATCH_CERTAIN) {
+            *wants_more = false;
+            return *format;
+        }
+        *wants_more |= match == MATCH_MORE;
+        if (match == MATCH_PLAUSIBLE && !plausible)
+            plausible = *format;
+    }
+    return plausible;
+}

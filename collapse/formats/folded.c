@@ -1,0 +1,144 @@
+/* Folded text, as stackcollapse, async-profiler, py-spy and many others write it:
+ *
+ *     main;parse;read 60
+ *     main;parse;read 60 75       (a differential, if every line has two numbers)
+ */
+#include "collapse/format.h"
+
+static bool is_numeral(char c)
+{
+    return is_digit(c) || c == '.';
+}
+
+/* Drops a final number and the blanks before it. */
+static bool drop_weight(struct slice *line, struct decimal *weight)
+{
+    struct slice rest = *line, number = slice_drop_while(&rest, is_numeral);
+    if (!is_blank(slice_last(rest)) || !decimal_parse(number, weight))
+        return false;
+    *line = slice_trim_right(rest);
+    return true;
+}
+
+static bool is_comment(struct slice line)
+{
+    return !line.size || slice_starts(line, "# ") || slice_is(line, "#");
+}
+
+/* A shell prompt can end in a number too. */
+static bool read_line(struct slice *line, struct decimal *weight)
+{
+    return drop_weight(line, weight) && (!slice_starts(*line, "$ ") || slice_find_byte(*line, ';'));
+}
+
+struct census {
+    size_t readable, unreadable, with_callers, with_two_numbers;
+};
+
+static struct census take_census(const struct head *head)
+{
+    struct census census = {0};
+    struct slice text = head->text, line;
+    struct decimal weight;
+    for (size_t budget = PROBE_LINES; probe_line(&text, &line, &budget);) {
+        if (is_comment(line)) {
+            budget++;
+        } else if (read_line(&line, &weight)) {
+            census.readable++;
+            census.with_callers += slice_find_byte(line, ';') != NULL;
+            census.with_two_numbers += drop_weight(&line, &weight);
+        } else {
+            census.unreadable++;
+        }
+    }
+    return census;
+}
+
+static enum match probe(const struct head *head)
+{
+    struct census census = take_census(head);
+    if (!census.readable && !census.unreadable)
+        return head->is_whole ? MATCH_PLAUSIBLE : MATCH_MORE;
+    if (!census.unreadable)
+        return census.with_callers * 2 > census.readable ? MATCH_CERTAIN : MATCH_PLAUSIBLE;
+    /* A few lines of banner are fine. A few numbers in another kind of text are not. */
+    bool mostly = census.with_callers * 2 >= census.readable && census.with_callers * 4 >= census.unreadable;
+    return mostly || census.readable >= census.unreadable * 10 ? MATCH_PLAUSIBLE : MATCH_NO;
+}
+
+/* Only the last line settles whether `f 5 7` is a differential or a function `f 5`. So until then its stack ends in
+ * `f 5`, in a tree apart, and has both weights. */
+static void *open_input(const struct head *head, struct input *input)
+{
+    struct census census = take_census(head);
+    if (census.readable && census.with_two_numbers == census.readable && !input->collector->options->no_diff)
+        input->own_tree = tree_new();
+    return NULL;
+}
+
+static name_id without_number(struct collector *collector, name_id name)
+{
+    struct slice text = collector_text(collector, name);
+    struct decimal weight;
+    drop_weight(&text, &weight);
+    return collector_name(collector, text);
+}
+
+static bool finish(const void *layout, struct input *input)
+{
+    bool is_differential = !input->findings.has_one_column;
+    return !input->own_tree || input_merge_own_tree(input, is_differential, is_differential ? without_number : NULL);
+}
+
+static bool starts_record(const void *layout, struct slice previous, struct slice line)
+{
+    return true;
+}
+
+static void parse(const void *layout, struct sink *sink)
+{
+    VEC(size_t) ends = {0}; /* of the frames of the previous stack, with their semicolons */
+    struct slice previous = SLICE("");
+    for (struct slice stack; sink_line(sink, &stack);) {
+        struct decimal weight, before;
+        if (is_comment(stack))
+            continue;
+        if (!read_line(&stack, &weight)) {
+            sink_unreadable(sink);
+            continue;
+        }
+        stack = slice_trim_left(stack);
+
+        /* Sorted input shares most of each line with the line before. */
+        size_t same = slice_common_prefix(previous, stack);
+        while (ends.count && VEC_LAST(ends) > same)
+            ends.count--;
+        sink_truncate(sink, ends.count);
+        for (size_t at = ends.count ? VEC_LAST(ends) : 0; stack.size && at <= stack.size;) {
+            struct slice rest = slice_from(stack, at), name = slice_take_until(&rest, ';');
+            sink_push_text(sink, name);
+            VEC_NEXT(ends) = at += name.size + 1;
+            if (ends.count > MAX_DEPTH)
+                break;
+        }
+        previous = stack;
+
+        sink_emit_to(sink, AFTER, weight);
+        if (sink->input->own_tree && drop_weight(&stack, &before))
+            sink_emit_to(sink, BEFORE, before);
+        else
+            sink->batch->findings.has_one_column = true;
+    }
+    free(ends.items);
+}
+
+const struct format format_folded = {
+    .name = "folded",
+    .summary = "Folded stacks, also with two columns",
+    .aliases = "collapsed",
+    .probe = probe,
+    .open = open_input,
+    .starts_record = starts_record,
+    .parse = parse,
+    .finish = finish,
+};

@@ -1,0 +1,142 @@
+#include "collapse/formats/perf/naming.h"
+
+#include "collapse/tidy.h"
+
+enum { IN_JAVA = 1, MARK_KERNEL = 2, MARK_JIT = 4, NAMELESS = 8 };
+
+name_id perf_name_thread(struct sink *sink, struct slice comm, struct slice pid, struct slice tid)
+{
+    const struct read_options *options = sink->options;
+    struct buffer *text = &sink->text;
+    buffer_set(text, comm.size ? comm : SLICE("[unnamed]"));
+    buffer_replace_byte(text, ' ', '_');
+    if (options->pid || options->tid) {
+        buffer_add_byte(text, '-');
+        buffer_add(text, pid.size ? pid : SLICE("?"));
+    }
+    if (options->tid) {
+        buffer_add_byte(text, '/');
+        buffer_add(text, tid.size ? tid : SLICE("?"));
+    }
+    return sink_name(sink, buffer_slice(text));
+}
+
+static bool is_kernel(struct slice module)
+{
+    static const char *const user_regions[] = {"[unknown]", "[vdso",  "[vsyscall]", "[vectors]", "[sigpage]",
+                                               "[uprobes]", "[heap]", "[stack",     "[anon",     "[JIT]"};
+    if (slice_starts(module, "[")) {
+        for (size_t i = 0; i < COUNT_OF(user_regions); i++)
+            if (slice_starts(module, user_regions[i]))
+                return false;
+        return true;
+    }
+    struct slice file = slice_basename(module);
+    return slice_starts(file, "vmlinux") || slice_ends(file, ".ko") || slice_ends(file, ".ko.xz") ||
+           slice_ends(file, ".ko.gz") || slice_ends(file, ".ko.zst");
+}
+
+static bool is_jit(struct slice module)
+{
+    struct slice file = slice_basename(module);
+    return (slice_starts(file, "perf-") && slice_ends(file, ".map")) ||
+           (slice_starts(file, "jitted-") && slice_ends(file, ".so")) || slice_starts(module, "[JIT]");
+}
+
+static unsigned marks_for(const struct read_options *options, struct slice module)
+{
+    if ((options->kernel || options->all) && is_kernel(module))
+        return MARK_KERNEL;
+    return (options->jit || options->all) && is_jit(module) ? MARK_JIT : 0;
+}
+
+static void push_marked(struct sink *sink, const char *mark)
+{
+    if (!slice_ends(buffer_slice(&sink->text), mark))
+        buffer_add_text(&sink->text, mark);
+    sink_push_text(sink, buffer_slice(&sink->text));
+}
+
+static void push_afresh(struct sink *sink, const struct perf_frame *frame, unsigned traits)
+{
+    const char *mark = traits & MARK_KERNEL ? "_[k]" : traits & MARK_JIT ? "_[j]" : "";
+    struct buffer *text = &sink->text;
+    if (traits & NAMELESS) {
+        text->size = 0;
+        tidy_nameless(text, frame->module);
+        if (sink->options->addrs) {
+            text->size--;
+            buffer_printf(text, " <%.*s>]", SLICE_ARG(frame->address));
+        }
+        push_marked(sink, mark);
+        return;
+    }
+    for (struct slice chain = frame->symbol; chain.size; mark = "_[i]") {
+        struct slice method = tidy_take_inlined(&chain);
+        text->size = 0;
+        tidy_symbol(text, traits & IN_JAVA ? tidy_java_class(method) : method, sink->options);
+        push_marked(sink, mark);
+    }
+}
+
+void perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool in_java)
+{
+    bool nameless = !frame->symbol.size || slice_is(frame->symbol, "[unknown]");
+    unsigned traits = marks_for(sink->options, frame->module) | (nameless ? NAMELESS : in_java ? IN_JAVA : 0);
+    if (nameless && sink->options->addrs) {
+        push_afresh(sink, frame, traits);
+        return;
+    }
+    struct slice key = nameless ? frame->module : frame->symbol;
+    unsigned variant = NAME_VARIANT_FREE + traits;
+    uint64_t hash = hash_bytes(key, sink->seed + variant);
+    const struct frames *known = frame_cache_find(&sink->name_cache, hash, key, variant);
+    if (known) {
+        sink_push_frames(sink, known);
+        return;
+    }
+    size_t depth = sink->stack.count;
+    push_afresh(sink, frame, traits);
+    frame_cache_add(&sink->name_cache, hash, key, variant, sink->stack.items + depth, sink->stack.count - depth, 0);
+}
+
+void perf_add_source_line(struct sink *sink, struct slice location)
+{
+    struct slice name = sink_text(sink, VEC_LAST(sink->stack)), mark = slice_from(name, name.size - 4);
+    /* A mark stays at the end, where palettes look for it. */
+    if (!slice_starts(mark, "_[") || slice_last(mark) != ']')
+        mark.size = 0;
+    buffer_set(&sink->text, slice_first(name, name.size - mark.size));
+    buffer_add_byte(&sink->text, ':');
+    buffer_add(&sink->text, location);
+    buffer_add(&sink->text, mark);
+    sink_truncate(sink, sink->stack.count - 1);
+    sink_push_text(sink, buffer_slice(&sink->text));
+}
+
+static struct slice unit_of(struct slice event)
+{
+    struct slice rest = event, name = slice_take_until(&rest, ':');
+    name = slice_take_until(&name, '/');
+    if (slice_is(name, "cpu-clock") || slice_is(name, "task-clock") || slice_is(name, "offcpu-time"))
+        return SLICE("nanoseconds");
+    /* Modifiers are a few letters. What else follows a colon names a tracepoint, whose period could be anything. */
+    return rest.size > 4 || slice_find_byte(event, '/') ? SLICE("") : name;
+}
+
+struct metric_id perf_metric(struct sink *sink, struct slice event, bool has_period)
+{
+    const char *asked = sink->options->metric;
+    /* A hybrid processor counts one event under two names, unless the user wants one of them. */
+    if (!(asked && slice_starts(event, asked)) &&
+        (slice_take(&event, "cpu_core/") || slice_take(&event, "cpu_atom/"))) {
+        buffer_set(&sink->text, slice_take_until(&event, '/'));
+        if (event.size)
+            buffer_add_byte(&sink->text, ':');
+        buffer_add(&sink->text, event);
+        event = buffer_slice(&sink->text);
+    }
+    if (!event.size)
+        return (struct metric_id){0};
+    return sink_metric(sink, event, has_period && !sink->options->samples ? unit_of(event) : SLICE("samples"));
+}

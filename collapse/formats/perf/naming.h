@@ -1,0 +1,27 @@
+/* How perf's threads, frames and events are named, whether they come from text or from perf.data. */
+#pragma once
+
+#include "collapse/sink.h"
+
+struct perf_frame {
+    struct slice address; /* in hex */
+    struct slice symbol;  /* without its offset; empty if unknown */
+    struct slice module;
+};
+
+/* `pid` is empty if perf did not give it. */
+name_id perf_name_thread(struct sink *sink, struct slice comm, struct slice pid, struct slice tid);
+
+static inline bool perf_is_java(struct slice comm)
+{
+    return slice_starts(comm, "java");
+}
+
+/* Pushes the frame, or several for an inline chain, outermost first. */
+void perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool in_java);
+
+/* Adds `:file:line` to the frame on top. */
+void perf_add_source_line(struct sink *sink, struct slice location);
+
+/* `event` is empty if perf did not give it. */
+struct metric_id perf_metric(struct sink *sink, struct slice event, bool has_period);

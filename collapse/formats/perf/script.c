@@ -1,0 +1,326 @@
+/* The output of `perf script`:
+ *
+ *     shop  4100 [001]  5120.001013:       1000 cpu-clock:
+ *                1106e step+0xa (/opt/shop/bin/shop)
+ *                110a5 main+0xd (/opt/shop/bin/shop)
+ */
+#include "collapse/format.h"
+#include "collapse/formats/perf/script_line.h"
+
+/* A frame line is a tab and an address 16 wide; a frame on its header's line ends one blank and 16 from the last. */
+enum { FRAME_ADDRESS_END = 17 };
+
+struct layout {
+    enum anchor anchor;
+    bool has_comm, has_ids, has_chains;
+};
+
+struct frame_line {
+    struct slice text, source_line;
+    uint64_t hash;
+};
+
+/* The line cache holds threads and frames. */
+enum { FRAME, JAVA_FRAME, THREAD };
+
+struct reader {
+    const struct layout *layout;
+    struct sink *sink;
+    bool in_sample, after_blank;
+    struct perf_header header;
+    VEC(struct frame_line) frames; /* leaf first */
+    struct slice event;            /* that the sink's metric was made from */
+    bool event_has_period;
+};
+
+static bool is_bookkeeping(struct slice line)
+{
+    line = slice_trim_left(line);
+    return slice_starts(line, "PERF_RECORD_") || slice_starts(line, "instruction trace error");
+}
+
+static bool is_comment(struct slice line)
+{
+    return slice_starts(line, "# ") || slice_is(line, "#");
+}
+
+/* With no anchor, headers and frames differ only in their indentation. */
+static bool is_indented_frame(struct slice line)
+{
+    size_t end = perf_address_end(line);
+    return end > FRAME_ADDRESS_END || (end && line.data[0] == '\t');
+}
+
+/* Whether the line is a header, whatever lies around it. */
+static bool read_sure_header(const struct layout *layout, struct slice line, struct perf_header *header)
+{
+    if (!line.size || line.data[0] == '\t' || is_comment(line))
+        return false;
+    if (layout->anchor == ANCHOR_NONE)
+        return !layout->has_chains && perf_read_header(line, ANCHOR_NONE, header) && header->rest.size;
+    if (layout->has_chains && perf_address_end(line) >= FRAME_ADDRESS_END && slice_last(line) == ')')
+        return false;
+    return perf_read_header(line, layout->anchor, header) &&
+           (layout->anchor == ANCHOR_TIME || !layout->has_chains || slice_last(line) != ')' || !perf_address_end(line));
+}
+
+static bool starts_record(const void *opaque, struct slice previous, struct slice line)
+{
+    const struct layout *layout = opaque;
+    struct perf_header header;
+    if (layout->anchor == ANCHOR_NONE && layout->has_chains)
+        return !previous.size && line.size;
+    return read_sure_header(layout, line, &header);
+}
+
+/* Gives whether the thread is Java's. */
+static bool push_thread(struct reader *reader)
+{
+    struct sink *sink = reader->sink;
+    struct slice text = reader->header.thread;
+    uint64_t hash = hash_bytes(text, sink->seed);
+    const struct frames *known = frame_cache_find(&sink->line_cache, hash, text, THREAD);
+    if (known) {
+        sink_push_frames(sink, known);
+        return known->traits;
+    }
+    struct perf_thread thread = perf_read_thread(text, reader->layout->has_ids);
+    if (thread.comm.size || reader->layout->has_comm || sink->options->pid || sink->options->tid)
+        sink_push(sink, perf_name_thread(sink, thread.comm, thread.pid, thread.tid));
+    bool is_java = perf_is_java(thread.comm);
+    frame_cache_add(&sink->line_cache, hash, text, THREAD, sink->stack.items, sink->stack.count, is_java);
+    return is_java;
+}
+
+static void push_frame(struct reader *reader, const struct frame_line *line, bool in_java, bool is_leaf)
+{
+    struct sink *sink = reader->sink;
+    unsigned variant = in_java ? JAVA_FRAME : FRAME;
+    /* A caller's address is one of a few call sites, but a leaf's can be anywhere, and would crowd them out. */
+    const struct frames *known = is_leaf ? NULL : frame_cache_find(&sink->line_cache, line->hash, line->text, variant);
+    struct perf_frame frame;
+    size_t depth = sink->stack.count;
+    if (known) {
+        sink_push_frames(sink, known);
+    } else if (perf_read_frame(line->text, &frame)) {
+        perf_push_frame(sink, &frame, in_java);
+        if (!is_leaf)
+            frame_cache_add(&sink->line_cache, line->hash, line->text, variant, sink->stack.items + depth,
+                            sink->stack.count - depth, 0);
+    }
+    if (line->source_line.size && sink->stack.count > depth)
+        perf_add_source_line(sink, line->source_line);
+}
+
+static void end_sample(struct reader *reader)
+{
+    if (!reader->in_sample)
+        return;
+    struct sink *sink = reader->sink;
+    const struct perf_header *header = &reader->header;
+    reader->in_sample = false;
+    VEC_EACH(line, reader->frames)
+        frame_cache_prefetch_entry(&sink->line_cache, line->hash);
+
+    if (!slice_equal(header->event, reader->event) || (header->period.size > 0) != reader->event_has_period) {
+        reader->event = header->event;
+        reader->event_has_period = header->period.size;
+        sink->metric = perf_metric(sink, header->event, header->period.size);
+    }
+    sink_truncate(sink, 0);
+    bool in_java = push_thread(reader);
+    for (size_t i = reader->frames.count; i--;)
+        push_frame(reader, &reader->frames.items[i], in_java, i == 0);
+    struct decimal period = decimal_whole(1);
+    if (!sink->options->samples)
+        decimal_parse(header->period, &period);
+    sink_emit_to(sink, AFTER, period);
+}
+
+static inline void add_frame(struct reader *reader, struct slice line)
+{
+    uint64_t hash = frame_cache_hash_ends(line);
+    frame_cache_prefetch_slot(&reader->sink->line_cache, hash);
+    VEC_NEXT(reader->frames) = (struct frame_line){.text = line, .hash = hash};
+}
+
+static void count_lost(struct sink *sink, struct slice record)
+{
+    uint64_t lost;
+    if (slice_holds(record, "PERF_RECORD_LOST") && slice_to_u64(slice_drop_word(&record), &lost))
+        sink->batch->findings.lost += lost;
+}
+
+static void begin_sample(struct reader *reader, const struct perf_header *header)
+{
+    end_sample(reader);
+    reader->frames.count = 0;
+    if (header->rest.size && is_bookkeeping(header->rest)) {
+        count_lost(reader->sink, header->rest);
+        return;
+    }
+    reader->header = *header;
+    reader->in_sample = true;
+    struct slice frame = header->rest.size ? perf_find_frame(header->rest) : header->rest;
+    /* With a call chain below, what looks like a frame here is -F +addr's data address. */
+    if (frame.size && !is_indented_frame(slice_first(lines_ahead(&reader->sink->lines), 40)))
+        add_frame(reader, frame);
+}
+
+/* `  file.c:41`, or `  libc.so.6[2724a]` where there is no line */
+static bool is_source_line(struct slice line)
+{
+    slice_drop_suffix(&line, " (inlined)");
+    if (slice_indent(line) != 2)
+        return false;
+    if (slice_drop_suffix(&line, "]"))
+        return slice_drop_while(&line, is_hex).size && slice_last(line) == '[';
+    return (slice_drop_suffix(&line, "?") || slice_drop_while(&line, is_digit).size) && slice_last(line) == ':';
+}
+
+static void read_other_line(struct reader *reader, struct slice line)
+{
+    const struct layout *layout = reader->layout;
+    struct perf_header header;
+    bool at_start = reader->after_blank || !reader->in_sample;
+    bool is_frame = layout->anchor == ANCHOR_NONE && at_start ? is_indented_frame(line) : perf_address_end(line) > 0;
+    if (is_comment(line) || (line.data[0] == '|' && is_digit(slice_at(line, 1))))
+        return;
+    if (is_bookkeeping(line)) {
+        count_lost(reader->sink, line);
+    } else if (read_sure_header(layout, line, &header)) {
+        begin_sample(reader, &header);
+    } else if (reader->in_sample && reader->frames.count && is_source_line(line)) {
+        slice_drop_suffix(&line, " (inlined)");
+        if (reader->sink->options->srcline)
+            VEC_LAST(reader->frames).source_line = slice_trim_left(line);
+    } else if (layout->anchor == ANCHOR_NONE && layout->has_chains && at_start) {
+        perf_read_header(is_frame ? SLICE("") : line, ANCHOR_NONE, &header);
+        begin_sample(reader, &header);
+        if (is_frame)
+            add_frame(reader, line);
+    } else if (at_start && slice_last(line) != ')' && line.data[0] != '\t' &&
+               (perf_read_header(line, ANCHOR_TIME, &header) ||
+                (perf_read_header(line, ANCHOR_EVENT, &header) && perf_read_thread(header.thread, true).tid.size))) {
+        begin_sample(reader, &header); /* of a recording with other columns, joined to this one */
+    } else if (is_frame && reader->in_sample) {
+        add_frame(reader, line);
+    } else {
+        /* If this was a header, its frames must not go to the sample before. */
+        if (reader->after_blank)
+            end_sample(reader);
+        sink_unreadable(reader->sink);
+    }
+}
+
+static void parse(const void *layout, struct sink *sink)
+{
+    struct reader reader = {.layout = layout, .sink = sink, .event = SLICE("")};
+    for (struct slice line; sink_line(sink, &line); reader.after_blank = !line.size) {
+        bool is_usual_frame = line.size > FRAME_ADDRESS_END && line.data[0] == '\t' &&
+                              line.data[FRAME_ADDRESS_END] == ' ' && is_hex(line.data[FRAME_ADDRESS_END - 1]);
+        if (is_usual_frame && reader.in_sample && !reader.after_blank)
+            add_frame(&reader, line);
+        else if (line.size)
+            read_other_line(&reader, line);
+    }
+    end_sample(&reader);
+    free(reader.frames.items);
+}
+
+struct census {
+    size_t lines, comments, frames, chained_frames, plain_samples, sideband;
+    size_t headers[ANCHOR_TIME + 1], sure_headers[ANCHOR_TIME + 1];
+    bool has_perf_comment;
+};
+
+static void count_line(struct census *census, struct slice line, struct slice next)
+{
+    struct perf_header header;
+    census->lines++;
+    census->chained_frames += is_indented_frame(line);
+    census->frames += line.data[0] == '\t' && perf_address_end(line) == FRAME_ADDRESS_END;
+    census->sideband += slice_holds(line, "PERF_RECORD_");
+    if (is_indented_frame(line))
+        return;
+    enum anchor anchor = ANCHOR_TIME;
+    while (!perf_read_header(line, anchor, &header))
+        anchor--;
+    bool has_frame = perf_find_frame(header.rest).size;
+    bool has_chain = perf_address_end(next) && (is_indented_frame(next) || slice_last(next) == ')');
+    bool has_ids = perf_read_thread(header.thread, true).tid.size;
+    census->plain_samples += anchor == ANCHOR_NONE && has_frame;
+    census->chained_frames += anchor != ANCHOR_NONE && !has_frame && has_chain;
+    census->headers[anchor]++;
+    census->sure_headers[anchor] += has_frame || has_chain || (has_ids && header.time.size && header.event.size);
+    if (anchor == ANCHOR_EVENT && !has_frame && !has_chain && !has_ids)
+        census->headers[anchor]--;
+}
+
+static struct census take_census(const struct head *head)
+{
+    struct census census = {0};
+    struct slice text = head->text, line;
+    for (size_t budget = PROBE_LINES; probe_line(&text, &line, &budget);) {
+        struct slice ahead = text;
+        if (is_comment(line)) {
+            census.has_perf_comment |= slice_starts(line, "# captured on") || slice_starts(line, "# perf version");
+            budget++;
+        } else if (line.size) {
+            count_line(&census, slice_first(line, 1024), slice_take_line(&ahead));
+        }
+    }
+    return census;
+}
+
+static enum match probe(const struct head *head)
+{
+    struct census census = take_census(head);
+    if (census.sure_headers[ANCHOR_TIME] || census.sure_headers[ANCHOR_EVENT] || census.frames * 2 > census.lines)
+        return MATCH_CERTAIN;
+    if (census.has_perf_comment && !census.lines)
+        return head->is_whole ? MATCH_CERTAIN : MATCH_MORE;
+    size_t fitting = census.headers[ANCHOR_TIME] + census.headers[ANCHOR_EVENT] + census.plain_samples +
+                     census.chained_frames + census.sideband;
+    return fitting && fitting * 2 >= census.lines ? MATCH_PLAUSIBLE : MATCH_NO;
+}
+
+/* One header can be ambiguous, but a recording keeps its columns throughout. */
+static void *open_input(const struct head *head, struct input *input)
+{
+    struct census census = take_census(head);
+    struct layout *layout = NEW(struct layout);
+    layout->has_chains = census.chained_frames > 0;
+    layout->anchor = census.headers[ANCHOR_TIME] || !census.lines                      ? ANCHOR_TIME
+                     : census.sure_headers[ANCHOR_EVENT]                               ? ANCHOR_EVENT
+                     : census.headers[ANCHOR_EVENT] > census.sure_headers[ANCHOR_NONE] ? ANCHOR_EVENT
+                                                                                       : ANCHOR_NONE;
+    size_t headers = 0, with_ids = 0, with_words = 0, with_two = 0;
+    struct slice text = head->text, line;
+    for (size_t budget = PROBE_LINES; probe_line(&text, &line, &budget);) {
+        struct perf_header header;
+        struct slice ahead = text;
+        budget += is_comment(line);
+        if (!line.size || is_comment(line) || is_indented_frame(line) || is_source_line(line) ||
+            !perf_read_header(line, layout->anchor, &header) ||
+            (layout->anchor == ANCHOR_NONE && !header.rest.size && !is_indented_frame(slice_take_line(&ahead))))
+            continue;
+        struct perf_thread thread = perf_read_thread(header.thread, true);
+        headers++;
+        with_ids += thread.tid.size > 0;
+        with_words += thread.comm.size > 0;
+        with_two += thread.tid.size && thread.comm.size;
+    }
+    layout->has_ids = with_ids * 10 >= headers * 9;
+    layout->has_comm = layout->has_ids ? with_two > 0 || !headers : with_words > 0;
+    return layout;
+}
+
+const struct format format_perf_script = {
+    .name = "perf",
+    .summary = "perf script",
+    .probe = probe,
+    .open = open_input,
+    .starts_record = starts_record,
+    .parse = parse,
+};

@@ -1,0 +1,44 @@
+/* The lines of a text in memory or of a source, without their endings and trailing blanks. */
+#pragma once
+
+#include "collapse/source.h"
+
+/* The longest line, and the longest record of a format that is read in parallel. */
+enum { MAX_RECORD_SIZE = 64 << 20 };
+
+struct lines {
+    uint64_t number; /* of the line last given, from 1 */
+    const char *next, *searched, *end;
+    size_t taken, found;
+    struct source *source; /* NULL for a text in memory */
+    size_t window_size;    /* of what was last peeked at */
+    const char *newlines[256];
+};
+
+/* Every line lasts as long as the text. */
+void lines_of_text(struct lines *lines, struct slice text);
+
+/* A line lasts until the next is asked for. One that is too long fails the source. */
+void lines_of_source(struct lines *lines, struct source *source);
+
+/* Gives no more lines. */
+void lines_stop(struct lines *lines);
+
+bool lines_find_more(struct lines *lines);
+
+static inline bool lines_next(struct lines *lines, struct slice *line)
+{
+    if (lines->taken == lines->found && !lines_find_more(lines))
+        return false;
+    const char *newline = lines->newlines[lines->taken++];
+    *line = slice_trim_right(slice_between(lines->next, newline));
+    lines->next = newline + (newline < lines->end);
+    lines->number++;
+    return true;
+}
+
+/* The text after the line last given, as far as it is in memory. */
+static inline struct slice lines_ahead(const struct lines *lines)
+{
+    return slice_between(lines->next, lines->end);
+}

@@ -1,0 +1,108 @@
+#include "collapse/load.h"
+
+#include "collapse/blocks.h"
+#include "core/system.h"
+
+/* Past 8 threads the one that commits is the limit, and more would only add their caches. */
+enum { FIRST_HEAD_SIZE = 64 << 10, MOST_DEFAULT_THREADS = 8, SIZE_WORTH_THREADS = 1 << 20 };
+
+static struct head peek_head(struct source *source, size_t size)
+{
+    /* Exactly this size, so that a pipe is judged on the same bytes as a file. */
+    struct slice peeked = source_peek(source, size + 1);
+    struct head head = {slice_first(peeked, size), SLICE(""), peeked.size <= size};
+    if (head.is_whole)
+        head.text = head.bytes;
+    else
+        slice_cut_last(head.bytes, "\n", &head.text, NULL);
+    return head;
+}
+
+static const struct format *find_format(struct source *source, const struct format *forced, struct head *head)
+{
+    for (size_t size = FIRST_HEAD_SIZE;; size = MIN(size * 16, (size_t)MAX_RECORD_SIZE + 1)) {
+        *head = peek_head(source, size);
+        bool wants_more = forced && forced->probe(head) == MATCH_MORE;
+        const struct format *format = forced ? forced : format_detect(head, &wants_more);
+        if (!wants_more || head->is_whole || size > MAX_RECORD_SIZE)
+            return format;
+    }
+}
+
+static unsigned count_threads(const struct read_options *options, const struct source *source, const struct head *head)
+{
+    if (options->threads)
+        return options->threads;
+    if (head->is_whole || (source->file_size && source->file_size < SIZE_WORTH_THREADS))
+        return 1;
+    return MIN(system_processors(), MOST_DEFAULT_THREADS);
+}
+
+static bool read_stream(const struct format *format, const void *layout, struct source *source, struct sink *sink)
+{
+    struct batch batch = {0};
+    sink_begin_source(sink, source, &batch);
+    format->parse(layout, sink);
+    /* A source that failed is the cause of whatever the reader then missed. */
+    bool ok = source_check(source, sink->input->diag) && sink_end(sink);
+    batch_free(&batch);
+    return ok;
+}
+
+static bool is_space(char c)
+{
+    return is_blank(c) || c == '\n';
+}
+
+static bool refuse_unknown(const struct source *source, const struct head *head, struct diag *diag)
+{
+    struct slice rest = head->bytes;
+    slice_take_while(&rest, is_space);
+    if (!head->text.size && !head->is_whole)
+        return diag_fail(diag, "%s: unknown format, or line 1 is longer than the limit of %d MiB", source->name,
+                         MAX_RECORD_SIZE >> 20);
+    struct slice first = slice_first(slice_take_line(&rest), 60);
+    return diag_fail(diag, "%s: unknown format (name one with --format); it starts: %.*s", source->name,
+                     SLICE_ARG(first));
+}
+
+static bool read_source(struct collector *collector, struct source *source, struct sink *sink, struct diag *diag)
+{
+    struct head head;
+    const struct format *format = find_format(source, collector->options->format, &head);
+    if (!source_check(source, diag))
+        return false;
+    if (head.is_whole && (!head.bytes.size || slice_all(head.bytes, is_space)))
+        return true;
+    if (!format)
+        return refuse_unknown(source, &head, diag);
+    if (format->refusal)
+        return diag_fail(diag, "%s: %s", source->name, format->refusal);
+
+    struct input input = {.collector = collector, .name = source->name, .diag = diag};
+    sink_begin_input(sink, &input);
+    void *layout = format->open ? format->open(&head, &input) : NULL;
+    bool ok = format->starts_record
+                  ? blocks_read(format, layout, source, sink, count_threads(collector->options, source, &head))
+                  : read_stream(format, layout, source, sink);
+    ok = ok && (!format->finish || format->finish(layout, &input)) && input_finish(&input);
+    tree_free(input.own_tree);
+    free(layout);
+    return ok;
+}
+
+struct profile *load_profile(const char *const *paths, size_t count, const struct read_options *options,
+                             atomic_ullong *progress, struct diag *diag)
+{
+    struct collector collector;
+    collector_init(&collector, options);
+    struct sink *sink = sink_new(options);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        struct source *source = source_open(paths[i], progress, diag);
+        ok = source && read_source(&collector, source, sink, diag);
+        source_free(source);
+    }
+    sink_free(sink);
+    return collector_finish(&collector, diag);
+}

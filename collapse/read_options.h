@@ -1,0 +1,15 @@
+/* The options that say how input is read. Both commands take them all. */
+#pragma once
+
+#include "core/options.h"
+
+struct read_options {
+    const struct format *format; /* NULL to detect it */
+    const char *metric;
+    unsigned threads;  /* 0 for the default */
+    size_t block_size; /* 0 for the default; tests make it tiny */
+    bool samples, strict, no_diff, no_demangle;
+    bool pid, tid, kernel, jit, all, addrs, srcline;
+};
+
+extern const struct option_spec read_option_specs[], perf_option_specs[];

@@ -1,0 +1,107 @@
+/* Where a format's reader puts what it finds: it builds a stack, root first, and emits it with a weight.
+ * Each thread has its own. After a failure the sink takes nothing more and its lines end, so readers need few checks.
+ */
+#pragma once
+
+#include "collapse/collector.h"
+#include "collapse/frame_cache.h"
+#include "collapse/lines.h"
+
+struct sink {
+    const struct read_options *options;
+    struct input *input;
+    struct lines lines;
+    struct source *source; /* NULL while reading a block: the driver then commits the batch */
+    struct batch *batch;
+    bool failed;
+
+    VEC(name_id) stack;
+    size_t unchanged;        /* frames of the stack that are as they were when it was last emitted */
+    struct metric_id metric; /* of the stacks to come */
+    uint64_t committed_lines;
+
+    struct frame_cache line_cache, name_cache;
+    uint64_t seed;
+    struct buffer text;    /* the reader's to use */
+    struct buffer tidied;  /* tidy.c's */
+    struct buffer cleaned; /* the sink's */
+};
+
+/* Variants in the name cache. */
+enum { NAME_AS_IS, NAME_TIDIED, NAME_VARIANT_FREE };
+
+struct sink *sink_new(const struct read_options *options);
+void sink_free(struct sink *sink);
+
+/* Readies the sink for an input. */
+void sink_begin_input(struct sink *sink, struct input *input);
+
+/* Readies it for a block of whole records, or for the whole source. */
+void sink_begin_block(struct sink *sink, struct slice text, struct batch *batch);
+void sink_begin_source(struct sink *sink, struct source *source, struct batch *batch);
+
+/* Completes the batch, and if it is of a source, commits it. */
+bool sink_end(struct sink *sink);
+
+static inline bool sink_line(struct sink *sink, struct slice *line)
+{
+    return lines_next(&sink->lines, line);
+}
+
+/* Interns a name as it is, but for what folded text cannot hold: `;` becomes `:` and a newline a space. */
+name_id sink_name(struct sink *sink, struct slice text);
+PRINTF_LIKE(2) name_id sink_name_printf(struct sink *sink, const char *format, ...);
+
+static inline struct slice sink_text(struct sink *sink, name_id name)
+{
+    return collector_text(sink->input->collector, name);
+}
+
+static inline void sink_push(struct sink *sink, name_id name)
+{
+    VEC_NEXT(sink->stack) = name;
+}
+
+static inline void sink_push_text(struct sink *sink, struct slice text)
+{
+    sink_push(sink, sink_name(sink, text));
+}
+
+static inline void sink_push_frames(struct sink *sink, const struct frames *frames)
+{
+    for (size_t i = 0; i < frames->count; i++)
+        sink_push(sink, frames->names[i]);
+}
+
+/* Keeps at most `depth` frames. */
+static inline void sink_truncate(struct sink *sink, size_t depth)
+{
+    sink->stack.count = MIN(sink->stack.count, depth);
+    sink->unchanged = MIN(sink->unchanged, depth);
+}
+
+/* Turns over the frames from `depth` on, for input that lists the leaf first. */
+void sink_reverse(struct sink *sink, size_t depth);
+
+/* The stack stays, to be changed and emitted again. An empty one counts as `[no stack]`. */
+void sink_emit_to(struct sink *sink, enum column column, struct decimal weight);
+
+static inline void sink_emit(struct sink *sink, weight_t weight)
+{
+    sink_emit_to(sink, AFTER, decimal_whole(weight));
+}
+
+/* Emits a stack that was pushed leaf first, and empties it. */
+void sink_emit_reversed(struct sink *sink, weight_t weight);
+
+/* `unit` may be empty. */
+struct metric_id sink_metric(struct sink *sink, struct slice name, struct slice unit);
+
+/* For input with a column for each metric: sets the sink's metric and gives its index, or `count` if none is wanted. */
+size_t sink_choose_metric(struct sink *sink, const struct metric_id *metrics, size_t count, size_t usual);
+
+/* These speak of the line last read. sink_fail() returns false. */
+void sink_unreadable(struct sink *sink);
+PRINTF_LIKE(2) bool sink_fail(struct sink *sink, const char *format, ...);
+
+PRINTF_LIKE(2) void sink_note(struct sink *sink, const char *format, ...);

@@ -1,0 +1,111 @@
+#include "collapse/symbols/demangle.h"
+
+#include "core/utf8.h"
+
+#ifdef HAVE_LIBIBERTY
+#include <libiberty/demangle.h>
+#include <setjmp.h>
+
+/* Back references let a short symbol stand for an endless name. */
+enum { MAX_MANGLED_SIZE = 8 << 10, MAX_DEMANGLED_SIZE = 64 << 10 };
+
+struct printer {
+    struct buffer *out;
+    size_t limit;
+    jmp_buf give_up;
+};
+
+static void print(const char *text, size_t size, void *opaque)
+{
+    struct printer *printer = opaque;
+    buffer_add(printer->out, (struct slice){text, size});
+    if (printer->out->size > printer->limit)
+        longjmp(printer->give_up, 1);
+}
+
+static bool run(int (*demangler)(const char *, int, demangle_callbackref, void *), const char *mangled,
+                struct buffer *out)
+{
+    const size_t start = out->size;
+    struct printer printer = {.out = out, .limit = start + MAX_DEMANGLED_SIZE};
+    if (setjmp(printer.give_up) == 0) {
+        if (demangler(mangled, DMGL_ANSI, print, &printer))
+            return true;
+    }
+    out->size = start;
+    return false;
+}
+
+bool demangle(struct buffer *out, struct slice symbol)
+{
+    if (slice_starts(symbol, "__Z") || slice_starts(symbol, "__R")) /* Mach-O's extra underscore */
+        symbol = slice_from(symbol, 1);
+    if ((!slice_starts(symbol, "_Z") && !slice_starts(symbol, "_R")) || symbol.size >= MAX_MANGLED_SIZE)
+        return false;
+    struct slice rest = symbol, name = slice_take_until(&rest, '@');
+    char mangled[MAX_MANGLED_SIZE];
+    memcpy(mangled, name.data, name.size);
+    mangled[name.size] = '\0';
+    /* Rust's older names are also valid C++, so Rust goes first. */
+    if (!run(rust_demangle_callback, mangled, out) && !run(cplus_demangle_v3_callback, mangled, out))
+        return false;
+    buffer_add(out, slice_from(symbol, name.size));
+    return true;
+}
+#else
+bool demangle(struct buffer *out, struct slice symbol)
+{
+    return false;
+}
+#endif
+
+static bool drop_rust_hash(struct slice *symbol)
+{
+    enum { HASH_DIGITS = 16 };
+    struct slice rest = *symbol;
+    if (slice_holds(rest, ".llvm.") && !slice_cut_last(rest, " (.llvm.", &rest, NULL))
+        slice_cut_last(rest, ".llvm.", &rest, NULL);
+    if (slice_drop_while(&rest, is_hex).size != HASH_DIGITS || !slice_drop_suffix(&rest, "::h"))
+        return false;
+    *symbol = rest;
+    return true;
+}
+
+/* The character that a leading `$…$` stands for, or 0. */
+static uint32_t take_escape(struct slice *text)
+{
+    static const char *const codes[] = {"$LT$", "$GT$", "$LP$", "$RP$", "$RF$", "$BP$", "$SP$", "$C$"};
+    for (size_t i = 0; i < COUNT_OF(codes); i++)
+        if (slice_take(text, codes[i]))
+            return (uint32_t) "<>()&*@,"[i];
+    struct slice rest = *text;
+    uint64_t code;
+    if (!slice_take(&rest, "$u") || !slice_hex_to_u64(slice_take_while(&rest, is_hex), &code) ||
+        !slice_take(&rest, "$") || code < ' ' || code > 0x10FFFF)
+        return 0;
+    *text = rest;
+    return (uint32_t)code;
+}
+
+void demangle_rust_remains(struct buffer *out, struct slice symbol)
+{
+    /* Java and JavaScript names have dollars too, so ask for a sign of Rust. */
+    if (!drop_rust_hash(&symbol) && !slice_holds(symbol, "$LT$") && !slice_holds(symbol, "$u7b$")) {
+        buffer_add(out, symbol);
+        return;
+    }
+    for (bool starts_part = true; symbol.size;) {
+        if (starts_part && slice_starts(symbol, "_$")) /* the underscore only made it an identifier */
+            symbol = slice_from(symbol, 1);
+        uint32_t escaped = symbol.data[0] == '$' ? take_escape(&symbol) : 0;
+        starts_part = !escaped && (slice_take(&symbol, "..") || slice_take(&symbol, "::"));
+        if (escaped) {
+            utf8_add(out, escaped);
+        } else if (starts_part) {
+            buffer_add_text(out, "::");
+        } else {
+            buffer_add_byte(out, symbol.data[0]);
+            symbol = slice_from(symbol, 1);
+        }
+    }
+}

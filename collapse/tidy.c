@@ -1,0 +1,126 @@
+#include "collapse/tidy.h"
+
+#include "collapse/symbols/demangle.h"
+
+struct slice tidy_drop_offset(struct slice symbol)
+{
+    struct slice rest = symbol;
+    return slice_drop_while(&rest, is_hex).size && slice_drop_suffix(&rest, "+0x") ? rest : symbol;
+}
+
+static bool is_class_name_byte(char c)
+{
+    return !is_one_of(c, ";() ");
+}
+
+/* Perf maps cut long lines, so a signature may stop anywhere. */
+static bool is_java_signature(struct slice text)
+{
+    bool closed = false;
+    while (text.size) {
+        char type = text.data[0];
+        text = slice_from(text, 1);
+        if (type == 'L') {
+            slice_take_while(&text, is_class_name_byte);
+            if (text.size && !slice_take(&text, ";"))
+                return false;
+        } else if (type == ')' && !closed) {
+            closed = true;
+        } else if (!is_one_of(type, "[BCDFIJSVZ")) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static struct slice drop_qualifiers(struct slice symbol)
+{
+    static const char *const qualifiers[] = {" noexcept", " &&", " &", " restrict", " volatile", " const"};
+    if (slice_last(symbol) == ']')
+        slice_cut(symbol, " [clone ", &symbol, NULL);
+    for (size_t i = 0; i < COUNT_OF(qualifiers); i++)
+        slice_drop_suffix(&symbol, qualifiers[i]);
+    return symbol;
+}
+
+struct slice tidy_drop_arguments(struct slice symbol)
+{
+    struct slice name, rest;
+    if (!slice_cut(symbol, "(", &name, &rest))
+        return symbol;
+    if (is_not_blank(slice_last(name)) && name.size && slice_last(rest) != ')' && is_java_signature(rest))
+        return name;
+
+    name = drop_qualifiers(symbol);
+    if (slice_last(name) != ')')
+        return symbol;
+    size_t depth = 0;
+    do {
+        char c = name.data[--name.size];
+        depth += (size_t)((c == ')') - (c == '('));
+    } while (depth && name.size);
+    bool is_operator = slice_ends(name, "operator") && !is_word(slice_at(name, name.size - sizeof "operator")) &&
+                       slice_starts(slice_from(symbol, name.size), "()");
+    /* Arguments follow a name directly; `Stub (1)`, `pkg.(*T)` and `app/(cart)` have none. */
+    return !name.size || is_operator || is_one_of(slice_last(name), " ./:") ? symbol : name;
+}
+
+void tidy_symbol(struct buffer *out, struct slice symbol, const struct read_options *options)
+{
+    if (options->no_demangle || !demangle(out, symbol))
+        demangle_rust_remains(out, tidy_drop_arguments(symbol));
+}
+
+name_id tidy_name(struct sink *sink, struct slice symbol)
+{
+    if (!symbol.size)
+        symbol = SLICE("[unknown]");
+    uint64_t hash = hash_bytes(symbol, sink->seed + NAME_TIDIED);
+    const struct frames *known = frame_cache_find(&sink->name_cache, hash, symbol, NAME_TIDIED);
+    if (known)
+        return known->names[0];
+    sink->tidied.size = 0;
+    tidy_symbol(&sink->tidied, symbol, sink->options);
+    name_id name = sink_name(sink, buffer_slice(&sink->tidied));
+    frame_cache_add(&sink->name_cache, hash, symbol, NAME_TIDIED, &name, 1, 0);
+    return name;
+}
+
+void tidy_nameless(struct buffer *out, struct slice module_path)
+{
+    slice_drop_suffix(&module_path, " (deleted)");
+    struct slice module = slice_basename(module_path);
+    buffer_add_byte(out, '[');
+    buffer_add(out, module.size && !slice_is(module, "[unknown]") ? module : SLICE("unknown"));
+    buffer_add_byte(out, ']');
+}
+
+struct slice tidy_take_inlined(struct slice *chain)
+{
+    struct slice text = *chain;
+    size_t depth = 0;
+    bool may_be_chain = slice_holds(text, "->") && !slice_holds(slice_first(text, 12), "RegExp");
+    for (size_t at = 0; may_be_chain && at + 2 < text.size; at++) {
+        char c = text.data[at];
+        if (c == '-' && text.data[at + 1] == '>') {
+            struct slice method = slice_first(text, at++);
+            if (depth || !method.size || is_blank(slice_last(method)) || slice_ends(method, "operator"))
+                continue;
+            *chain = slice_from(text, at + 1);
+            return method;
+        }
+        if (is_one_of(c, "<({"))
+            depth++;
+        else if (depth && is_one_of(c, ">)}"))
+            depth--;
+    }
+    *chain = slice_from(text, text.size);
+    return text;
+}
+
+struct slice tidy_java_class(struct slice symbol)
+{
+    if (slice_find_byte(symbol, '/'))
+        slice_take(&symbol, "L");
+    return symbol;
+}
