@@ -1,0 +1,25 @@
+# `make` builds the programs. README.md lists the other targets.
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+ifneq ($(filter deps clean,$(MAKECMDGOALS)),)
+# These change what the build finds, so the other goals wait for them and run in a make of their own.
+LATER := $(filter-out deps clean,$(MAKECMDGOALS))
+.PHONY: deps clean later $(LATER)
+deps: | $(filter clean,$(MAKECMDGOALS))
+	tools/install-deps
+	rm -f $(BUILD)/config.mk
+clean:
+	rm -rf $(BUILD)
+$(LATER): later
+	@:
+later: $(filter deps clean,$(MAKECMDGOALS))
+	$(MAKE) $(LATER)
+else
+include tools/build.mk
+include tools/check.mk
+endif

@@ -1,0 +1,58 @@
+#include "flamegraph/draw.h"
+
+#include "flamegraph/svg.h"
+
+#include <unistd.h>
+
+struct side_files {
+    struct name_attributes attributes;
+    struct palette_map palette;
+};
+
+static bool check_call(struct command *command, const struct draw_options *options)
+{
+    if (!command->output_path && isatty(STDOUT_FILENO))
+        return diag_misuse(&command->diag, "an SVG is no use on a terminal; add -o graph.svg, or > graph.svg");
+    return command_spares(command, options->attributes_path) &&
+           command_spares(command, options->keep_palette ? PALETTE_MAP_PATH : NULL);
+}
+
+static bool read_side_files(struct side_files *files, const struct draw_options *options, struct diag *diag)
+{
+    return (!options->attributes_path || name_attributes_read(&files->attributes, options->attributes_path, diag)) &&
+           (!options->keep_palette || palette_map_read(&files->palette, diag));
+}
+
+static void draw_profile(struct profile *profile, const struct draw_options *options, struct side_files *files,
+                         struct output *output, struct diag *diag)
+{
+    if (tree_is_empty(profile->tree)) {
+        svg_write_message(options, "There are no samples to draw.", output);
+        if (output_commit(output, diag))
+            diag_misuse(diag, "there are no samples to draw");
+        return;
+    }
+    graph_shape(profile, options, diag);
+    struct graph *graph =
+        graph_new(profile, options, &files->attributes, options->keep_palette ? &files->palette : NULL);
+    svg_write(graph, output);
+    if (palette_map_write(&files->palette, diag))
+        output_commit(output, diag);
+    graph_free(graph);
+}
+
+void draw(struct command *command, const struct draw_options *options)
+{
+    struct side_files files = {0};
+    struct output output;
+    if (check_call(command, options) && read_side_files(&files, options, &command->diag) &&
+        command_open_output(command, &output)) {
+        struct profile *profile = command_load(command);
+        if (profile)
+            draw_profile(profile, options, &files, &output, &command->diag);
+        output_abandon(&output);
+        profile_free(profile);
+    }
+    name_attributes_free(&files.attributes);
+    palette_map_free(&files.palette);
+}

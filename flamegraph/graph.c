@@ -1,0 +1,143 @@
+#include "flamegraph/graph.h"
+
+#include "core/amount.h"
+#include "core/transform.h"
+#include "flamegraph/palette.h"
+
+#include <math.h>
+
+const struct surround dark_surround = {THEME_DARK, 0x1B1A19, 0xECE7E0, 0xA39C93, 0x55504A};
+
+struct surround graph_surround(const struct draw_options *options)
+{
+    struct surround surround = {options->theme, palette_background(options->palette), 0x26211C, 0x6B635A, 0xD3CCC1};
+    bool has_paper = options->background.is_set;
+    if (has_paper ? color_is_dark(options->background.value) : options->theme == THEME_DARK)
+        surround = dark_surround;
+    else if (has_paper || (options->ui_color.is_set && options->theme == THEME_AUTO))
+        surround.theme = THEME_LIGHT; /* the user's colours were chosen for one background */
+    if (has_paper)
+        surround.paper = options->background.value;
+    if (options->ui_color.is_set)
+        surround.ink = surround.faint_ink = options->ui_color.value;
+    return surround;
+}
+
+static double own_width(const struct tree *tree)
+{
+    return (double)tree->total[AFTER] + (double)tree->total[BEFORE];
+}
+
+static double asked_width(const struct profile *profile, const struct draw_options *options)
+{
+    return decimal_to_double(options->total) * (double)weight_power_of_ten(profile->tree->decimals) *
+           (profile->differential ? 2 : 1);
+}
+
+static double full_width(const struct profile *profile, const struct draw_options *options)
+{
+    return MAX(own_width(profile->tree), asked_width(profile, options));
+}
+
+void graph_shape(struct profile *profile, const struct draw_options *options, struct diag *diag)
+{
+    if (options->total.digits && asked_width(profile, options) < own_width(profile->tree))
+        diag_note(diag, "--total is less than the profile's own total, so it has no effect");
+    if (strcmp(palette_names[options->palette], "chain") == 0)
+        transform_mark_wakers(profile);
+    if (options->reverse)
+        transform_reverse(profile);
+    const struct minimum_width *least = &options->minimum_width;
+    if (least->value > 0) {
+        size_t nodes = profile->tree->nodes.count;
+        transform_prune(profile, full_width(profile, options) * least->value /
+                                     (least->is_percent ? 100 : options->width - 2 * MARGIN));
+        if (profile->tree->nodes.count < nodes)
+            profile_add_caveat(profile, "Frames below --minwidth count as their callers' own weight.");
+    }
+}
+
+static void fill_by_name(struct graph *graph, struct palette_map *map)
+{
+    const struct outline *outline = graph->outline;
+    uint64_t seed = graph->options->random ? hash_random_seed() : 0;
+    struct map places = {0};
+    for (size_t rank = 0; rank < outline->sorted.count; rank++) {
+        struct slice name = rank ? profile_text(graph->profile, outline->sorted.items[rank]) : SLICE("all");
+        color fill = palette_color(graph->options, name, seed);
+        if (map && rank)
+            fill = palette_map_color(map, name, fill);
+        if (!map_get(&places, fill)) {
+            VEC_NEXT(graph->fills) = fill;
+            map_put(&places, fill, (uint32_t)graph->fills.count);
+        }
+        graph->name_fills[rank] = map_get(&places, fill) - 1;
+    }
+    map_free(&places);
+}
+
+struct graph *graph_new(const struct profile *profile, const struct draw_options *options,
+                        const struct name_attributes *attributes, struct palette_map *map)
+{
+    struct graph *graph = NEW(struct graph);
+    *graph =
+        (struct graph){profile, options, attributes, outline_new(profile), .full_width = full_width(profile, options)};
+    graph->name_fills = NEW_ARRAY(uint32_t, graph->outline->sorted.count);
+    if (profile->differential || options->diffusion)
+        for (unsigned step = 0; step < SCALE_STEPS; step++)
+            VEC_NEXT(graph->fills) = profile->differential ? palette_change_step(step) : palette_width_step(step);
+    else
+        fill_by_name(graph, map);
+    graph->totals[AFTER] = totals_of(profile->tree, AFTER);
+    graph->totals[BEFORE] = totals_of(profile->tree, BEFORE);
+    return graph;
+}
+
+void graph_free(struct graph *graph)
+{
+    if (!graph)
+        return;
+    outline_free(graph->outline);
+    totals_free(&graph->totals[AFTER]);
+    totals_free(&graph->totals[BEFORE]);
+    free(graph->fills.items);
+    free(graph->name_fills);
+    free(graph);
+}
+
+uint32_t graph_fill(const struct graph *graph, node_id node)
+{
+    double weight = graph_weight(graph, node);
+    if (graph->profile->differential) {
+        double change = (2 * (double)totals_get(&graph->totals[AFTER], node) - weight) / weight;
+        /* The root spreads out the small changes, which are most. */
+        uint32_t middle = SCALE_STEPS / 2, steps = (uint32_t)(sqrt(fabs(change)) * middle + 0.5);
+        return (change > 0) != graph->options->negate ? middle + steps : middle - steps;
+    }
+    if (graph->options->diffusion)
+        return MIN(SCALE_STEPS - 1, (uint32_t)(SCALE_STEPS * sqrt(weight / graph->full_width)));
+    return graph->name_fills[outline_rank(graph->outline, node)];
+}
+
+const char *graph_title(const struct graph *graph)
+{
+    if (graph->options->title)
+        return graph->options->title;
+    if (graph->profile->differential)
+        return "Differential Flame Graph";
+    return graph->options->inverted ? "Icicle Graph" : "Flame Graph";
+}
+
+void graph_print_weight(const struct graph *graph, weight_t weight, struct buffer *out)
+{
+    const struct draw_options *options = graph->options;
+    struct decimal shown = {.decimals = graph->profile->tree->decimals + options->factor.decimals};
+    /* Only a weight with some 20 decimal places has to give any up. */
+    while (__builtin_mul_overflow(weight, options->factor.digits, &shown.digits) || shown.decimals > MAX_DECIMALS) {
+        weight /= 10;
+        shown.decimals--;
+    }
+    amount_print(out, shown, options->count_name ? SLICE("") : profile_text(graph->profile, graph->profile->unit));
+    if (options->count_name)
+        buffer_printf(out, " %s", options->count_name);
+}

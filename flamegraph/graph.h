@@ -1,0 +1,51 @@
+/* A profile made ready to draw: its outline, its totals and its colours. */
+#pragma once
+
+#include "core/map.h"
+#include "core/outline.h"
+#include "core/totals.h"
+#include "flamegraph/draw_options.h"
+#include "flamegraph/name_attributes.h"
+#include "flamegraph/palette_map.h"
+
+struct graph {
+    const struct profile *profile;
+    const struct draw_options *options;
+    const struct name_attributes *attributes;
+    struct outline *outline;
+    struct totals totals[COLUMN_COUNT];
+    double full_width; /* the weight that spans the picture */
+    VEC(color) fills;
+    uint32_t *name_fills; /* by rank: an index into `fills` */
+};
+
+/* Applies the options that change the tree. */
+void graph_shape(struct profile *profile, const struct draw_options *options, struct diag *diag);
+
+/* Borrows all it is given. `map` may be NULL. */
+struct graph *graph_new(const struct profile *profile, const struct draw_options *options,
+                        const struct name_attributes *attributes, struct palette_map *map);
+void graph_free(struct graph *graph);
+
+/* A differential's frames are as wide as both columns together, so that neither new nor vanished code is hidden. */
+static inline double graph_weight(const struct graph *graph, node_id node)
+{
+    return (double)totals_get(&graph->totals[AFTER], node) + (double)totals_get(&graph->totals[BEFORE], node);
+}
+
+/* An index into `fills`. */
+uint32_t graph_fill(const struct graph *graph, node_id node);
+
+const char *graph_title(const struct graph *graph);
+
+/* Adds a weight in the unit and scale that the options ask for. */
+void graph_print_weight(const struct graph *graph, weight_t weight, struct buffer *out);
+
+/* The colours around the frames. */
+struct surround {
+    enum theme theme;
+    color paper, ink, faint_ink, thin_frames;
+};
+
+extern const struct surround dark_surround;
+struct surround graph_surround(const struct draw_options *options);

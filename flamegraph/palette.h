@@ -1,0 +1,19 @@
+/* Which colour a name gets. A palette has few shades, so that a picture needs few paths. */
+#pragma once
+
+#include "flamegraph/draw_options.h"
+
+/* Ends with NULL. The first is the default. */
+extern const char *const palette_names[];
+
+/* `seed` is 0 unless the colours are to be random. */
+color palette_color(const struct draw_options *options, struct slice name, uint64_t seed);
+
+/* The light theme's background for a palette, and those that --bgcolors names. */
+color palette_background(unsigned palette);
+bool palette_background_named(const char *name, color *background);
+
+/* The scales for colouring by weight: by width, and by change from shrunk to grown. */
+enum { SCALE_STEPS = 21 };
+color palette_width_step(unsigned step);
+color palette_change_step(unsigned step);

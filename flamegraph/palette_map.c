@@ -1,0 +1,74 @@
+#include "flamegraph/palette_map.h"
+
+#include "core/output.h"
+#include "flamegraph/table_file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static struct slice *value_of(struct palette_map *map, struct slice name)
+{
+    name_id id = names_intern(map->names, name);
+    VEC_EXTEND(map->values, id + 1);
+    return &map->values.items[id];
+}
+
+static const char *read_line(void *context, struct slice line)
+{
+    struct palette_map *map = context;
+    struct slice name, value;
+    if (!slice_cut_last(line, "->", &name, &value))
+        return "NAME->rgb(R,G,B)";
+    *value_of(map, name) = arena_copy(&map->texts, value);
+    return NULL;
+}
+
+bool palette_map_read(struct palette_map *map, struct diag *diag)
+{
+    *map = (struct palette_map){.names = names_new()};
+    return (access(PALETTE_MAP_PATH, F_OK) != 0 && errno == ENOENT) ||
+           table_file_read(PALETTE_MAP_PATH, read_line, map, diag);
+}
+
+color palette_map_color(struct palette_map *map, struct slice name, color fresh)
+{
+    struct slice *value = value_of(map, name);
+    color kept;
+    if (value->size)
+        return color_parse(slice_trim(*value), &kept) ? kept : fresh;
+    char text[sizeof "rgb(255,255,255)"];
+    snprintf(text, sizeof text, "rgb(%u,%u,%u)", fresh >> 16 & 255, fresh >> 8 & 255, fresh & 255);
+    *value = arena_copy(&map->texts, slice_of(text));
+    map->has_changed = true;
+    return fresh;
+}
+
+bool palette_map_write(const struct palette_map *map, struct diag *diag)
+{
+    struct output output;
+    if (!map->has_changed)
+        return true;
+    if (!output_open(&output, PALETTE_MAP_PATH, diag))
+        return false;
+    size_t count = names_count(map->names) - 1;
+    name_id *sorted = NEW_ARRAY(name_id, count);
+    for (name_id i = 0; i < count; i++)
+        sorted[i] = i + 1;
+    names_sort(map->names, sorted, count);
+    for (size_t i = 0; i < count && output_drain(&output); i++) {
+        buffer_add(&output.text, names_text(map->names, sorted[i]));
+        buffer_add_text(&output.text, "->");
+        buffer_add(&output.text, map->values.items[sorted[i]]);
+        buffer_add_byte(&output.text, '\n');
+    }
+    free(sorted);
+    return output_commit(&output, diag);
+}
+
+void palette_map_free(struct palette_map *map)
+{
+    names_free(map->names);
+    free(map->values.items);
+    arena_free(&map->texts);
+}

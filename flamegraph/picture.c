@@ -1,0 +1,266 @@
+#include "flamegraph/picture.h"
+
+#include "core/sort.h"
+#include "flamegraph/label.h"
+
+#include <math.h>
+
+/* Narrower frames are hard to point at, and their titles would be most of the file. The viewer has every name whole. */
+enum { POINTABLE_WIDTH = 8, TITLE_COLUMNS = 120, LABEL_PADDING = 3 };
+
+struct picture {
+    struct xml *xml;
+    const struct graph *graph;
+    const struct draw_options *options;
+    const struct layout *layout;
+    struct surround surround;
+    struct buffer text;
+};
+
+static unsigned line_height(const struct draw_options *options)
+{
+    return (unsigned)ceil(options->font_size * 1.5);
+}
+
+static unsigned header_height(const struct draw_options *options)
+{
+    return line_height(options) * (options->subtitle ? 3 : 2) + MARGIN;
+}
+
+unsigned picture_height(const struct graph *graph, const struct layout *layout)
+{
+    const struct draw_options *options = graph->options;
+    return header_height(options) + layout->rows * options->row_height +
+           line_height(options) * (graph->profile->caveat ? 2 : 1) + MARGIN;
+}
+
+static unsigned top_of(const struct picture *picture, const struct box *box)
+{
+    unsigned rows_above = picture->options->inverted ? box->row : picture->layout->rows - 1 - box->row;
+    return header_height(picture->options) + rows_above * picture->options->row_height;
+}
+
+static double tenths(double pixels)
+{
+    return round(pixels * 10) / 10;
+}
+
+/* A sliver of background sets neighbours apart, where the frame can spare it. */
+static double drawn_width(const struct box *box)
+{
+    return box->width < 1 ? box->width : tenths(box->width - (box->width >= 3 ? 0.5 : 0));
+}
+
+static struct slice name_of(const struct picture *picture, const struct box *box)
+{
+    return box->node == ROOT ? SLICE("all") : profile_node_name(picture->graph->profile, box->node);
+}
+
+static void describe(struct picture *picture, const struct box *box)
+{
+    const struct graph *graph = picture->graph;
+    struct buffer *text = &picture->text;
+    label_fit(text, name_of(picture, box), picture->options->is_static ? SIZE_MAX : TITLE_COLUMNS, false);
+    buffer_add_text(text, " (");
+    weight_t after = totals_get(&graph->totals[AFTER], box->node),
+             before = totals_get(&graph->totals[BEFORE], box->node);
+    if (graph->profile->differential) {
+        graph_print_weight(graph, before, text);
+        buffer_add_text(text, " \xe2\x86\x92 ");
+    }
+    graph_print_weight(graph, after, text);
+    if (!graph->profile->differential)
+        buffer_printf(text, ", %.2f%%)", 100 * (double)after / graph->full_width);
+    else if (before && after)
+        buffer_printf(text, ", %+.2f%%)", 100 * ((double)after - (double)before) / (double)before);
+    else
+        buffer_add_text(text, before ? ", gone)" : ", new)");
+}
+
+static void write_rect(struct picture *picture, const struct box *box, const attribute_list *attributes)
+{
+    struct xml *xml = picture->xml;
+    const struct slice *title = attributes ? attribute_value(attributes, SLICE("title")) : NULL;
+    bool is_link = attributes && attribute_value(attributes, SLICE("href"));
+    if (attributes) {
+        xml_line(xml, 1, is_link ? "<a" : "<g");
+        VEC_EACH(attribute, *attributes)
+            if (&attribute->value != title)
+                xml_attribute(xml, attribute->key.data, attribute->value);
+        if (is_link && !attribute_value(attributes, SLICE("target")))
+            xml_attribute(xml, "target", SLICE("_top")); /* else it would open inside an <object> */
+        buffer_add_byte(xml->out, '>');
+    }
+    xml_line(xml, 0, "<rect");
+    xml_length_attribute(xml, "x", tenths(box->x));
+    xml_length_attribute(xml, "y", top_of(picture, box));
+    xml_length_attribute(xml, "width", drawn_width(box));
+    xml_length_attribute(xml, "height", picture->options->row_height - 1);
+    buffer_add_text(xml->out, "><title>");
+    describe(picture, box);
+    xml_text(xml, title ? *title : buffer_slice(&picture->text));
+    buffer_add_text(xml->out, "</title></rect>");
+    if (attributes)
+        xml_line(xml, -1, is_link ? "</a>" : "</g>");
+}
+
+static void write_subpath(struct picture *picture, const struct box *box)
+{
+    double width = drawn_width(box);
+    const double numbers[] = {box->width < 1 ? box->x : tenths(box->x), top_of(picture, box), width,
+                              picture->options->row_height - 1, -width};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        buffer_add_byte(picture->xml->out, "M hvh"[i]);
+        xml_length(picture->xml, numbers[i]);
+    }
+    buffer_add_byte(picture->xml->out, 'z');
+}
+
+static const attribute_list *attributes_of(const struct picture *picture, const struct box *box)
+{
+    return box->node == ROOT ? NULL : name_attributes_of(picture->graph->attributes, name_of(picture, box));
+}
+
+static bool is_rect(const struct picture *picture, const struct box *box)
+{
+    return box->width >= POINTABLE_WIDTH || attributes_of(picture, box);
+}
+
+static void write_one_color(struct picture *picture, color fill, const uint64_t *keys, size_t count)
+{
+    const struct box *boxes = picture->layout->boxes.items;
+    size_t in_path = 0;
+    xml_line(picture->xml, 1, "<g fill=\"#%06x\">", fill);
+    for (size_t i = 0; i < count; i++) {
+        const struct box *box = &boxes[(uint32_t)keys[i]];
+        if (is_rect(picture, box))
+            continue;
+        if (!in_path++)
+            xml_line(picture->xml, 0, "<path d=\"");
+        write_subpath(picture, box);
+        if (in_path == 20000) { /* libxml2 refuses a value past 10 MB */
+            buffer_add_text(picture->xml->out, "\"/>");
+            in_path = 0;
+        }
+    }
+    if (in_path)
+        buffer_add_text(picture->xml->out, "\"/>");
+    for (size_t i = 0; i < count; i++) {
+        const struct box *box = &boxes[(uint32_t)keys[i]];
+        if (is_rect(picture, box))
+            write_rect(picture, box, attributes_of(picture, box));
+    }
+    xml_line(picture->xml, -1, "</g>");
+}
+
+static void write_frames(struct picture *picture)
+{
+    struct xml *xml = picture->xml;
+    VEC(uint64_t) keys = {0}; /* fill, then box */
+    xml_line(xml, 0, "<path class=\"fo-thin\" fill=\"#%06x\" d=\"", picture->surround.thin_frames);
+    for (size_t i = 0; i < picture->layout->boxes.count; i++) {
+        const struct box *box = &picture->layout->boxes.items[i];
+        if (!box->is_thin_run)
+            VEC_NEXT(keys) = (uint64_t)graph_fill(picture->graph, box->node) << 32 | i;
+        else if (box->width >= 0.5)
+            write_subpath(picture, box);
+    }
+    buffer_add_text(xml->out, "\"/>");
+
+    xml_line(xml, 1, "<g class=\"fo-frames\"");
+    if (picture->options->stroke_color.is_set)
+        buffer_printf(xml->out, " stroke=\"#%06x\" stroke-width=\"0.5\"", picture->options->stroke_color.value);
+    buffer_add_byte(xml->out, '>');
+    sort_numbers(keys.items, keys.count);
+    for (size_t start = 0, end = 0; start < keys.count; start = end) {
+        uint64_t fill = keys.items[start] >> 32;
+        while (end < keys.count && keys.items[end] >> 32 == fill)
+            end++;
+        write_one_color(picture, picture->graph->fills.items[fill], keys.items + start, end - start);
+    }
+    xml_line(xml, -1, "</g>");
+    free(keys.items);
+}
+
+static void write_text(struct xml *xml, double x, double y, const char *attributes, struct slice text)
+{
+    xml_line(xml, 0, "<text");
+    xml_length_attribute(xml, "x", tenths(x));
+    xml_length_attribute(xml, "y", round(y));
+    buffer_add_text(xml->out, attributes);
+    buffer_add_byte(xml->out, '>');
+    xml_text(xml, text);
+    buffer_add_text(xml->out, "</text>");
+}
+
+static size_t columns_in(const struct draw_options *options, double pixels)
+{
+    return (size_t)MAX(0, (pixels - 2 * LABEL_PADDING) / (options->font_size * options->font_width));
+}
+
+static void write_labels(struct picture *picture)
+{
+    const struct draw_options *options = picture->options;
+    xml_line(picture->xml, 1, "<g class=\"fo-labels\" fill=\"#000\" pointer-events=\"none\">");
+    VEC_EACH(box, picture->layout->boxes) {
+        if (box->is_thin_run)
+            continue;
+        label_fit(&picture->text, name_of(picture, box), columns_in(options, box->width), options->truncate_right);
+        if (!picture->text.size)
+            continue;
+        bool is_dark = color_is_dark(picture->graph->fills.items[graph_fill(picture->graph, box->node)]);
+        write_text(picture->xml, box->x + LABEL_PADDING,
+                   top_of(picture, box) + (options->row_height - 1) / 2.0 + options->font_size * 0.34,
+                   is_dark ? " fill=\"#fff\"" : "", buffer_slice(&picture->text));
+    }
+    xml_line(picture->xml, -1, "</g>");
+}
+
+static void write_captions(struct picture *picture)
+{
+    const struct draw_options *options = picture->options;
+    const struct graph *graph = picture->graph;
+    struct xml *xml = picture->xml;
+    double middle = options->width / 2.0, line = line_height(options);
+    double bottom = header_height(options) + picture->layout->rows * options->row_height;
+    xml_line(xml, 1, "<g class=\"fo-ink\" fill=\"#%06x\" font-family=\"sans-serif\" font-size=\"%g\">",
+             picture->surround.ink, options->font_size * 1.4);
+    write_text(xml, middle, line * 1.5, " text-anchor=\"middle\"", slice_of(graph_title(graph)));
+    xml_line(xml, -1, "</g>");
+
+    xml_line(xml, 1, "<g class=\"fo-faint\" fill=\"#%06x\" font-family=\"sans-serif\">", picture->surround.faint_ink);
+    if (options->subtitle)
+        write_text(xml, middle, line * 2.5, " text-anchor=\"middle\"", slice_of(options->subtitle));
+    describe(picture, &picture->layout->boxes.items[0]);
+    if (graph->profile->metric)
+        buffer_printf(&picture->text, " of %s", profile_text(graph->profile, graph->profile->metric).data);
+    if (graph->profile->differential)
+        buffer_printf(&picture->text, ". Red %s, blue %s; widths are before and after together",
+                      options->negate ? "shrank" : "grew", options->negate ? "grew" : "shrank");
+    if (picture->layout->is_cut)
+        buffer_printf(&picture->text, ". Only the first %d rows are shown", MAX_ROWS);
+    write_text(xml, MARGIN, bottom + line, "", buffer_slice(&picture->text));
+    if (graph->profile->caveat)
+        write_text(xml, MARGIN, bottom + line * 2, "", profile_text(graph->profile, graph->profile->caveat));
+    xml_line(xml, -1, "</g>");
+}
+
+void picture_write(struct xml *xml, const struct graph *graph, const struct layout *layout)
+{
+    struct picture picture = {xml, graph, graph->options, layout, graph_surround(graph->options)};
+    bool follows_reader = picture.surround.theme == THEME_AUTO;
+    xml_line(xml, 1, "<g class=\"fo-picture%s\">", follows_reader ? " fo-follows" : "");
+    if (follows_reader)
+        xml_line(
+            xml, 0,
+            "<style>@media(prefers-color-scheme:dark){.fo-follows .fo-paper{fill:#%06x}.fo-follows .fo-ink{fill:#%06x}"
+            ".fo-follows .fo-faint{fill:#%06x}.fo-follows .fo-thin{fill:#%06x}}</style>",
+            dark_surround.paper, dark_surround.ink, dark_surround.faint_ink, dark_surround.thin_frames);
+    xml_line(xml, 0, "<rect class=\"fo-paper\" width=\"100%%\" height=\"100%%\" fill=\"#%06x\"/>",
+             picture.surround.paper);
+    write_captions(&picture);
+    write_frames(&picture);
+    write_labels(&picture);
+    xml_line(xml, -1, "</g>");
+    buffer_free(&picture.text);
+}

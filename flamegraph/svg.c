@@ -1,0 +1,158 @@
+#include "flamegraph/svg.h"
+
+#include "core/packed.h"
+#include "flamegraph/picture.h"
+
+#include <strings.h>
+
+/* Made from share/viewer by the build. */
+extern const char viewer_style[], viewer_script[];
+
+/* libxml2 refuses a text node past 10 MB. */
+enum { PIECE_BYTES = 750000 };
+
+static struct xml open_root(const struct draw_options *options, unsigned height, struct buffer *out)
+{
+    struct xml xml = {out, options->encoding && strcasecmp(options->encoding, "UTF-8") != 0, options->pretty, 1};
+    if (options->encoding)
+        buffer_printf(out, "<?xml version=\"1.0\" encoding=\"%s\"?>\n", options->encoding);
+    /* Alone on its line, the tag starts an HTML block in Markdown. */
+    buffer_printf(out,
+                  "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"flashover\" width=\"%u\" height=\"%u\" "
+                  "viewBox=\"0 0 %u %u\" font-size=\"%g\"",
+                  options->width, height, options->width, height, options->font_size);
+    xml_attribute(&xml, "font-family", slice_of(options->font_type));
+    buffer_add_byte(out, '>');
+    if (options->notes) {
+        xml_line(&xml, 0, "<desc>");
+        xml_text(&xml, slice_of(options->notes));
+        buffer_add_text(out, "</desc>");
+    }
+    return xml;
+}
+
+static void write_text_setting(struct xml *xml, const char *name, const char *value)
+{
+    if (value)
+        xml_attribute(xml, name, slice_of(value));
+}
+
+static void write_flag(struct xml *xml, const char *name, bool is_set)
+{
+    write_text_setting(xml, name, is_set ? "" : NULL);
+}
+
+static void write_color_setting(struct xml *xml, const char *name, struct optional_color setting)
+{
+    if (setting.is_set)
+        buffer_printf(xml->out, " %s=\"#%06x\"", name, setting.value);
+}
+
+static void write_decimal_setting(struct xml *xml, const char *name, struct decimal value)
+{
+    buffer_printf(xml->out, " %s=\"", name);
+    decimal_print(xml->out, value);
+    buffer_add_byte(xml->out, '"');
+}
+
+static void write_name_setting(struct xml *xml, const char *name, const struct profile *profile, name_id value)
+{
+    if (value)
+        xml_attribute(xml, name, profile_text(profile, value));
+}
+
+static void write_settings(struct xml *xml, const struct graph *graph)
+{
+    const struct draw_options *options = graph->options;
+    const struct profile *profile = graph->profile;
+    struct surround surround = graph_surround(options);
+    write_name_setting(xml, "metric", profile, profile->metric);
+    write_name_setting(xml, "unit", profile, profile->unit);
+    write_name_setting(xml, "caveat", profile, profile->caveat);
+    write_text_setting(xml, "title", graph_title(graph));
+    write_text_setting(xml, "subtitle", options->subtitle);
+    write_text_setting(xml, "nametype", options->name_type);
+    write_text_setting(xml, "countname", options->count_name);
+    if (options->factor.digits != 1 || options->factor.decimals)
+        write_decimal_setting(xml, "factor", options->factor);
+    if (graph->full_width > graph_weight(graph, ROOT))
+        write_decimal_setting(xml, "total", options->total);
+    buffer_printf(xml->out, " rowheight=\"%u\" fontsize=\"%g\" fontwidth=\"%g\"", options->row_height,
+                  options->font_size, options->font_width);
+    write_text_setting(xml, "fonttype", options->font_type);
+    write_flag(xml, "inverted", options->inverted);
+    write_flag(xml, "negate", options->negate);
+    write_flag(xml, "diffusion", options->diffusion && !profile->differential);
+    write_flag(xml, "truncate-right", options->truncate_right);
+    write_text_setting(xml, "sort", order_names[options->order]);
+    write_text_setting(xml, "theme", theme_names[surround.theme]);
+    write_color_setting(xml, "background", (struct optional_color){true, surround.paper});
+    write_color_setting(xml, "search-color", options->search_color);
+    write_color_setting(xml, "ui-color", options->ui_color);
+    write_color_setting(xml, "stroke-color", options->stroke_color);
+    buffer_add_text(xml->out, " fills=\"");
+    VEC_EACH(fill, graph->fills)
+        buffer_printf(xml->out, "%s#%06x", fill == graph->fills.items ? "" : " ", *fill);
+    buffer_add_byte(xml->out, '"');
+}
+
+static void write_name_attributes(struct xml *xml, const struct graph *graph)
+{
+    static const char *const keys[] = {"title", "href", "target", "class"};
+    for (size_t rank = 1; rank < graph->outline->sorted.count; rank++) {
+        struct slice name = profile_text(graph->profile, graph->outline->sorted.items[rank]);
+        const attribute_list *list = name_attributes_of(graph->attributes, name);
+        if (!list)
+            continue;
+        xml_line(xml, 0, "<attributes name=\"%zu\"", rank);
+        for (size_t i = 0; i < COUNT_OF(keys); i++) {
+            const struct slice *value = attribute_value(list, slice_of(keys[i]));
+            if (value)
+                xml_attribute(xml, keys[i], *value);
+        }
+        buffer_add_text(xml->out, "/>");
+    }
+}
+
+static void write_data(struct xml *xml, const struct graph *graph, struct output *output)
+{
+    struct buffer packed = {0};
+    packed_write(graph->outline, graph->name_fills, &packed);
+    xml_line(xml, 1, "<metadata><profile xmlns=\"urn:flashover:profile\" version=\"%d\"", PACKED_VERSION);
+    write_settings(xml, graph);
+    buffer_add_byte(xml->out, '>');
+    for (struct slice rest = buffer_slice(&packed); rest.size && output_drain(output);
+         rest = slice_from(rest, PIECE_BYTES)) {
+        xml_line(xml, 0, "<piece>");
+        xml_base64(xml, slice_first(rest, PIECE_BYTES));
+        buffer_add_text(xml->out, "</piece>");
+    }
+    write_name_attributes(xml, graph);
+    xml_line(xml, -1, "</profile></metadata>");
+    buffer_free(&packed);
+}
+
+void svg_write(const struct graph *graph, struct output *output)
+{
+    struct layout layout = layout_graph(graph);
+    struct xml xml = open_root(graph->options, picture_height(graph, &layout), &output->text);
+    picture_write(&xml, graph, &layout);
+    free(layout.boxes.items);
+    if (!graph->options->is_static) {
+        write_data(&xml, graph, output);
+        xml_line(&xml, 0, "<style><![CDATA[\n%s]]></style>", viewer_style);
+        xml_line(&xml, 0, "<script><![CDATA[\n(() => {\n\"use strict\";\n%s})();\n]]></script>", viewer_script);
+    }
+    xml_line(&xml, -1, "</svg>\n");
+}
+
+void svg_write_message(const struct draw_options *options, const char *message, struct output *output)
+{
+    struct surround surround = graph_surround(options);
+    struct xml xml = open_root(options, (unsigned)(options->font_size * 5), &output->text);
+    xml_line(&xml, 0, "<rect width=\"100%%\" height=\"100%%\" fill=\"#%06x\"/>", surround.paper);
+    xml_line(&xml, 0, "<text x=\"50%%\" y=\"55%%\" text-anchor=\"middle\" fill=\"#%06x\">", surround.ink);
+    xml_text(&xml, slice_of(message));
+    buffer_add_text(xml.out, "</text>");
+    xml_line(&xml, -1, "</svg>\n");
+}

@@ -1,0 +1,87 @@
+#include "flamegraph/xml.h"
+
+#include "core/utf8.h"
+#include "core/weight.h"
+
+static bool is_plain(char c)
+{
+    return c >= ' ' && c < 0x7F && c != '<' && c != '>' && c != '&' && c != '"';
+}
+
+void xml_text(struct xml *xml, struct slice text)
+{
+    for (;;) {
+        buffer_add(xml->out, slice_take_while(&text, is_plain));
+        if (!text.size)
+            return;
+        uint32_t c = utf8_take(&text);
+        bool is_space = c == '\t' || c == '\n' || c == '\r';
+        /* HTML reads references to the controls from 0x80 as other characters. */
+        if ((c < ' ' && !is_space) || (c >= 0x7F && c < 0xA0) || c == 0xFFFE || c == 0xFFFF)
+            c = REPLACEMENT_CHARACTER;
+        if (c == '<' || c == '>' || c == '&')
+            buffer_add_text(xml->out, c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;");
+        else if (c < 0x80 || xml->is_ascii)
+            buffer_printf(xml->out, "&#%u;", c);
+        else
+            utf8_add(xml->out, c);
+    }
+}
+
+static void open_attribute(struct xml *xml, const char *name)
+{
+    buffer_add_byte(xml->out, ' ');
+    buffer_add_text(xml->out, name);
+    buffer_add_text(xml->out, "=\"");
+}
+
+void xml_attribute(struct xml *xml, const char *name, struct slice value)
+{
+    open_attribute(xml, name);
+    xml_text(xml, value);
+    buffer_add_byte(xml->out, '"');
+}
+
+void xml_line(struct xml *xml, int nesting, const char *format, ...)
+{
+    xml->depth -= nesting < 0;
+    buffer_add_byte(xml->out, '\n');
+    for (unsigned level = 0; xml->indents && level < xml->depth; level++)
+        buffer_add_text(xml->out, "  ");
+    xml->depth += nesting > 0;
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(xml->out, format, arguments);
+    va_end(arguments);
+}
+
+void xml_length(struct xml *xml, double pixels)
+{
+    if (pixels < 0)
+        buffer_add_byte(xml->out, '-');
+    decimal_print(xml->out, (struct decimal){(uint64_t)((pixels < 0 ? -pixels : pixels) * 100 + 0.5), 2});
+}
+
+void xml_length_attribute(struct xml *xml, const char *name, double pixels)
+{
+    open_attribute(xml, name);
+    xml_length(xml, pixels);
+    buffer_add_byte(xml->out, '"');
+}
+
+void xml_base64(struct xml *xml, struct slice bytes)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    size_t size = (bytes.size + 2) / 3 * 4;
+    char *out = buffer_room(xml->out, size);
+    for (size_t at = 0; at < bytes.size; at += 3) {
+        uint32_t group = 0;
+        for (size_t i = 0; i < 3; i++)
+            group = group << 8 | (unsigned char)slice_at(bytes, at + i);
+        for (int shift = 18; shift >= 0; shift -= 6)
+            *out++ = digits[group >> shift & 63];
+    }
+    size_t padding = (3 - bytes.size % 3) % 3;
+    memset(out - padding, '=', padding);
+    xml->out->size += size;
+}

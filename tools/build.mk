@@ -1,0 +1,49 @@
+# The programs and what goes into them.
+.PHONY: all
+PROGRAMS := $(BUILD)/stackcollapse $(BUILD)/flamegraph
+all: $(PROGRAMS)
+
+# Optional libraries are looked for once in each build folder. `make WITH_LIBIBERTY=no` leaves one out.
+$(BUILD)/config.mk: tools/find-libraries
+	@mkdir -p $(@D)
+	tools/find-libraries $(CC) $(CPPFLAGS) $(LDFLAGS) > $@
+-include $(BUILD)/config.mk
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -Wno-unused-parameter -Wno-missing-field-initializers
+OWN_CPPFLAGS := -std=c11 -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DFLASHOVER_VERSION='"$(VERSION)"'
+LIBRARIES := -lzstd -lz -lm
+ifeq ($(WITH_LIBIBERTY),yes)
+OWN_CPPFLAGS += -DHAVE_LIBIBERTY
+LIBRARIES += -liberty
+endif
+COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -pthread -MMD -MP -c $< -o $@
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ $(LIBRARIES) $(LDLIBS) -o $@
+
+SOURCES := $(sort $(wildcard core/*.c collapse/*.c collapse/*/*.c collapse/*/*/*.c flamegraph/*.c))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/viewer.o
+LIBRARY := $(BUILD)/libflashover.a
+
+$(BUILD)/stackcollapse: $(BUILD)/obj/collapse/main.o $(LIBRARY)
+	$(LINK)
+
+$(BUILD)/flamegraph: $(BUILD)/obj/flamegraph/main.o $(LIBRARY)
+	$(LINK)
+
+$(LIBRARY): $(filter-out %main.o,$(OBJECTS))
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/config.mk tools/build.mk
+	@mkdir -p $(@D)
+	$(COMPILE)
+
+$(BUILD)/obj/viewer.o: $(BUILD)/viewer.c
+	@mkdir -p $(@D)
+	$(COMPILE)
+
+VIEWER_MODULES := $(sort $(filter-out %/main.js,$(wildcard share/viewer/*.js))) share/viewer/main.js
+$(BUILD)/viewer.c: tools/embed share/viewer/viewer.css $(VIEWER_MODULES)
+	@mkdir -p $(@D)
+	{ tools/embed viewer_style share/viewer/viewer.css && tools/embed viewer_script $(VIEWER_MODULES); } > $@
+
+-include $(OBJECTS:.o=.d)
