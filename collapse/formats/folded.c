@@ -32,7 +32,7 @@ static bool read_line(struct slice *line, struct decimal *weight)
 }
 
 struct census {
-    size_t readable, unreadable, with_callers, with_two_numbers;
+    size_t readable, unreadable, with_callers, with_two_numbers, indented;
 };
 
 static struct census take_census(const struct head *head)
@@ -45,6 +45,7 @@ static struct census take_census(const struct head *head)
             budget++;
         } else if (read_line(&line, &weight)) {
             census.readable++;
+            census.indented += is_blank(slice_at(line, 0));
             census.with_callers += slice_find_byte(line, ';') != NULL;
             census.with_two_numbers += drop_weight(&line, &weight);
         } else {
@@ -60,7 +61,7 @@ static enum match probe(const struct head *head)
     if (!census.readable && !census.unreadable)
         return head->is_whole ? MATCH_PLAUSIBLE : MATCH_MORE;
     if (!census.unreadable)
-        return census.with_callers * 2 > census.readable ? MATCH_CERTAIN : MATCH_PLAUSIBLE;
+        return !census.indented || census.with_callers * 2 > census.readable ? MATCH_CERTAIN : MATCH_PLAUSIBLE;
     /* A few lines of banner are fine. A few numbers in another kind of text are not. */
     bool mostly = census.with_callers * 2 >= census.readable && census.with_callers * 4 >= census.unreadable;
     return mostly || census.readable >= census.unreadable * 10 ? MATCH_PLAUSIBLE : MATCH_NO;

@@ -29,6 +29,7 @@ struct reader {
     bool in_sample, after_blank;
     struct perf_header header;
     VEC(struct frame_line) frames; /* leaf first */
+    bool has_header_frame;         /* the first of them is from the header's line */
     struct slice event;            /* that the sink's metric was made from */
     bool event_has_period;
 };
@@ -129,8 +130,10 @@ static void end_sample(struct reader *reader)
     }
     sink_truncate(sink, 0);
     bool in_java = push_thread(reader);
-    for (size_t i = reader->frames.count; i--;)
-        push_frame(reader, &reader->frames.items[i], in_java, i == 0);
+    /* With a call chain below it, what looks like a frame in the header is -F +addr's data address. */
+    size_t leaf = reader->has_header_frame && reader->frames.count > 1;
+    for (size_t i = reader->frames.count; i-- > leaf;)
+        push_frame(reader, &reader->frames.items[i], in_java, i == leaf);
     struct decimal period = decimal_whole(1);
     if (!sink->options->samples)
         decimal_parse(header->period, &period);
@@ -162,8 +165,8 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
     reader->header = *header;
     reader->in_sample = true;
     struct slice frame = header->rest.size ? perf_find_frame(header->rest) : header->rest;
-    /* With a call chain below, what looks like a frame here is -F +addr's data address. */
-    if (frame.size && !is_indented_frame(slice_first(lines_ahead(&reader->sink->lines), 40)))
+    reader->has_header_frame = frame.size;
+    if (frame.size)
         add_frame(reader, frame);
 }
 
@@ -228,33 +231,46 @@ static void parse(const void *layout, struct sink *sink)
     free(reader.frames.items);
 }
 
+struct tally {
+    size_t headers, with_ids, with_words, with_both;
+};
+
 struct census {
-    size_t lines, comments, frames, chained_frames, plain_samples, sideband;
-    size_t headers[ANCHOR_TIME + 1], sure_headers[ANCHOR_TIME + 1];
+    size_t lines, tabbed_frames, chained_frames, header_frames, sideband, unmistakable;
+    struct tally by_anchor[ANCHOR_TIME + 1];
     bool has_perf_comment;
 };
 
 static void count_line(struct census *census, struct slice line, struct slice next)
 {
     struct perf_header header;
-    census->lines++;
-    census->chained_frames += is_indented_frame(line);
-    census->frames += line.data[0] == '\t' && perf_address_end(line) == FRAME_ADDRESS_END;
-    census->sideband += slice_holds(line, "PERF_RECORD_");
-    if (is_indented_frame(line))
-        return;
     enum anchor anchor = ANCHOR_TIME;
     while (!perf_read_header(line, anchor, &header))
         anchor--;
+    census->lines++;
+    census->sideband += slice_holds(line, "PERF_RECORD_");
+    census->tabbed_frames += line.data[0] == '\t' && perf_address_end(line) == FRAME_ADDRESS_END;
     bool has_frame = perf_find_frame(header.rest).size;
-    bool has_chain = perf_address_end(next) && (is_indented_frame(next) || slice_last(next) == ')');
-    bool has_ids = perf_read_thread(header.thread, true).tid.size;
-    census->plain_samples += anchor == ANCHOR_NONE && has_frame;
-    census->chained_frames += anchor != ANCHOR_NONE && !has_frame && has_chain;
-    census->headers[anchor]++;
-    census->sure_headers[anchor] += has_frame || has_chain || (has_ids && header.time.size && header.event.size);
-    if (anchor == ANCHOR_EVENT && !has_frame && !has_chain && !has_ids)
-        census->headers[anchor]--;
+    if (line.data[0] == '\t' ||
+        (is_indented_frame(line) && (anchor == ANCHOR_NONE ? header.rest.data == line.data : !has_frame))) {
+        census->chained_frames += is_indented_frame(line);
+        return;
+    }
+    bool has_chain =
+        !has_frame && (is_indented_frame(next) || (anchor && perf_address_end(next) && slice_last(next) == ')'));
+    struct perf_thread thread = perf_read_thread(header.thread, true);
+    if (!has_frame && !has_chain && !(anchor && thread.tid.size) && anchor != ANCHOR_TIME)
+        return;
+    census->header_frames += has_frame;
+    census->chained_frames += has_chain;
+    census->unmistakable +=
+        anchor && (has_frame || has_chain || (thread.tid.size && header.time.size && header.event.size));
+    struct tally *tally = &census->by_anchor[anchor];
+    tally->headers++;
+
+    tally->with_ids += thread.tid.size > 0;
+    tally->with_words += thread.comm.size > 0;
+    tally->with_both += thread.tid.size && thread.comm.size;
 }
 
 static struct census take_census(const struct head *head)
@@ -266,8 +282,8 @@ static struct census take_census(const struct head *head)
         if (is_comment(line)) {
             census.has_perf_comment |= slice_starts(line, "# captured on") || slice_starts(line, "# perf version");
             budget++;
-        } else if (line.size) {
-            count_line(&census, slice_first(line, 1024), slice_take_line(&ahead));
+        } else if (line.size && line.size < 8 << 10) {
+            count_line(&census, line, slice_take_line(&ahead));
         }
     }
     return census;
@@ -276,12 +292,12 @@ static struct census take_census(const struct head *head)
 static enum match probe(const struct head *head)
 {
     struct census census = take_census(head);
-    if (census.sure_headers[ANCHOR_TIME] || census.sure_headers[ANCHOR_EVENT] || census.frames * 2 > census.lines)
+    if (census.unmistakable || census.tabbed_frames * 2 > census.lines)
         return MATCH_CERTAIN;
     if (census.has_perf_comment && !census.lines)
         return head->is_whole ? MATCH_CERTAIN : MATCH_MORE;
-    size_t fitting = census.headers[ANCHOR_TIME] + census.headers[ANCHOR_EVENT] + census.plain_samples +
-                     census.chained_frames + census.sideband;
+    size_t fitting = census.by_anchor[ANCHOR_TIME].headers + census.by_anchor[ANCHOR_EVENT].headers +
+                     census.header_frames + census.chained_frames + census.sideband;
     return fitting && fitting * 2 >= census.lines ? MATCH_PLAUSIBLE : MATCH_NO;
 }
 
@@ -290,29 +306,14 @@ static void *open_input(const struct head *head, struct input *input)
 {
     struct census census = take_census(head);
     struct layout *layout = NEW(struct layout);
-    layout->has_chains = census.chained_frames > 0;
-    layout->anchor = census.headers[ANCHOR_TIME] || !census.lines                      ? ANCHOR_TIME
-                     : census.sure_headers[ANCHOR_EVENT]                               ? ANCHOR_EVENT
-                     : census.headers[ANCHOR_EVENT] > census.sure_headers[ANCHOR_NONE] ? ANCHOR_EVENT
-                                                                                       : ANCHOR_NONE;
-    size_t headers = 0, with_ids = 0, with_words = 0, with_two = 0;
-    struct slice text = head->text, line;
-    for (size_t budget = PROBE_LINES; probe_line(&text, &line, &budget);) {
-        struct perf_header header;
-        struct slice ahead = text;
-        budget += is_comment(line);
-        if (!line.size || is_comment(line) || is_indented_frame(line) || is_source_line(line) ||
-            !perf_read_header(line, layout->anchor, &header) ||
-            (layout->anchor == ANCHOR_NONE && !header.rest.size && !is_indented_frame(slice_take_line(&ahead))))
-            continue;
-        struct perf_thread thread = perf_read_thread(header.thread, true);
-        headers++;
-        with_ids += thread.tid.size > 0;
-        with_words += thread.comm.size > 0;
-        with_two += thread.tid.size && thread.comm.size;
-    }
-    layout->has_ids = with_ids * 10 >= headers * 9;
-    layout->has_comm = layout->has_ids ? with_two > 0 || !headers : with_words > 0;
+    layout->has_chains = census.tabbed_frames || census.chained_frames > census.header_frames;
+    if (census.by_anchor[ANCHOR_TIME].headers || !census.lines)
+        layout->anchor = ANCHOR_TIME;
+    else if (census.by_anchor[ANCHOR_EVENT].headers > census.by_anchor[ANCHOR_NONE].headers)
+        layout->anchor = ANCHOR_EVENT;
+    const struct tally *tally = &census.by_anchor[layout->anchor];
+    layout->has_ids = tally->with_ids * 10 >= tally->headers * 9;
+    layout->has_comm = (layout->has_ids ? tally->with_both : tally->with_words) || !census.lines;
     return layout;
 }
 

@@ -3,7 +3,7 @@
 #include "collapse/tidy.h"
 
 /* perf right-aligns these, and only their widths tell them from a thread id where no time or event lies between. */
-enum { PERIOD_WIDTH = 10, ADDRESS_WIDTH = 16 };
+enum { COMM_WIDTH = 16, PERIOD_WIDTH = 10, ADDRESS_WIDTH = 16 };
 
 static bool is_id_byte(char c)
 {
@@ -33,16 +33,17 @@ static bool is_date_or_clock_byte(char c)
 size_t perf_address_end(struct slice line)
 {
     struct slice rest = slice_trim_left(line);
-    if (!slice_take_while(&rest, is_hex).size || (rest.size && !is_blank(rest.data[0])))
+    size_t digits = slice_take_while(&rest, is_hex).size;
+    if (!digits || digits > ADDRESS_WIDTH || (rest.size && !is_blank(rest.data[0])))
         return 0;
     return line.size - rest.size;
 }
 
-/* The first or last address column, with the blanks before it. */
-static const char *find_address_column(struct slice text, bool last)
+/* The last address column, with the blanks before it. */
+static const char *find_address_column(struct slice text)
 {
     const char *found = NULL;
-    for (; text.size && (last || !found); slice_take_word(&text))
+    for (; text.size; slice_take_word(&text))
         if (perf_address_end(text) > ADDRESS_WIDTH)
             found = text.data;
     return found;
@@ -53,7 +54,7 @@ struct slice perf_find_frame(struct slice rest)
     struct slice after_first = rest;
     slice_take_word(&after_first);
     /* A second address means that the first was -F +addr's, or that there is a payload. */
-    const char *later = slice_last(rest) == ')' ? find_address_column(after_first, true) : NULL;
+    const char *later = slice_last(rest) == ')' ? find_address_column(after_first) : NULL;
     if (later)
         return slice_between(later, slice_end(rest));
     size_t end = perf_address_end(rest);
@@ -105,8 +106,10 @@ static void split_off_period(struct slice text, struct perf_header *header)
     struct slice thread = slice_trim_right(text);
     size_t end = thread.size;
     struct slice word = slice_drop_word(&thread);
-    bool is_period = slice_all(word, is_digit) && end - thread.size >= PERIOD_WIDTH + (thread.size > 0) &&
-                     (thread.size || end < ADDRESS_WIDTH);
+    /* A thread name is padded too where there are no call chains, and may be empty or all digits. */
+    bool is_period = slice_all(word, is_digit) && (thread.size ? end - thread.size > PERIOD_WIDTH
+                                                               : end == PERIOD_WIDTH || end == PERIOD_WIDTH + 1 ||
+                                                                     end == COMM_WIDTH + 1 + PERIOD_WIDTH);
     header->thread = is_period ? thread : slice_trim_right(text);
     if (is_period)
         header->period = word;
@@ -136,7 +139,7 @@ bool perf_read_header(struct slice line, enum anchor anchor, struct perf_header 
         return read_with_time(line, header);
     if (anchor == ANCHOR_EVENT)
         return read_with_event(line, header);
-    const char *address = find_address_column(line, false);
+    const char *address = find_address_column(line);
     header->rest = slice_between(address ? address : slice_end(line), slice_end(line));
     split_off_period(slice_between(line.data, header->rest.data), header);
     return true;
