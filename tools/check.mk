@@ -1,0 +1,51 @@
+# Tests, linters, the benchmark and the demo.
+.PHONY: test test-programs test-unit test-cli test-viewer test-sanitizers lint format bench demo
+
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
+C_FILES := $(SOURCES) $(wildcard tests/*/*.c bench/*.c)
+HEADERS := $(wildcard $(addsuffix *.h,$(sort $(dir $(C_FILES)))))
+
+$(UNIT_TESTS): LDLIBS += -lcmocka
+$(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/tests/unit/support.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK)
+-include $(wildcard $(BUILD)/obj/tests/*/*.d)
+
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
+	@touch $@
+
+test: test-programs test-viewer
+test-programs: test-unit test-cli
+
+test-unit: $(UNIT_TESTS)
+	@set -e; for test in $^; do $$test; done
+
+test-cli: all
+	FLASHOVER_BIN=$(BUILD) bats tests/cli
+
+test-viewer: all node_modules
+	FLASHOVER_BIN=$(BUILD) npm test
+
+test-sanitizers:
+	$(MAKE) BUILD=$(BUILD)/asan CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' test-programs
+	$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' test-programs
+
+# A stamp for each file lets make run clang-tidy in parallel, and only on what changed.
+$(BUILD)/tidy/%.ok: %.c .clang-tidy $(HEADERS)
+	clang-tidy --quiet $< -- $(OWN_CPPFLAGS) $(WARNINGS) -Werror 2>&1 | { ! grep -v 'warnings\? generated'; }
+	@mkdir -p $(@D) && touch $@
+
+lint: node_modules $(C_FILES:%.c=$(BUILD)/tidy/%.ok)
+	clang-format --dry-run --Werror $(C_FILES) $(HEADERS)
+	npm run lint
+
+format:
+	clang-format -i $(C_FILES) $(HEADERS)
+
+# make bench [INPUTS=folder] [ONLY=regex]
+bench: all
+	node bench/run.js --bin $(BUILD) --only '$(ONLY)' $(INPUTS)
+
+demo: all
+	tools/demo $(BUILD) out.svg

@@ -1,0 +1,78 @@
+// Generated inputs: samples of one imaginary program, written in each profiler's layout.
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { LAYOUTS } from './layouts.js';
+
+function seededRandom(seed) {
+  let state = seed;
+  return () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return state / 2 ** 32;
+  };
+}
+
+const WORDS = 'parse emit visit resolve check lower scan flush lookup insert encode merge node type block value'.split(' ');
+const MODULES = ['app', 'libcore.so', 'libc.so.6', 'libnet.so'];
+
+/** Functions with a few call sites each, so that hot paths repeat and the tail is long, as in real profiles. */
+function makeProgram(random, size) {
+  const pick = (list) => list[Math.floor(random() * list.length)];
+  const functions = Array.from({ length: size }, (_, id) => ({
+    id,
+    name: `${pick(WORDS)}::${pick(WORDS)}_${pick(WORDS)}_${id}`,
+    module: pick(MODULES),
+    address: 0x400000 + id * 0x400,
+  }));
+  for (const each of functions) each.callees = Array.from({ length: 1 + Math.floor(random() * 4) }, () => pick(functions));
+  return functions;
+}
+
+/** Stacks of `{ fn, offset }`, root first. */
+function* sampleStacks(count, { functions = 8000, focus = 12 } = {}) {
+  const random = seededRandom(1);
+  const program = makeProgram(random, functions);
+  for (let i = 0; i < count; i++) {
+    const stack = [];
+    let fn = program[0];
+    for (let depth = 6 + Math.floor(random() * 28); depth > 0; depth--) {
+      const site = Math.floor(random() ** focus * fn.callees.length);
+      stack.push({ fn, offset: depth > 1 ? 0x20 + site * 0x31 : Math.floor(random() * 0x200) });
+      fn = fn.callees[site];
+    }
+    yield stack;
+  }
+}
+
+/** Each is a file name, whose ending picks the layout, and its stacks. */
+const INPUTS = [
+  ['small.perf.txt', () => sampleStacks(100)],
+  ['large.perf.txt', () => sampleStacks(200000)],
+  ['distinct.perf.txt', () => sampleStacks(100000, { functions: 200000, focus: 1 })],
+  ['unsorted.folded', () => sampleStacks(200000)],
+];
+
+function write(file, pieces) {
+  const fd = fs.openSync(`${file}.part`, 'w');
+  let text = '';
+  for (const piece of pieces) {
+    text += piece;
+    if (text.length > 1 << 20) {
+      fs.writeSync(fd, text);
+      text = '';
+    }
+  }
+  fs.writeSync(fd, text);
+  fs.closeSync(fd);
+  fs.renameSync(`${file}.part`, file);
+}
+
+/** Writes those that are not there yet, and gives the paths of all. */
+export function generateInputs(folder) {
+  fs.mkdirSync(folder, { recursive: true });
+  return INPUTS.map(([name, stacks]) => {
+    const file = path.join(folder, name);
+    if (!fs.existsSync(file)) write(file, LAYOUTS[name.slice(name.indexOf('.'))](stacks()));
+    return file;
+  });
+}

@@ -1,0 +1,54 @@
+// What is timed for each kind of input, which its file name tells, and against which peers.
+import fs from 'node:fs';
+
+import { quote } from './measure.js';
+
+/** For each ending, the programs that can fold it. The first that is on PATH is the peer. */
+const COLLAPSERS = {
+  '.perf.txt': ['inferno-collapse-perf', 'stackcollapse-perf.pl'],
+  '.folded': [],
+};
+
+const RENDERERS = ['inferno-flamegraph', 'flamegraph.pl'];
+
+/** Each way gives a command that feeds a file to a program. */
+const WAYS = {
+  file: (program, file) => `${program} ${quote(file)}`,
+  pipe: (program, file) => `cat ${quote(file)} | ${program}`,
+};
+
+function plainJob(way, file, ours, peers, flags = '') {
+  return {
+    size: fs.statSync(file).size,
+    floor: way('wc -l', file),
+    ours: way(`${ours} ${flags}`, file),
+    peers: peers.map((peer) => ({ needs: [peer.split(' ')[0]], command: way(`${peer} ${flags}`, file) })),
+  };
+}
+
+/** Ours reads the compressed file itself; the peers need a pipe. */
+function compressedJob(tool, file, ours, peers, derive) {
+  const packed = derive(file, `${file.split('/').at(-1)}.${tool}`, `${tool} -c ${quote(file)}`);
+  const job = plainJob((program) => `${tool} -dc ${quote(packed)} | ${program}`, file, ours, peers);
+  return { ...job, ours: WAYS.file(ours, packed) };
+}
+
+/** Each job is prepared only if it is run, since that can mean writing large files. */
+export function jobsFor(name, getFile, derive) {
+  const ending = Object.keys(COLLAPSERS).find((each) => name.endsWith(each));
+  if (!ending) return [];
+  const collapsers = COLLAPSERS[ending];
+  const folded = () => derive(getFile(), `${name}.folded`, `stackcollapse ${quote(getFile())}`);
+  const jobs = {
+    'fold file': () => plainJob(WAYS.file, getFile(), 'stackcollapse', collapsers),
+    'fold pipe': () => plainJob(WAYS.pipe, getFile(), 'stackcollapse', collapsers),
+    'fold zstd': () => compressedJob('zstd', getFile(), 'stackcollapse', collapsers, derive),
+  };
+  if (ending === '.perf.txt' || ending === '.folded') {
+    const drawn = ending === '.folded' ? getFile : folded;
+    jobs['fold gzip'] = () => compressedJob('gzip', getFile(), 'stackcollapse', collapsers, derive);
+    jobs['draw file'] = () => ({ ...plainJob(WAYS.file, drawn(), 'flamegraph', RENDERERS), weighsOutput: true });
+    jobs['draw pipe'] = () => plainJob(WAYS.pipe, drawn(), 'flamegraph', RENDERERS);
+  }
+  return Object.entries(jobs).map(([job, prepare]) => ({ name: job, prepare }));
+}

@@ -1,0 +1,31 @@
+# Each test runs in an empty folder, with the programs under test first on PATH.
+bats_require_minimum_version 1.5.0
+
+setup() {
+    ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+    FIXTURES=$ROOT/tests/fixtures
+    PATH=$(cd "$ROOT" && cd "${FLASHOVER_BIN:-build}" && pwd):$PATH
+    cd "$BATS_TEST_TMPDIR" || return
+    printf 'main;parse;read 60\nmain;draw 30\nmain 10\n' > small.folded
+}
+
+# fails STATUS TEXT COMMAND...: the command exits so, says so, and prints nothing else.
+fails() {
+    run "-$1" --separate-stderr "${@:3}"
+    [[ $stderr == *"$2"* && -z $output ]] || { echo "stdout: $output; stderr: $stderr"; return 1; }
+}
+
+# xpath FILE EXPRESSION, with the namespaces left out.
+xpath() {
+    sed 's/ xmlns="[^"]*"//' "$1" | xmllint --huge --xpath "$2" -
+}
+
+# The static picture's frame with a title that starts so, as an XPath.
+frame() {
+    echo "//rect[starts-with(title, '$1 (')]"
+}
+
+# on_terminal COMMAND: runs a command line with a terminal for its streams.
+on_terminal() {
+    script -qec "$1" /dev/null
+}

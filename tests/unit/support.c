@@ -1,0 +1,107 @@
+#include "tests/unit/support.h"
+
+#include "collapse/folded_writer.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+void assert_text_at(struct slice actual, const char *expected, const char *file, int line)
+{
+    struct buffer text = {0};
+    buffer_add(&text, actual);
+    _assert_string_equal(buffer_string(&text), expected, file, line);
+    buffer_free(&text);
+}
+
+uint32_t random_below(uint64_t *state, uint32_t bound)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)(*state >> 33) % bound;
+}
+
+static struct buffer read_all(FILE *file)
+{
+    struct buffer content = {0};
+    assert_non_null(file);
+    for (size_t size; (size = fread(buffer_room(&content, 4096), 1, 4096, file));)
+        content.size += size;
+    fclose(file);
+    return content;
+}
+
+struct buffer read_file(const char *path)
+{
+    return read_all(fopen(path, "rb"));
+}
+
+const char *write_scratch(struct slice content)
+{
+    static FILE *file;
+    static char path[32];
+    if (!file)
+        file = allocated(tmpfile());
+    snprintf(path, sizeof path, "/dev/fd/%d", fileno(file));
+    assert_int_equal(pwrite(fileno(file), content.data, content.size, 0), content.size);
+    assert_int_equal(ftruncate(fileno(file), (off_t)content.size), 0);
+    return path;
+}
+
+void run_prepare(struct run *run, const char *options, const char *path)
+{
+    *run = (struct run){.command.name = "test"};
+    char *argv[32] = {"test", "-q", (char *)path};
+    buffer_add_text(&run->words, options);
+    char *rest = NULL;
+    for (size_t count = 3; (argv[count] = strtok_r(count == 3 ? buffer_string(&run->words) : NULL, " ", &rest));)
+        count++;
+    assert_true(command_parse(&run->command, argv));
+}
+
+void run_load(struct run *run)
+{
+    run->profile = command_load(&run->command);
+}
+
+void run_free(struct run *run)
+{
+    profile_free(run->profile);
+    diag_free(&run->command.diag);
+    command_end(&run->command);
+    buffer_free(&run->words);
+}
+
+struct buffer folded_text(const struct profile *profile)
+{
+    FILE *file = allocated(tmpfile());
+    struct output output = {.fd = fileno(file)};
+    folded_write(profile, &output);
+    output_flush(&output);
+    buffer_free(&output.text);
+    rewind(file);
+    return read_all(file);
+}
+
+struct buffer fold(const char *options, struct slice input)
+{
+    struct run run;
+    run_prepare(&run, options, write_scratch(input));
+    run_load(&run);
+    struct buffer result = {0};
+    struct slice cause = buffer_slice(&run.command.diag.error);
+    if (slice_starts(cause, "/dev/fd/"))
+        slice_cut(cause, ": ", NULL, &cause);
+    if (run.profile)
+        result = folded_text(run.profile);
+    else
+        buffer_printf(&result, "error: %.*s", (int)cause.size, cause.data);
+    run_free(&run);
+    return result;
+}
+
+void assert_folds_at(const char *options, const char *input, const char *expected, const char *file, int line)
+{
+    struct buffer result = fold(options, slice_of(input));
+    bool is_error = slice_starts(slice_of(expected), "error: ");
+    assert_text_at(slice_first(buffer_slice(&result), is_error ? strlen(expected) : SIZE_MAX), expected, file, line);
+    buffer_free(&result);
+}

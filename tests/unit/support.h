@@ -1,0 +1,40 @@
+/* What the unit tests share. */
+#pragma once
+
+#include "collapse/command.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#define assert_text(actual, expected) assert_text_at(actual, expected, __FILE__, __LINE__)
+void assert_text_at(struct slice actual, const char *expected, const char *file, int line);
+
+/* A seeded generator, the same on every machine. */
+uint32_t random_below(uint64_t *state, uint32_t bound);
+
+struct buffer read_file(const char *path);
+
+/* Writes a private file, and gives its path, which is the same each time. */
+const char *write_scratch(struct slice content);
+
+/* What stackcollapse would do, short of printing. Tests may change `command.reading` between the two calls. */
+struct run {
+    struct command command;
+    struct buffer words;
+    struct profile *profile; /* NULL if it failed */
+};
+
+void run_prepare(struct run *run, const char *options, const char *path);
+void run_load(struct run *run);
+void run_free(struct run *run);
+
+struct buffer folded_text(const struct profile *profile);
+
+/* The folded text, or `error: ` and the message. */
+struct buffer fold(const char *options, struct slice input);
+#define assert_folds(options, input, expected) assert_folds_at(options, input, expected, __FILE__, __LINE__)
+void assert_folds_at(const char *options, const char *input, const char *expected, const char *file, int line);

@@ -1,0 +1,176 @@
+/* Puts every fixture through the same checks. */
+#include "collapse/format.h"
+#include "tests/unit/support.h"
+
+#include <glob.h>
+#include <zlib.h>
+#include <zstd.h>
+
+struct fixture {
+    const char *format, *path, *options;
+    struct slice content; /* decompressed, and in UTF-8 */
+    struct slice expected;
+    bool is_first_use; /* of its input */
+};
+
+static VEC(struct fixture) fixtures;
+static struct arena texts;
+
+static const char *path_in(struct slice folder, struct slice name)
+{
+    struct buffer path = {0};
+    buffer_printf(&path, "%.*s/%.*s", SLICE_ARG(folder), SLICE_ARG(name));
+    const char *kept = arena_copy(&texts, buffer_slice(&path)).data;
+    buffer_free(&path);
+    return kept;
+}
+
+static struct slice decoded(const char *path)
+{
+    struct diag diag = {0};
+    struct source *source = allocated(source_open(path, NULL, &diag));
+    struct slice content = arena_copy(&texts, source_peek(source, 64 << 20));
+    source_free(source);
+    return content;
+}
+
+static int load_fixtures(void **state)
+{
+    glob_t tables;
+    assert_int_equal(glob("tests/fixtures/*/cases.tsv", 0, NULL, &tables), 0);
+    for (size_t i = 0; i < tables.gl_pathc; i++) {
+        struct slice folder = slice_of(tables.gl_pathv[i]);
+        slice_drop_suffix(&folder, "/cases.tsv");
+        for (struct slice table = decoded(tables.gl_pathv[i]); table.size;) {
+            struct slice row = slice_take_line(&table);
+            struct fixture fixture = {.format = arena_copy(&texts, slice_basename(folder)).data, .is_first_use = true};
+            fixture.path = path_in(folder, slice_take_until(&row, '\t'));
+            struct slice options = slice_take_until(&row, '\t');
+            fixture.options = slice_is(options, "-") ? "" : arena_copy(&texts, options).data;
+            fixture.expected = decoded(path_in(folder, slice_take_until(&row, '\t')));
+            fixture.content = decoded(fixture.path);
+            VEC_EACH(earlier, fixtures)
+                fixture.is_first_use &= strcmp(earlier->path, fixture.path) != 0;
+            VEC_NEXT(fixtures) = fixture;
+        }
+    }
+    globfree(&tables);
+    return 0;
+}
+
+static void expect(const struct fixture *fixture, const char *how, const char *path, unsigned threads,
+                   size_t block_size)
+{
+    struct run run;
+    run_prepare(&run, fixture->options, path);
+    run.command.reading.threads = threads;
+    run.command.reading.block_size = block_size;
+    run_load(&run);
+    if (!run.profile)
+        fail_msg("%s, %s: %s", fixture->path, how, buffer_string(&run.command.diag.error));
+    struct buffer text = folded_text(run.profile);
+    if (!slice_equal(buffer_slice(&text), fixture->expected))
+        fail_msg("%s %s, %s, gives:\n%.600s", fixture->path, fixture->options, how, buffer_string(&text));
+    buffer_free(&text);
+    run_free(&run);
+}
+
+static void each_gives_its_stacks(void **state)
+{
+    assert_true(fixtures.count > 50);
+    VEC_EACH(fixture, fixtures)
+        expect(fixture, "as it is", fixture->path, 1, 0);
+}
+
+static void each_is_taken_for_its_own_format(void **state)
+{
+    VEC_EACH(fixture, fixtures) {
+        bool wants_more;
+        const struct format *found =
+            format_detect(&(struct head){fixture->content, fixture->content, true}, &wants_more);
+        if (!found || strcmp(found->name, fixture->format) != 0)
+            fail_msg("%s is taken for %s", fixture->path, found ? found->name : "nothing");
+    }
+}
+
+static void threads_and_block_sizes_change_nothing(void **state)
+{
+    static const size_t sizes[] = {1, 7, 61, 150, 333, 1000};
+    VEC_EACH(fixture, fixtures)
+        for (unsigned i = 0; i < COUNT_OF(sizes) && format_named(slice_of(fixture->format))->starts_record; i++)
+            expect(fixture, "in small blocks", fixture->path, 1 + i, sizes[i]);
+}
+
+static void compression_changes_nothing(void **state)
+{
+    VEC_EACH(fixture, fixtures) {
+        struct buffer packed = {0};
+        size_t room = fixture->content.size * 2 + 128;
+        packed.size = ZSTD_compress(buffer_room(&packed, room), room, fixture->content.data, fixture->content.size, 1);
+        expect(fixture, "under zstd", write_scratch(buffer_slice(&packed)), 3, 200);
+
+        z_stream stream = {.next_in = (Bytef *)fixture->content.data,
+                           .avail_in = (uInt)fixture->content.size,
+                           .next_out = (Bytef *)packed.data,
+                           .avail_out = (uInt)room};
+        assert_int_equal(deflateInit2(&stream, 1, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY), Z_OK);
+        assert_int_equal(deflate(&stream, Z_FINISH), Z_STREAM_END);
+        packed.size = stream.total_out;
+        deflateEnd(&stream);
+        expect(fixture, "under gzip", write_scratch(buffer_slice(&packed)), 1, 0);
+        buffer_free(&packed);
+    }
+}
+
+static bool is_lines_of_text(const struct fixture *fixture)
+{
+    char first = slice_at(fixture->content, 0);
+    return !slice_find_byte(fixture->content, '\0') && !slice_holds(slice_of(fixture->path), ".pb") && first != '<' &&
+           first != '{' && !slice_ends(slice_of(fixture->path), "json");
+}
+
+static void files_as_people_save_them_change_nothing(void **state)
+{
+    static const struct variant {
+        const char *name, *before, *line_end, *tab;
+        bool drops_last_newline;
+    } variants[] = {
+        {"with CRLF and a BOM", "\xef\xbb\xbf", "\r\n"},
+        {"with trailing blanks", "", "  \n"},
+        {"with no last newline", "", "\n", .drops_last_newline = true},
+        {"under a prompt", "user@box:~$ cat profile.txt\n\n", "\n"},
+        {"with spaces for tabs", "", "\n", .tab = "        "},
+    };
+    VEC_EACH(fixture, fixtures) {
+        for (size_t i = 0; i < COUNT_OF(variants) && is_lines_of_text(fixture); i++) {
+            const struct variant *variant = &variants[i];
+            struct buffer text = {0};
+            buffer_add_text(&text, variant->before);
+            for (struct slice rest = fixture->content; rest.size;) {
+                struct slice line = slice_take_until(&rest, '\n');
+                slice_drop_suffix(&line, "\r");
+                if (variant->tab && slice_at(line, 1) != '\t' && !slice_find_byte(slice_from(line, 1), '\t') &&
+                    slice_take(&line, "\t"))
+                    buffer_add_text(&text, variant->tab);
+                buffer_add(&text, line);
+                if (rest.size || !variant->drops_last_newline)
+                    buffer_add_text(&text, variant->line_end);
+            }
+            if (fixture->expected.size)
+                expect(fixture, variant->name, write_scratch(buffer_slice(&text)), 2, 100);
+            buffer_free(&text);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_gives_its_stacks),
+        cmocka_unit_test(each_is_taken_for_its_own_format),
+        cmocka_unit_test(threads_and_block_sizes_change_nothing),
+        cmocka_unit_test(compression_changes_nothing),
+        cmocka_unit_test(files_as_people_save_them_change_nothing),
+    };
+    return cmocka_run_group_tests(tests, load_fixtures, NULL);
+}
