@@ -40,7 +40,7 @@ export class Details {
     const ofZoom = inZoom ? `, ${percentText(Number(weight), zoom.total)} of zoom` : '';
     return html('span', { class: `fo-${label.toLowerCase()}`, title: exact },
       `${label} `, html('b', {}, readable),
-      html('span', { class: 'fo-exact' }, exact === readable ? '' : ` (${exact})`),
+      html('span', { class: 'fo-exact' }, exact === readable || !weight ? '' : ` (${exact})`),
       ` \u00b7 ${percentText(Number(weight), whole)} of all${ofZoom}`);
   }
 

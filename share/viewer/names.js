@@ -3,7 +3,7 @@ import { Cursor } from './cursor.js';
 // eslint-disable-next-line no-control-regex
 const NOT_IN_XML = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
 
-/** The names of a profile, by number. Each is decoded when first asked for. Number 0 is the root's. */
+/** The names of a profile, by number. Number 0 is the root's. */
 export class Names {
   /**
    * @param {Uint8Array} section front-coded names
@@ -30,9 +30,9 @@ export class Names {
     this.bytes = bytes;
     this.starts = starts;
     this.decoder = new TextDecoder('utf-8', { ignoreBOM: true });
-    /** @type {string[]} */
-    this.shownNames = new Array(this.count);
-    this.shownNames[0] = 'all';
+    // Where each byte is one character, slicing one text is far faster than decoding name by name.
+    const text = this.decoder.decode(bytes.subarray(0, starts[this.count]));
+    this.text = text.length === starts[this.count] ? text : '';
   }
 
   /**
@@ -40,15 +40,26 @@ export class Names {
    * @param {number} name
    */
   raw(name) {
-    return this.decoder.decode(this.bytes.subarray(this.starts[name], this.starts[name + 1]));
+    const start = this.starts[name];
+    const end = this.starts[name + 1];
+    return this.text ? this.text.slice(start, end) : this.decoder.decode(this.bytes.subarray(start, end));
   }
 
   /**
-   * The name as people see and search it.
+   * The name that is searched.
+   * @param {number} name
+   */
+  unmarked(name) {
+    const raw = name ? this.raw(name) : 'all';
+    return raw.endsWith(']') ? raw.replace(/_\[[kjiw]\]$/, '') : raw;
+  }
+
+  /**
+   * The name as people see it.
    * @param {number} name
    */
   shown(name) {
-    return (this.shownNames[name] ??= this.raw(name).replace(/_\[[kjiw]\]$/, '').replace(NOT_IN_XML, '\ufffd'));
+    return this.unmarked(name).replace(NOT_IN_XML, '\ufffd');
   }
 
   /**

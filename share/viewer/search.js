@@ -19,7 +19,7 @@ function matchNames(names, pattern, ignoreCase) {
   const hits = new Uint8Array(names.count);
   try {
     const regex = new RegExp(pattern, ignoreCase ? 'i' : '');
-    for (let name = 1; name < names.count; name++) hits[name] = +regex.test(names.shown(name));
+    for (let name = 1; name < names.count; name++) hits[name] = +regex.test(names.unmarked(name));
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
   }

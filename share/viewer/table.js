@@ -104,7 +104,7 @@ export class FunctionTable {
       return element;
     };
     const shown = tree.names.shown(name);
-    const query = `^${literalPattern(shown)}$`;
+    const query = `^${literalPattern(tree.names.unmarked(name))}$`;
     const row = html('tr', {}, cell('self'), cell('total'), html('td', {}, html('button', { type: 'button', title: shown }, shown)));
     row.addEventListener('click', () => this.pick(name, query));
     this.rowsByQuery.set(query, row);
