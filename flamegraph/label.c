@@ -47,10 +47,11 @@ static bool is_location(struct slice after_space)
 
 static void shorten(struct buffer *out, struct slice name)
 {
-    size_t depth = 0, opened = 0;
+    size_t depth = 0, opened = 0, parentheses = 0;
     for (size_t at = 0; at < name.size; at++) {
         char c = name.data[at], before = slice_at(name, at - 1);
-        if (c == ' ' && !depth && is_location(slice_from(name, at + 1)))
+        parentheses += (size_t)((c == '(') - (c == ')' && parentheses));
+        if (c == ' ' && !depth && !parentheses && is_location(slice_from(name, at + 1)))
             return;
         if (c == '<' && !depth++)
             opened = at;

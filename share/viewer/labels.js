@@ -31,6 +31,7 @@ export function shortName(name) {
   let copied = 0;
   let opened = 0;
   let depth = 0;
+  let parentheses = 0;
   let at = 0;
   for (; at < name.length; at++) {
     const character = name[at];
@@ -41,7 +42,11 @@ export function shortName(name) {
         short += name.slice(copied, opened + 1) + ELLIPSIS;
         copied = at;
       }
-    } else if (character === ' ' && !depth && /^[^ ]*[/:]/.test(name.slice(at + 1))) {
+    } else if (character === '(') {
+      parentheses++;
+    } else if (character === ')' && parentheses) {
+      parentheses--;
+    } else if (character === ' ' && !depth && !parentheses && /^[^ ]*[/:]/.test(name.slice(at + 1))) {
       break;
     }
   }

@@ -144,6 +144,7 @@ const AWKWARD_NAMES = [
   'cmd/compile/internal/ssa.(*Func).applyRewrite', 'std::vector<std::pair<int, long>>::push_back', 'JS:*run node:internal/main:12:3',
   '<alloc::vec::Vec<T> as core::ops::Drop>::drop', 'core::Box<fn() -> a::B>::call_once::h1', 'libc.so.6`__memmove_avx', 'schedule_[k]',
   'operator<< <char> a/b', '日本語の関数.とても長い名前です', 'emoji😀😀😀😀😀😀😀😀', 'a.very_long_name_with_a_short_end.x',
+  'node::(anonymous namespace)::PlatformWorkerThread',
 ];
 
 for (const options of [[], ['--inverted', '--sort', 'width'], ['--truncate-text-right', '--colordiffusion', '--total', '25000']]) {

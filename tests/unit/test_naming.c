@@ -64,6 +64,7 @@ static void labels_keep_the_informative_part(void **state)
         {"llvm::PassManager<llvm::Module, X<Y>>::run", 20, "PassManager<…>::run"},
         {"größenwahn", 5, "größ…"},
         {"日本語の名前", 6, "日本…"},
+        {"node::(anonymous namespace)::Worker", 20, "Worker"},
         {"main", 2, ""},
     };
     struct buffer label = {0};
