@@ -1,9 +1,11 @@
 #include "collapse/blocks.h"
 
+#include "core/parallel.h"
+
 #include <inttypes.h>
 
 /* Fits a core's own cache with room to spare, so the bytes are still there when they are parsed. */
-enum { BLOCK_SIZE = 256 << 10, BLOCKS_PER_THREAD = 4 };
+enum { BLOCK_SIZE = 256 << 10, BLOCKS_PER_THREAD = 4, PAGE = 4096 };
 
 struct block {
     struct buffer before, after; /* the bytes around its whole records */
@@ -17,6 +19,7 @@ struct driver {
     const void *layout;
     struct source *source;
     struct input *input;
+    struct sink *first_sink;
     size_t block_size;
 
     pthread_mutex_t source_lock; /* taken before `lock` */
@@ -166,9 +169,15 @@ static struct block *read_block(struct driver *driver, char *bytes, size_t *size
     return claimed ? &driver->ring[index % driver->ring_size] : NULL;
 }
 
-static void work(struct driver *driver, struct sink *sink)
+static void work(void *context, size_t index, unsigned worker)
 {
-    char *bytes = alloc_resize(NULL, driver->block_size, 1);
+    struct driver *driver = context;
+    struct sink *sink = driver->first_sink;
+    if (worker) {
+        sink = sink_new(driver->input->collector->options);
+        sink_begin_input(sink, driver->input);
+    }
+    char *bytes = allocated(aligned_alloc(PAGE, (driver->block_size + PAGE - 1) / PAGE * PAGE));
     size_t size;
     for (struct block *block; (block = read_block(driver, bytes, &size));) {
         struct slice text = {bytes, size}, records = slice_from(text, size);
@@ -178,17 +187,10 @@ static void work(struct driver *driver, struct sink *sink)
         parse(driver, sink, records, &block->batch);
         hand_in(driver, sink, block);
     }
-    free(bytes);
-}
 
-static void *work_apart(void *argument)
-{
-    struct driver *driver = argument;
-    struct sink *sink = sink_new(driver->input->collector->options);
-    sink_begin_input(sink, driver->input);
-    work(driver, sink);
-    sink_free(sink);
-    return NULL;
+    free(bytes);
+    if (worker)
+        sink_free(sink);
 }
 
 bool blocks_read(const struct format *format, const void *layout, struct source *source, struct sink *sink,
@@ -199,6 +201,7 @@ bool blocks_read(const struct format *format, const void *layout, struct source 
         .layout = layout,
         .source = source,
         .input = sink->input,
+        .first_sink = sink,
         .block_size = sink->options->block_size ? sink->options->block_size : BLOCK_SIZE,
         .source_lock = PTHREAD_MUTEX_INITIALIZER,
         .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -206,13 +209,7 @@ bool blocks_read(const struct format *format, const void *layout, struct source 
         .ring_size = (size_t)threads * BLOCKS_PER_THREAD,
     };
     driver.ring = NEW_ARRAY(struct block, driver.ring_size);
-    pthread_t *others = NEW_ARRAY(pthread_t, threads);
-    size_t started = 0;
-    while (started + 1 < threads && pthread_create(&others[started], NULL, work_apart, &driver) == 0)
-        started++;
-    work(&driver, sink);
-    while (started)
-        pthread_join(others[--started], NULL);
+    parallel_run(work, &driver, threads, threads);
     bool ok =
         !driver.has_failed && source_check(source, driver.input->diag) && commit_seam(&driver, sink, driver.seam.size);
 
@@ -222,7 +219,7 @@ bool blocks_read(const struct format *format, const void *layout, struct source 
         batch_free(&driver.ring[i].batch);
     }
     free(driver.ring);
-    free(others);
+
     buffer_free(&driver.seam);
     batch_free(&driver.seam_batch);
     return ok;

@@ -1,7 +1,7 @@
 #include "collapse/frame_cache.h"
 
 /* 4 MiB holds the return addresses of a large compiler's profile. Pages that are never reached cost nothing. */
-enum { WORDS = 1 << CACHE_OFFSET_BITS, FIRST_SLOTS = 1 << 10, MOST_SLOTS = 1 << 17, SLACK_WORDS = 32 };
+enum { WORDS = 1 << CACHE_OFFSET_BITS, FIRST_SLOTS = 1 << 10, SLACK_WORDS = 32 };
 
 void frame_cache_init(struct frame_cache *cache)
 {
@@ -26,37 +26,49 @@ void frame_cache_clear(struct frame_cache *cache)
     cache->count = 0;
 }
 
-static void make_room(struct frame_cache *cache, size_t words)
+static size_t words_for(size_t text_size, size_t count)
 {
-    size_t slot_count = cache->slot_mask + 1;
-    if (cache->count * 2 >= slot_count && slot_count < MOST_SLOTS) {
-        free(cache->slots);
-        cache->slots = NEW_ARRAY(uint32_t, MOST_SLOTS);
-        cache->slot_mask = MOST_SLOTS - 1;
-        cache->count = 0;
-        frame_cache_clear(cache);
-    } else if (cache->count * 2 >= slot_count || cache->used_words + words > WORDS) {
-        frame_cache_clear(cache);
+    return (sizeof(struct frames) + text_size + 3) / 4 + count;
+}
+
+static void link_entry(struct frame_cache *cache, uint32_t offset)
+{
+    uint32_t hash = ((const struct frames *)(cache->entries + offset))->hash;
+    size_t probe = 0;
+    while (probe < CACHE_PROBES - 1 && cache->slots[(hash + probe) & cache->slot_mask])
+        probe++;
+    cache->slots[(hash + probe) & cache->slot_mask] = frame_cache_tag(hash) | offset;
+}
+
+/* A small table stays in the processor's cache. */
+static void grow(struct frame_cache *cache)
+{
+    free(cache->slots);
+    cache->slot_mask = cache->slot_mask * 2 + 1;
+    cache->slots = NEW_ARRAY(uint32_t, cache->slot_mask + 1);
+    for (uint32_t offset = 1; offset < cache->used_words;) {
+        const struct frames *frames = (const struct frames *)(cache->entries + offset);
+        link_entry(cache, offset);
+        offset += (uint32_t)words_for(frames->text_size, frames->count);
     }
 }
 
 void frame_cache_add(struct frame_cache *cache, uint64_t hash, struct slice text, unsigned variant,
                      const name_id *names, size_t count, unsigned traits)
 {
-    size_t words = (sizeof(struct frames) + text.size + 3) / 4 + count;
+    size_t words = words_for(text.size, count);
     if (words > WORDS / 64)
         return;
-    make_room(cache, words);
+    if (cache->used_words + words > WORDS)
+        frame_cache_clear(cache);
+    if (cache->count * 3 > cache->slot_mask)
+        grow(cache);
     struct frames *frames = (struct frames *)(cache->entries + cache->used_words);
-    *frames = (struct frames){(uint32_t)text.size, (uint16_t)variant, (uint16_t)traits, (uint32_t)count};
+    *frames = (struct frames){(uint32_t)hash, (uint16_t)text.size, (uint16_t)count, (uint8_t)variant, (uint8_t)traits};
     for (size_t i = 0; i < count; i++)
         frames->names[i] = names[i];
     memcpy(frames->names + count, text.data, text.size);
-
-    size_t probe = 0;
-    while (probe < CACHE_PROBES - 1 && cache->slots[(hash + probe) & cache->slot_mask])
-        probe++;
-    cache->slots[(hash + probe) & cache->slot_mask] = frame_cache_tag(hash) | (uint32_t)cache->used_words;
+    link_entry(cache, (uint32_t)cache->used_words);
     cache->used_words += words;
     cache->count++;
 }

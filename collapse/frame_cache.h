@@ -6,10 +6,10 @@
 
 /* Good until the cache is next added to. The text follows the names. */
 struct frames {
-    uint32_t text_size;
-    uint16_t variant; /* tells apart readings of one text */
-    uint16_t traits;  /* the reader's own */
-    uint32_t count;
+    uint32_t hash;
+    uint16_t text_size, count;
+    uint8_t variant; /* tells apart readings of one text */
+    uint8_t traits;  /* the reader's own */
     name_id names[];
 };
 
@@ -30,7 +30,7 @@ void frame_cache_clear(struct frame_cache *cache);
 
 static inline uint32_t frame_cache_tag(uint64_t hash)
 {
-    return (uint32_t)(hash >> 32) >> CACHE_OFFSET_BITS << CACHE_OFFSET_BITS;
+    return (uint32_t)hash >> CACHE_OFFSET_BITS << CACHE_OFFSET_BITS;
 }
 
 /* A hash of just the two ends of a line, where profilers put what differs: an address or an offset. A cache can

@@ -1,10 +1,8 @@
 #include "collapse/load.h"
 
 #include "collapse/blocks.h"
-#include "core/system.h"
 
-/* Past 8 threads the one that commits is the limit, and more would only add their caches. */
-enum { FIRST_HEAD_SIZE = 64 << 10, MOST_DEFAULT_THREADS = 8, SIZE_WORTH_THREADS = 1 << 20 };
+enum { FIRST_HEAD_SIZE = 64 << 10, SIZE_WORTH_THREADS = 1 << 20 };
 
 static struct head peek_head(struct source *source, size_t size)
 {
@@ -29,13 +27,9 @@ static const struct format *find_format(struct source *source, const struct form
     }
 }
 
-static unsigned count_threads(const struct read_options *options, const struct source *source, const struct head *head)
+static bool is_large(const struct source *source, const struct head *head)
 {
-    if (options->threads)
-        return options->threads;
-    if (head->is_whole || (source->file_size && source->file_size < SIZE_WORTH_THREADS))
-        return 1;
-    return MIN(system_processors(), MOST_DEFAULT_THREADS);
+    return source->file_size ? source->file_size >= SIZE_WORTH_THREADS : !head->is_whole;
 }
 
 static bool read_stream(const struct format *format, const void *layout, struct source *source, struct sink *sink)
@@ -83,7 +77,7 @@ static bool read_source(struct collector *collector, struct source *source, stru
     sink_begin_input(sink, &input);
     void *layout = format->open ? format->open(&head, &input) : NULL;
     bool ok = format->starts_record
-                  ? blocks_read(format, layout, source, sink, count_threads(collector->options, source, &head))
+                  ? blocks_read(format, layout, source, sink, threads_for(collector->options, is_large(source, &head)))
                   : read_stream(format, layout, source, sink);
     ok = ok && (!format->finish || format->finish(layout, &input)) && input_finish(&input);
     tree_free(input.own_tree);

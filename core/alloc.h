@@ -16,9 +16,9 @@ __attribute__((returns_nonnull)) void *alloc_resize(void *memory, size_t count, 
 #define NEW_ARRAY(type, count) ((type *)alloc_zeroed(count, sizeof(type)))
 
 /* A growable array. All zeros is an empty one. The macros evaluate `vec` more than once. */
-#define VEC(type)                                                                                                      \
+#define VEC(...)                                                                                                       \
     struct {                                                                                                           \
-        type *items;                                                                                                   \
+        __VA_ARGS__ *items;                                                                                            \
         size_t count, capacity;                                                                                        \
     }
 

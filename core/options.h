@@ -16,10 +16,10 @@ struct option_spec {
     option_setter *set;
     size_t offset; /* of the field in the group's target */
     const char *help;
-    char letter;
     const char *alias;
     const char *const *choices; /* ends with NULL */
     double least, most;
+    char letter;
     bool classic; /* FlameGraph has it, so a prefix that was unique there still means this option */
 };
 

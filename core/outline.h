@@ -31,38 +31,35 @@ static inline uint32_t outline_rank(const struct outline *outline, node_id node)
     return outline->ranks[outline->profile->tree->nodes.items[node].name];
 }
 
-/* A depth-first walk that stops twice at each node. Start it as `struct walk walk = {outline}`, and run it out. */
+/* A walk over the nodes, each before its children. Start it as `struct walk walk = {outline}`, and run it out. */
 struct walk {
     const struct outline *outline;
     node_id node;
     size_t depth;
-    bool leaving;
-    VEC(struct walk_level {
-        node_id node;
-        uint32_t next_child;
-    })
-    path;
+    bool has_started;
+    VEC(struct walk_fork { uint32_t next_child, end, depth; }) forks; /* those with children still to visit */
 };
 
 static inline bool walk_next(struct walk *walk)
 {
     const struct outline *outline = walk->outline;
-    node_id entered = ROOT;
-    if (walk->path.count) {
-        struct walk_level *level = &VEC_LAST(walk->path);
-        walk->leaving = level->next_child == outline->starts[level->node + 1];
-        if (walk->leaving) {
-            walk->node = level->node;
-            walk->depth = --walk->path.count;
-            return true;
-        }
-        entered = outline->children[level->next_child++];
-    } else if (walk->leaving) {
-        free(walk->path.items);
+    if (!walk->has_started)
+        return walk->has_started = true;
+    uint32_t first = outline->starts[walk->node], end = outline->starts[walk->node + 1];
+    if (first < end) {
+        walk->node = outline->children[first];
+        walk->depth++;
+        if (first + 1 < end)
+            VEC_NEXT(walk->forks) = (struct walk_fork){first + 1, end, (uint32_t)walk->depth};
+        return true;
+    }
+    if (!walk->forks.count) {
+        free(walk->forks.items);
         return false;
     }
-    walk->node = entered;
-    walk->depth = walk->path.count;
-    VEC_NEXT(walk->path) = (struct walk_level){entered, outline->starts[entered]};
+    struct walk_fork *fork = &VEC_LAST(walk->forks);
+    walk->node = outline->children[fork->next_child++];
+    walk->depth = fork->depth;
+    walk->forks.count -= fork->next_child == fork->end;
     return true;
 }

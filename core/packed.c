@@ -1,10 +1,8 @@
 #include "core/packed.h"
 
 #include "core/cursor.h"
+#include "core/deflate.h"
 #include "core/map.h"
-
-#define ZLIB_CONST
-#include <zlib.h>
 
 enum section { NAMES, STEPS, CALLEES, FORKS, WEIGHTS, FILLS, SECTION_COUNT };
 enum shape { LEAF, LINK, WEIGHTED_LINK, FORK };
@@ -32,14 +30,20 @@ static void write_names(const struct outline *outline, struct buffer *out)
     }
 }
 
-static void write_nodes(const struct outline *outline, weight_t divisor, struct buffer *sections)
+/* Most weights fit 64 bits, where dividing is one instruction and not a call. */
+static void write_weight(struct buffer *out, weight_t weight, weight_t divisor)
+{
+    buffer_add_varint(out, (weight | divisor) >> 64 ? weight / divisor : (uint64_t)weight / (uint64_t)divisor);
+}
+
+__attribute__((flatten)) static void write_nodes(const struct outline *outline, weight_t divisor,
+                                                 struct buffer *sections)
 {
     const struct tree *tree = outline->profile->tree;
     struct map slots = {0}; /* by caller and callee */
     uint32_t *callee_counts = NEW_ARRAY(uint32_t, outline->sorted.count);
     for (struct walk walk = {.outline = outline}; walk_next(&walk);) {
-        if (walk.leaving)
-            continue;
+
         node_id node = walk.node;
         uint32_t caller = outline_rank(outline, tree->nodes.items[node].parent), callee = outline_rank(outline, node);
         uint64_t call = (uint64_t)caller << 32 | callee, slot = map_get(&slots, call);
@@ -55,31 +59,14 @@ static void write_nodes(const struct outline *outline, weight_t divisor, struct 
         if (shape == FORK)
             buffer_add_varint(&sections[FORKS], children - 2);
         if (outline->profile->differential)
-            buffer_add_varint(&sections[WEIGHTS], tree_self(tree, node, BEFORE) / divisor);
-        buffer_add_varint(&sections[WEIGHTS], tree_self(tree, node, AFTER) / divisor);
+            write_weight(&sections[WEIGHTS], tree_self(tree, node, BEFORE), divisor);
+        write_weight(&sections[WEIGHTS], tree_self(tree, node, AFTER), divisor);
     }
     free(callee_counts);
     map_free(&slots);
 }
 
-static void deflate_into(z_stream *stream, struct slice data, int flush, struct buffer *out)
-{
-    enum { STEP = 64 << 10 };
-    do {
-        struct slice part = slice_first(data, STEP);
-        data = slice_from(data, part.size);
-        stream->next_in = (const Bytef *)part.data;
-        stream->avail_in = (uInt)part.size;
-        do {
-            stream->next_out = (Bytef *)buffer_room(out, STEP);
-            stream->avail_out = STEP;
-            deflate(stream, data.size ? Z_NO_FLUSH : flush);
-            out->size += STEP - stream->avail_out;
-        } while (!stream->avail_out);
-    } while (data.size);
-}
-
-void packed_write(const struct outline *outline, const uint32_t *fills, struct buffer *out)
+void packed_write(const struct outline *outline, const uint32_t *fills, unsigned threads, struct buffer *out)
 {
     const struct tree *tree = outline->profile->tree;
     weight_t divisor = common_divisor(tree);
@@ -94,17 +81,17 @@ void packed_write(const struct outline *outline, const uint32_t *fills, struct b
     for (size_t rank = 0; rank < outline->sorted.count; rank++)
         buffer_add_varint(&sections[FILLS], fills[rank]);
 
-    z_stream stream = {0};
-    if (deflateInit(&stream, 2) != Z_OK)
-        out_of_memory();
-    for (size_t i = 0; i < SECTION_COUNT; i++) {
-        buffer_add_varint(&header, sections[i].size);
-        deflate_into(&stream, buffer_slice(&header), Z_NO_FLUSH, out);
-        /* Each section gets a block, and so a Huffman code, of its own. */
-        deflate_into(&stream, buffer_slice(&sections[i]), i + 1 < SECTION_COUNT ? Z_BLOCK : Z_FINISH, out);
+    /* The length of each section goes at the end of what comes before it. */
+    size_t sizes[SECTION_COUNT];
+    struct slice parts[1 + SECTION_COUNT];
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        sizes[i] = sections[i].size;
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        buffer_add_varint(i ? &sections[i - 1] : &header, sizes[i]);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        parts[i] = buffer_slice(i ? &sections[i - 1] : &header);
+    deflate_parts(parts, COUNT_OF(parts), threads, out);
+    for (size_t i = 0; i < SECTION_COUNT; i++)
         buffer_free(&sections[i]);
-        header.size = 0;
-    }
-    deflateEnd(&stream);
     buffer_free(&header);
 }

@@ -6,4 +6,4 @@
 enum { PACKED_VERSION = 1 };
 
 /* Adds the deflated form to `out`. `fills` holds a number for each of the outline's sorted names. */
-void packed_write(const struct outline *outline, const uint32_t *fills, struct buffer *out);
+void packed_write(const struct outline *outline, const uint32_t *fills, unsigned threads, struct buffer *out);

@@ -24,8 +24,9 @@ static bool read_side_files(struct side_files *files, const struct draw_options 
 }
 
 static void draw_profile(struct profile *profile, const struct draw_options *options, struct side_files *files,
-                         struct output *output, struct diag *diag)
+                         struct output *output, struct command *command)
 {
+    struct diag *diag = &command->diag;
     if (tree_is_empty(profile->tree)) {
         svg_write_message(options, "There are no samples to draw.", output);
         if (output_commit(output, diag))
@@ -33,9 +34,10 @@ static void draw_profile(struct profile *profile, const struct draw_options *opt
         return;
     }
     graph_shape(profile, options, diag);
+    unsigned threads = threads_for(&command->reading, profile->tree->nodes.count > 20000);
     struct graph *graph =
-        graph_new(profile, options, &files->attributes, options->keep_palette ? &files->palette : NULL);
-    svg_write(graph, output);
+        graph_new(profile, options, &files->attributes, options->keep_palette ? &files->palette : NULL, threads);
+    svg_write(graph, threads, output);
     if (palette_map_write(&files->palette, diag))
         output_commit(output, diag);
     graph_free(graph);
@@ -49,7 +51,7 @@ void draw(struct command *command, const struct draw_options *options)
         command_open_output(command, &output)) {
         struct profile *profile = command_load(command);
         if (profile)
-            draw_profile(profile, options, &files, &output, &command->diag);
+            draw_profile(profile, options, &files, &output, command);
         output_abandon(&output);
         profile_free(profile);
     }

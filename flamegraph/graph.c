@@ -1,6 +1,7 @@
 #include "flamegraph/graph.h"
 
 #include "core/amount.h"
+#include "core/parallel.h"
 #include "core/transform.h"
 #include "flamegraph/palette.h"
 
@@ -76,20 +77,27 @@ static void fill_by_name(struct graph *graph, struct palette_map *map)
     map_free(&places);
 }
 
+static void measure_part(void *context, size_t index, unsigned worker)
+{
+    struct graph *graph = context;
+    if (!index)
+        graph->outline = outline_new(graph->profile);
+    for (size_t column = 0; index && column < COLUMN_COUNT; column++)
+        graph->totals[column] = totals_of(graph->profile->tree, column);
+}
+
 struct graph *graph_new(const struct profile *profile, const struct draw_options *options,
-                        const struct name_attributes *attributes, struct palette_map *map)
+                        const struct name_attributes *attributes, struct palette_map *map, unsigned threads)
 {
     struct graph *graph = NEW(struct graph);
-    *graph =
-        (struct graph){profile, options, attributes, outline_new(profile), .full_width = full_width(profile, options)};
+    *graph = (struct graph){profile, options, attributes, .full_width = full_width(profile, options)};
+    parallel_run(measure_part, graph, 2, threads);
     graph->name_fills = NEW_ARRAY(uint32_t, graph->outline->sorted.count);
     if (profile->differential || options->diffusion)
         for (unsigned step = 0; step < SCALE_STEPS; step++)
             VEC_NEXT(graph->fills) = profile->differential ? palette_change_step(step) : palette_width_step(step);
     else
         fill_by_name(graph, map);
-    graph->totals[AFTER] = totals_of(profile->tree, AFTER);
-    graph->totals[BEFORE] = totals_of(profile->tree, BEFORE);
     return graph;
 }
 

@@ -24,7 +24,7 @@ void graph_shape(struct profile *profile, const struct draw_options *options, st
 
 /* Borrows all it is given. `map` may be NULL. */
 struct graph *graph_new(const struct profile *profile, const struct draw_options *options,
-                        const struct name_attributes *attributes, struct palette_map *map);
+                        const struct name_attributes *attributes, struct palette_map *map, unsigned threads);
 void graph_free(struct graph *graph);
 
 /* A differential's frames are as wide as both columns together, so that neither new nor vanished code is hidden. */

@@ -232,7 +232,7 @@ static void write_captions(struct picture *picture)
     if (options->subtitle)
         write_text(xml, middle, line * 2.5, " text-anchor=\"middle\"", slice_of(options->subtitle));
     describe(picture, &picture->layout->boxes.items[0]);
-    if (graph->profile->metric)
+    if (graph->profile->unit && graph->profile->unit != graph->profile->metric)
         buffer_printf(&picture->text, " of %s", profile_text(graph->profile, graph->profile->metric).data);
     if (graph->profile->differential)
         buffer_printf(&picture->text, ". Red %s, blue %s; widths are before and after together",

@@ -1,6 +1,7 @@
 #include "flamegraph/svg.h"
 
 #include "core/packed.h"
+#include "core/parallel.h"
 #include "flamegraph/picture.h"
 
 #include <strings.h>
@@ -114,32 +115,49 @@ static void write_name_attributes(struct xml *xml, const struct graph *graph)
     }
 }
 
-static void write_data(struct xml *xml, const struct graph *graph, struct output *output)
+static void write_data(struct xml *xml, const struct graph *graph, struct slice packed, struct output *output)
 {
-    struct buffer packed = {0};
-    packed_write(graph->outline, graph->name_fills, &packed);
     xml_line(xml, 1, "<metadata><profile xmlns=\"urn:flashover:profile\" version=\"%d\"", PACKED_VERSION);
     write_settings(xml, graph);
     buffer_add_byte(xml->out, '>');
-    for (struct slice rest = buffer_slice(&packed); rest.size && output_drain(output);
-         rest = slice_from(rest, PIECE_BYTES)) {
+    for (struct slice rest = packed; rest.size && output_drain(output); rest = slice_from(rest, PIECE_BYTES)) {
         xml_line(xml, 0, "<piece>");
         xml_base64(xml, slice_first(rest, PIECE_BYTES));
         buffer_add_text(xml->out, "</piece>");
     }
     write_name_attributes(xml, graph);
     xml_line(xml, -1, "</profile></metadata>");
-    buffer_free(&packed);
 }
 
-void svg_write(const struct graph *graph, struct output *output)
+struct parts {
+    const struct graph *graph;
+    unsigned threads;
+    struct xml xml;
+    struct buffer packed;
+};
+
+static void make_part(void *context, size_t index, unsigned worker)
 {
+    struct parts *parts = context;
+    const struct graph *graph = parts->graph;
+    if (index) {
+        packed_write(graph->outline, graph->name_fills, parts->threads, &parts->packed);
+        return;
+    }
     struct layout layout = layout_graph(graph);
-    struct xml xml = open_root(graph->options, picture_height(graph, &layout), &output->text);
-    picture_write(&xml, graph, &layout);
+    parts->xml = open_root(graph->options, picture_height(graph, &layout), parts->xml.out);
+    picture_write(&parts->xml, graph, &layout);
     free(layout.boxes.items);
+}
+
+void svg_write(const struct graph *graph, unsigned threads, struct output *output)
+{
+    struct parts parts = {graph, threads, {&output->text}};
+    parallel_run(make_part, &parts, graph->options->is_static ? 1 : 2, threads);
+    struct xml xml = parts.xml;
     if (!graph->options->is_static) {
-        write_data(&xml, graph, output);
+        write_data(&xml, graph, buffer_slice(&parts.packed), output);
+        buffer_free(&parts.packed);
         xml_line(&xml, 0, "<style><![CDATA[\n%s]]></style>", viewer_style);
         xml_line(&xml, 0, "<script><![CDATA[\n(() => {\n\"use strict\";\n%s})();\n]]></script>", viewer_script);
     }

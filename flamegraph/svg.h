@@ -4,7 +4,7 @@
 #include "core/output.h"
 #include "flamegraph/graph.h"
 
-void svg_write(const struct graph *graph, struct output *output);
+void svg_write(const struct graph *graph, unsigned threads, struct output *output);
 
 /* A small picture that holds only a message. */
 void svg_write_message(const struct draw_options *options, const char *message, struct output *output);

@@ -45,7 +45,7 @@ static void a_full_cache_starts_over(void **state)
         frame_cache_add(&cache, hash_bytes(text, 0), text, 0, &i, 1, 0);
         assert_int_equal(frame_cache_find(&cache, hash_bytes(text, 0), text, 0)->names[0], i);
     }
-    assert_in_range(cache.count, 1, 1 << 16);
+    assert_in_range(cache.count, 1, 299999);
     frame_cache_free(&cache);
 }
 
