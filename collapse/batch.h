@@ -10,10 +10,12 @@ struct metric_id {
 /* A weighted stack: the first `kept` frames of the record before, then `added` more from the batch's frames. */
 struct record {
     weight_t digits;
+    uint64_t tag;
     uint32_t kept, added;
     struct metric_id metric;
     uint32_t line; /* from the start of the batch */
     uint8_t decimals, column;
+    bool only_if_asked; /* its metric is never the default */
 };
 
 /* Line numbers count from the start of the batch; 0 is no line. All zeros is an empty batch. */

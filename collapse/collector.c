@@ -133,6 +133,10 @@ static bool add_records(struct input *input, const struct batch *batch)
         memcpy(collector->stack.items + record->kept, frames, record->added * sizeof *frames);
         frames += record->added;
         same = MIN(same, record->kept);
+        if (record->only_if_asked && !collector->options->metric) {
+            note_offer(collector, record->metric.name);
+            continue;
+        }
         if (!accept_metric(collector, record->metric))
             continue;
         input->has_columns[record->column] = true;
@@ -163,6 +167,8 @@ static bool add_findings(struct input *input, const struct batch *batch)
 
 bool input_commit(struct input *input, struct batch *batch)
 {
+    if (input->review)
+        input->review(input, batch);
     pthread_mutex_lock(&input->collector->lock);
     bool ok = add_records(input, batch);
     pthread_mutex_unlock(&input->collector->lock);
@@ -217,6 +223,11 @@ bool input_finish(struct input *input)
                   "(perf record -m 64M, dtrace -x aggsize=64m)",
                   input->name, found->lost);
     pthread_mutex_lock(&collector->lock);
+    if (input->caveat) {
+        pthread_mutex_lock(&collector->names_lock);
+        profile_add_caveat(collector->profile, profile_text(collector->profile, input->caveat).data);
+        pthread_mutex_unlock(&collector->names_lock);
+    }
     collector->has_differential |= input->has_columns[BEFORE];
     collector->has_plain |= input->has_columns[AFTER] && !input->has_columns[BEFORE];
     pthread_mutex_unlock(&collector->lock);
@@ -239,7 +250,7 @@ static bool report_metrics(struct collector *collector, struct diag *diag)
         ok = diag_misuse(diag, "there is no metric '%s'; the choices are: %s", asked, buffer_string(&others));
     else if (asked && !profile->metric && collector->has_unitless)
         ok = diag_misuse(diag, "there is no metric '%s': this input has one weight, with no name", asked);
-    else if (others.size && !asked)
+    else if (others.size && !asked && profile->metric)
         diag_note(diag, "weighed by %s; left out: %s (choose with --metric)",
                   profile_text(profile, profile->metric).data, buffer_string(&others));
     buffer_free(&others);

@@ -28,6 +28,11 @@ struct input {
     const char *name;
     struct diag *diag;
     struct tree *own_tree; /* if set, takes the stacks in place of the profile's tree */
+    /* If set, sees each batch in order before its commit, and may change the records' metrics. */
+    void (*review)(struct input *input, struct batch *batch);
+    void *review_state;
+
+    name_id caveat;
     uint64_t line_count;
     struct batch_findings findings; /* of all batches, with lines counted from the start */
     bool has_columns[COLUMN_COUNT];

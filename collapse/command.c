@@ -19,7 +19,7 @@ static const struct option_spec general_specs[] = {
 
 static void describe_version(const struct command *command, struct buffer *out)
 {
-    buffer_printf(out, "%s (Flashover) %s\nBuilt with: zlib, zstd, xxHash", command->name, FLASHOVER_VERSION);
+    buffer_printf(out, "%s (Flashover) %s\nBuilt with: expat, zlib, zstd, xxHash", command->name, FLASHOVER_VERSION);
 #ifdef HAVE_LIBIBERTY
     buffer_add_text(out, ", libiberty (LGPL)");
 #endif
@@ -46,6 +46,7 @@ bool command_parse(struct command *command, char **argv)
         VEC_NEXT(groups) = *own;
     VEC_NEXT(groups) = (struct option_group){"Reading", read_option_specs, &command->reading};
     VEC_NEXT(groups) = (struct option_group){"Reading perf", perf_option_specs, &command->reading};
+    VEC_NEXT(groups) = (struct option_group){"Reading other formats", other_option_specs, &command->reading};
     VEC_NEXT(groups) = (struct option_group){"General", general_specs, command};
     VEC_NEXT(groups) = (struct option_group){0};
     bool go_on = options_parse(groups.items, argv + (argv[0] != NULL), &command->inputs, &command->diag);
@@ -88,5 +89,6 @@ struct profile *command_load(struct command *command)
 int command_end(struct command *command)
 {
     free(command->inputs.items);
+    read_options_free(&command->reading);
     return diag_report(&command->diag, command->name, command->quiet);
 }

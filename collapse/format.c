@@ -2,8 +2,23 @@
 
 /* Folded text is last, because any line that ends in a number can pass for it. */
 #define FORMATS(X)                                                                                                     \
+    X(pprof)                                                                                                           \
+    X(gperftools_addresses)                                                                                            \
+    X(oprofile_xml)                                                                                                    \
     X(perf_report)                                                                                                     \
+    X(pprof_raw)                                                                                                       \
+    X(pprof_traces)                                                                                                    \
+    X(pprof_top)                                                                                                       \
+    X(pprof_tree)                                                                                                      \
+    X(gperftools_text)                                                                                                 \
+    X(go_debug)                                                                                                        \
+    X(go_dump)                                                                                                         \
+    X(vtune)                                                                                                           \
+    X(oprofile)                                                                                                        \
     X(perf_script)                                                                                                     \
+    X(dtrace)                                                                                                          \
+    X(fgprof)                                                                                                          \
+    X(gperftools_collapsed)                                                                                            \
     X(folded)
 
 #define DECLARE(name) extern const struct format format_##name;
@@ -51,4 +66,13 @@ const struct format *format_detect(const struct head *head, bool *wants_more)
             plausible = *format;
     }
     return plausible;
+}
+
+struct slice probe_find(const struct head *head, bool (*test)(struct slice line))
+{
+    struct slice text = head->text, line;
+    for (size_t budget = PROBE_LINES; probe_line(&text, &line, &budget);)
+        if (line.size && test(line))
+            return slice_between(line.data, slice_end(head->text));
+    return SLICE("");
 }

@@ -56,5 +56,14 @@ static inline bool probe_line(struct slice *text, struct slice *line, size_t *bu
     return true;
 }
 
+/* The first of the head's early lines that passes the test, with all the text after it; or nothing. */
+struct slice probe_find(const struct head *head, bool (*test)(struct slice line));
+
+/* A probe for formats that one line gives away. */
+static inline enum match probe_for_line(const struct head *head, bool (*test)(struct slice line))
+{
+    return probe_find(head, test).size ? MATCH_CERTAIN : MATCH_NO;
+}
+
 /* Lines that a probe looks at: room for a banner, while a small input still starts fast. */
 enum { PROBE_LINES = 200 };

@@ -1,6 +1,7 @@
 #include "collapse/read_options.h"
 
 #include "collapse/format.h"
+#include "core/system.h"
 
 #define FIELD(name) offsetof(struct read_options, name)
 
@@ -20,8 +21,8 @@ const struct option_spec read_option_specs[] = {
     {"no-demangle", NULL, set_flag, FIELD(no_demangle), "Leave mangled C++ and Rust names as they are"},
     {"no-diff", NULL, set_flag, FIELD(no_diff), "Never take folded text for a differential"},
     {"strict", NULL, set_flag, FIELD(strict), "Fail on a line that cannot be read, instead of counting it"},
-    {"threads", "N", set_count, FIELD(threads), "Threads to read with; by default one per processor, up to 8",
-     .letter = 'n', .alias = "nthreads", .least = 1, .most = 256},
+    {"threads", "N", set_count, FIELD(threads), "Threads to use; by default one per processor, up to 8", .letter = 'n',
+     .alias = "nthreads", .least = 1, .most = 256},
     {0},
 };
 
@@ -35,3 +36,26 @@ const struct option_spec perf_option_specs[] = {
     {"srcline", NULL, set_flag, FIELD(srcline), "Add the source lines that perf script -F +srcline prints"},
     {0},
 };
+
+const struct option_spec other_option_specs[] = {
+    {"sample_index", "NAME", set_text, FIELD(metric), "pprof: the same as --metric"},
+    {"label", "KEY", set_list, FIELD(labels), "pprof: add this label of each sample as a root frame; may be repeated"},
+    {"includeoffset", NULL, set_flag, FIELD(include_offset), "DTrace: keep the offsets of callers"},
+    {"no-modules", NULL, set_flag, FIELD(no_modules), "DTrace, VTune: leave the module out of each frame"},
+    {0},
+};
+
+void read_options_free(struct read_options *options)
+{
+    free(options->labels.items);
+}
+
+unsigned threads_for(const struct read_options *options, bool is_large)
+{
+    /* Past this many, the thread that commits is the limit, and more would only add their caches. */
+    enum { MOST_BY_DEFAULT = 8 };
+    if (options->threads || !is_large)
+        return MAX(options->threads, 1);
+    unsigned processors = system_processors();
+    return MIN(processors, MOST_BY_DEFAULT);
+}

@@ -10,6 +10,13 @@ struct read_options {
     size_t block_size; /* 0 for the default; tests make it tiny */
     bool samples, strict, no_diff, no_demangle;
     bool pid, tid, kernel, jit, all, addrs, srcline;
+    bool include_offset, no_modules;
+    string_list labels;
 };
 
-extern const struct option_spec read_option_specs[], perf_option_specs[];
+extern const struct option_spec read_option_specs[], perf_option_specs[], other_option_specs[];
+
+void read_options_free(struct read_options *options);
+
+/* The threads to use for a job. A small one is done before another thread would have started. */
+unsigned threads_for(const struct read_options *options, bool is_large);

@@ -118,10 +118,15 @@ void sink_reverse(struct sink *sink, size_t depth)
     }
 }
 
+void sink_fail_too_deep(struct sink *sink)
+{
+    sink_fail(sink, "a stack is deeper than the limit of %d frames", MAX_DEPTH);
+}
+
 void sink_emit_to(struct sink *sink, enum column column, struct decimal weight)
 {
     if (sink->stack.count > MAX_DEPTH)
-        sink_fail(sink, "a stack is deeper than the limit of %d frames", MAX_DEPTH);
+        sink_fail_too_deep(sink);
     if (sink->failed)
         return;
     size_t depth = sink->stack.count;
@@ -140,6 +145,7 @@ void sink_emit_to(struct sink *sink, enum column column, struct decimal weight)
         .kept = (uint32_t)sink->unchanged,
         .added = (uint32_t)added,
         .metric = sink->metric,
+        .tag = sink->tag,
         .line = (uint32_t)line_in_batch(sink),
     };
     sink->stack.count = sink->unchanged = depth;
@@ -197,4 +203,19 @@ void sink_note(struct sink *sink, const char *format, ...)
     buffer_vprintf(&sink->batch->notes, format, arguments);
     va_end(arguments);
     buffer_add_byte(&sink->batch->notes, '\0');
+}
+
+void sink_caveat(struct sink *sink, const char *sentence)
+{
+    sink_note(sink, "%s", sentence);
+    sink->input->caveat = sink_name(sink, slice_of(sentence));
+}
+
+struct slice sink_whole_source(struct sink *sink)
+{
+    struct slice all = source_peek(sink->source, sink->source->file_size > MAX_HELD_SIZE ? 0 : MAX_HELD_SIZE + 1);
+    if (sink->source->ended && all.size <= MAX_HELD_SIZE)
+        return all;
+    sink_fail(sink, "this format must be held in memory, and is past the limit of %d MiB", MAX_HELD_SIZE >> 20);
+    return SLICE("");
 }

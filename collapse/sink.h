@@ -18,6 +18,7 @@ struct sink {
     VEC(name_id) stack;
     size_t unchanged;        /* frames of the stack that are as they were when it was last emitted */
     struct metric_id metric; /* of the stacks to come */
+    uint64_t tag;            /* likewise: for the input's `review` */
     uint64_t committed_lines;
 
     struct frame_cache line_cache, name_cache;
@@ -57,6 +58,8 @@ static inline struct slice sink_text(struct sink *sink, name_id name)
     return collector_text(sink->input->collector, name);
 }
 
+void sink_fail_too_deep(struct sink *sink);
+
 static inline void sink_push(struct sink *sink, name_id name)
 {
     VEC_NEXT(sink->stack) = name;
@@ -71,6 +74,31 @@ static inline void sink_push_frames(struct sink *sink, const struct frames *fram
 {
     for (size_t i = 0; i < frames->count; i++)
         sink_push(sink, frames->names[i]);
+}
+
+/* Pushes the frames that a line stands for. `variant` is the reader's own. */
+typedef void line_reader(struct sink *sink, struct slice line, unsigned variant);
+
+/* Calls `read` only for a line that the cache does not hold. `hash` is frame_cache_hash_ends()'s. */
+static inline void sink_push_hashed(struct sink *sink, struct slice line, uint64_t hash, unsigned variant,
+                                    line_reader *read)
+{
+    const struct frames *known = frame_cache_find(&sink->line_cache, hash, line, variant);
+    if (known) {
+        sink_push_frames(sink, known);
+        return;
+    }
+    size_t depth = sink->stack.count;
+    read(sink, line, variant);
+    frame_cache_add(&sink->line_cache, hash, line, variant, sink->stack.items + depth, sink->stack.count - depth, 0);
+}
+
+static inline void sink_push_line(struct sink *sink, struct slice line, line_reader *read)
+{
+    sink_push_hashed(sink, line, frame_cache_hash_ends(line), 0, read);
+    /* Here and not only when emitted, so that an endless stack is refused early. */
+    if (sink->stack.count > MAX_DEPTH)
+        sink_fail_too_deep(sink);
 }
 
 /* Keeps at most `depth` frames. */
@@ -91,6 +119,12 @@ static inline void sink_emit(struct sink *sink, weight_t weight)
     sink_emit_to(sink, AFTER, decimal_whole(weight));
 }
 
+/* A negative weight makes the input a differential, and goes to its "before" column. */
+static inline void sink_emit_signed(struct sink *sink, weight_t size, bool is_negative)
+{
+    sink_emit_to(sink, is_negative && size ? BEFORE : AFTER, decimal_whole(size));
+}
+
 /* Emits a stack that was pushed leaf first, and empties it. */
 void sink_emit_reversed(struct sink *sink, weight_t weight);
 
@@ -105,3 +139,10 @@ void sink_unreadable(struct sink *sink);
 PRINTF_LIKE(2) bool sink_fail(struct sink *sink, const char *format, ...);
 
 PRINTF_LIKE(2) void sink_note(struct sink *sink, const char *format, ...);
+
+/* A note that the graph shows too. Only while reading a whole source. */
+void sink_caveat(struct sink *sink, const char *sentence);
+
+/* All of the source, for formats that refer back and forth. It fails past a limit. */
+enum { MAX_HELD_SIZE = 1 << 30 };
+struct slice sink_whole_source(struct sink *sink);

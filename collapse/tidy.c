@@ -71,18 +71,25 @@ void tidy_symbol(struct buffer *out, struct slice symbol, const struct read_opti
         demangle_rust_remains(out, tidy_drop_arguments(symbol));
 }
 
-name_id tidy_name(struct sink *sink, struct slice symbol)
+name_id tidy_name_in(struct sink *sink, struct slice module, struct slice symbol)
 {
     if (!symbol.size)
-        symbol = SLICE("[unknown]");
-    uint64_t hash = hash_bytes(symbol, sink->seed + NAME_TIDIED);
-    const struct frames *known = frame_cache_find(&sink->name_cache, hash, symbol, NAME_TIDIED);
+        return tidy_nameless_name(sink, module);
+    struct buffer *text = &sink->tidied;
+    buffer_set(text, module);
+    buffer_add_byte(text, module.size ? '`' : '\n');
+    buffer_add(text, symbol);
+    size_t key_size = text->size;
+    uint64_t hash = hash_bytes(buffer_slice(text), sink->seed + NAME_TIDIED);
+    const struct frames *known = frame_cache_find(&sink->name_cache, hash, buffer_slice(text), NAME_TIDIED);
     if (known)
         return known->names[0];
-    sink->tidied.size = 0;
-    tidy_symbol(&sink->tidied, symbol, sink->options);
-    name_id name = sink_name(sink, buffer_slice(&sink->tidied));
-    frame_cache_add(&sink->name_cache, hash, symbol, NAME_TIDIED, &name, 1, 0);
+    buffer_add(text, module);
+    if (module.size)
+        buffer_add_byte(text, '`');
+    tidy_symbol(text, symbol, sink->options);
+    name_id name = sink_name(sink, slice_from(buffer_slice(text), key_size));
+    frame_cache_add(&sink->name_cache, hash, slice_first(buffer_slice(text), key_size), NAME_TIDIED, &name, 1, 0);
     return name;
 }
 
@@ -118,9 +125,26 @@ struct slice tidy_take_inlined(struct slice *chain)
     return text;
 }
 
-struct slice tidy_java_class(struct slice symbol)
+void tidy_push_chain(struct sink *sink, struct slice symbol, struct dressing dressing)
 {
-    if (slice_find_byte(symbol, '/'))
-        slice_take(&symbol, "L");
-    return symbol;
+    struct buffer *text = &sink->tidied;
+    do {
+        struct slice method = tidy_take_inlined(&symbol);
+        if (dressing.in_java && slice_find_byte(method, '/'))
+            slice_take(&method, "L");
+        buffer_set(text, dressing.prefix);
+        tidy_symbol(text, method, sink->options);
+        if (!slice_equal(slice_from(buffer_slice(text), text->size - dressing.mark.size), dressing.mark))
+            buffer_add(text, dressing.mark);
+        sink_push_text(sink, buffer_slice(text));
+        dressing.prefix.size = 0;
+        dressing.mark = SLICE("_[i]");
+    } while (symbol.size && sink->stack.count <= MAX_DEPTH);
+}
+
+name_id tidy_nameless_name(struct sink *sink, struct slice module_path)
+{
+    sink->tidied.size = 0;
+    tidy_nameless(&sink->tidied, module_path);
+    return sink_name(sink, buffer_slice(&sink->tidied));
 }

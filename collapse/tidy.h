@@ -12,8 +12,22 @@ struct slice tidy_drop_arguments(struct slice symbol);
 /* Adds the symbol, demangled unless the options forbid it, and without arguments. */
 void tidy_symbol(struct buffer *out, struct slice symbol, const struct read_options *options);
 
-/* The name of the tidied symbol. */
-name_id tidy_name(struct sink *sink, struct slice symbol);
+/* The name of the tidied symbol, as module`symbol if the module is not empty. */
+name_id tidy_name_in(struct sink *sink, struct slice module, struct slice symbol);
+
+static inline name_id tidy_name(struct sink *sink, struct slice symbol)
+{
+    return tidy_name_in(sink, SLICE(""), symbol);
+}
+
+/* What goes around a tidied symbol. A `mark` such as `_[k]` is not added twice. */
+struct dressing {
+    struct slice prefix, mark;
+    bool in_java;
+};
+
+/* Pushes the symbol, or one frame for each method of an inline chain, with `_[i]` on those after the first. */
+void tidy_push_chain(struct sink *sink, struct slice symbol, struct dressing dressing);
 
 /* Adds what stands for a frame with no symbol: `[module]`, or `[unknown]` if that is empty too. */
 void tidy_nameless(struct buffer *out, struct slice module_path);
@@ -21,5 +35,4 @@ void tidy_nameless(struct buffer *out, struct slice module_path);
 /* Takes the first method of a JIT's inline chain `a->b->c`. A name such as `operator->` is not a chain. */
 struct slice tidy_take_inlined(struct slice *chain);
 
-/* `Ljava/lang/Thread;` without its `L`. */
-struct slice tidy_java_class(struct slice symbol);
+name_id tidy_nameless_name(struct sink *sink, struct slice module_path);

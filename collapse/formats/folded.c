@@ -31,8 +31,19 @@ static bool read_line(struct slice *line, struct decimal *weight)
     return drop_weight(line, weight) && (!slice_starts(*line, "$ ") || slice_find_byte(*line, ';'));
 }
 
+/* gperftools writes `main<00000000004013c4>`. */
+static bool drop_address(struct slice *name)
+{
+    struct slice rest = *name;
+    if (!slice_drop_suffix(&rest, ">") || slice_drop_while(&rest, is_hex).size != 16 || !slice_drop_suffix(&rest, "<"))
+        return false;
+    *name = rest;
+    return true;
+}
+
 struct census {
     size_t readable, unreadable, with_callers, with_two_numbers, indented;
+    size_t from_goexit, to_goexit, with_address;
 };
 
 static struct census take_census(const struct head *head)
@@ -47,6 +58,11 @@ static struct census take_census(const struct head *head)
             census.readable++;
             census.indented += is_blank(slice_at(line, 0));
             census.with_callers += slice_find_byte(line, ';') != NULL;
+            census.from_goexit += slice_starts(line, "runtime.goexit;");
+            census.to_goexit += slice_ends(line, ";runtime.goexit");
+            struct slice after;
+            census.with_address += slice_cut(line, "<0000", NULL, &after) &&
+                                   slice_take_while(&after, is_hex).size == 12 && slice_starts(after, ">");
             census.with_two_numbers += drop_weight(&line, &weight);
         } else {
             census.unreadable++;
@@ -96,7 +112,18 @@ static bool starts_record(const void *layout, struct slice previous, struct slic
     return true;
 }
 
-static void parse(const void *layout, struct sink *sink)
+enum dialect { PLAIN, LEAF_FIRST, GPERFTOOLS };
+
+static name_id name_frame(struct sink *sink, struct slice name, enum dialect dialect)
+{
+    if (dialect == GPERFTOOLS) {
+        slice_drop_suffix(&name, "[inline]");
+        drop_address(&name);
+    }
+    return sink_name(sink, name);
+}
+
+static void parse_dialect(struct sink *sink, enum dialect dialect)
 {
     VEC(size_t) ends = {0}; /* of the frames of the previous stack, with their semicolons */
     struct slice previous = SLICE("");
@@ -117,12 +144,15 @@ static void parse(const void *layout, struct sink *sink)
         sink_truncate(sink, ends.count);
         for (size_t at = ends.count ? VEC_LAST(ends) : 0; stack.size && at <= stack.size;) {
             struct slice rest = slice_from(stack, at), name = slice_take_until(&rest, ';');
-            sink_push_text(sink, name);
+            sink_push(sink, name_frame(sink, name, dialect));
             VEC_NEXT(ends) = at += name.size + 1;
             if (ends.count > MAX_DEPTH)
                 break;
         }
-        previous = stack;
+        if (dialect == LEAF_FIRST)
+            sink_reverse(sink, 0);
+        else
+            previous = stack;
 
         sink_emit_to(sink, AFTER, weight);
         if (sink->input->own_tree && drop_weight(&stack, &before))
@@ -131,6 +161,11 @@ static void parse(const void *layout, struct sink *sink)
             sink->batch->findings.has_one_column = true;
     }
     free(ends.items);
+}
+
+static void parse(const void *layout, struct sink *sink)
+{
+    parse_dialect(sink, PLAIN);
 }
 
 const struct format format_folded = {
@@ -142,4 +177,54 @@ const struct format format_folded = {
     .starts_record = starts_record,
     .parse = parse,
     .finish = finish,
+};
+
+/* Every goroutine starts in runtime.goexit, so that is the root. */
+static enum match probe_fgprof(const struct head *head)
+{
+    if (!slice_holds(head->text, ";runtime.goexit "))
+        return MATCH_NO;
+    struct census census = take_census(head);
+    return census.to_goexit && !census.from_goexit ? probe(head) : MATCH_NO;
+}
+
+static void *open_fgprof(const struct head *head, struct input *input)
+{
+    diag_note(
+        input->diag,
+        "%s: these are fgprof's stacks, leaf first, so they were turned over (--format folded takes them as written)",
+        input->name);
+    return NULL;
+}
+
+static void parse_fgprof(const void *layout, struct sink *sink)
+{
+    parse_dialect(sink, LEAF_FIRST);
+}
+
+const struct format format_fgprof = {
+    .name = "fgprof",
+    .summary = "fgprof's folded output, which is leaf first",
+    .probe = probe_fgprof,
+    .open = open_fgprof,
+    .starts_record = starts_record,
+    .parse = parse_fgprof,
+};
+
+static enum match probe_gperftools(const struct head *head)
+{
+    return slice_holds(head->text, "<0000") && take_census(head).with_address ? probe(head) : MATCH_NO;
+}
+
+static void parse_gperftools(const void *layout, struct sink *sink)
+{
+    parse_dialect(sink, GPERFTOOLS);
+}
+
+const struct format format_gperftools_collapsed = {
+    .name = "gperftools-collapsed",
+    .summary = "gperftools: pprof --collapsed",
+    .probe = probe_gperftools,
+    .starts_record = starts_record,
+    .parse = parse_gperftools,
 };

@@ -50,33 +50,22 @@ static unsigned marks_for(const struct read_options *options, struct slice modul
     return (options->jit || options->all) && is_jit(module) ? MARK_JIT : 0;
 }
 
-static void push_marked(struct sink *sink, const char *mark)
-{
-    if (!slice_ends(buffer_slice(&sink->text), mark))
-        buffer_add_text(&sink->text, mark);
-    sink_push_text(sink, buffer_slice(&sink->text));
-}
-
 static void push_afresh(struct sink *sink, const struct perf_frame *frame, unsigned traits)
 {
-    const char *mark = traits & MARK_KERNEL ? "_[k]" : traits & MARK_JIT ? "_[j]" : "";
-    struct buffer *text = &sink->text;
-    if (traits & NAMELESS) {
-        text->size = 0;
-        tidy_nameless(text, frame->module);
-        if (sink->options->addrs) {
-            text->size--;
-            buffer_printf(text, " <%.*s>]", SLICE_ARG(frame->address));
-        }
-        push_marked(sink, mark);
+    struct slice mark = slice_of(traits & MARK_KERNEL ? "_[k]" : traits & MARK_JIT ? "_[j]" : "");
+    if (!(traits & NAMELESS)) {
+        tidy_push_chain(sink, frame->symbol, (struct dressing){.mark = mark, .in_java = traits & IN_JAVA});
         return;
     }
-    for (struct slice chain = frame->symbol; chain.size; mark = "_[i]") {
-        struct slice method = tidy_take_inlined(&chain);
-        text->size = 0;
-        tidy_symbol(text, traits & IN_JAVA ? tidy_java_class(method) : method, sink->options);
-        push_marked(sink, mark);
+    struct buffer *text = &sink->text;
+    text->size = 0;
+    tidy_nameless(text, frame->module);
+    if (sink->options->addrs) {
+        text->size--;
+        buffer_printf(text, " <%.*s>]", SLICE_ARG(frame->address));
     }
+    buffer_add(text, mark);
+    sink_push_text(sink, buffer_slice(text));
 }
 
 void perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool in_java)

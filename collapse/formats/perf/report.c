@@ -5,17 +5,17 @@
  */
 #include "collapse/format.h"
 
+static bool is_heading(struct slice line)
+{
+    if (!slice_take(&line, "#"))
+        return false;
+    struct slice word = slice_take_word(&line);
+    return (slice_is(word, "Overhead") || slice_is(word, "Children")) && slice_holds(line, "  ");
+}
+
 static enum match probe(const struct head *head)
 {
-    struct slice text = head->text, line;
-    for (size_t budget = PROBE_LINES; probe_line(&text, &line, &budget);) {
-        if (!slice_take(&line, "#"))
-            continue;
-        struct slice word = slice_take_word(&line);
-        if ((slice_is(word, "Overhead") || slice_is(word, "Children")) && slice_holds(line, "  "))
-            return MATCH_CERTAIN;
-    }
-    return MATCH_NO;
+    return probe_for_line(head, is_heading);
 }
 
 const struct format format_perf_report = {

@@ -65,6 +65,14 @@ static bool read_sure_header(const struct layout *layout, struct slice line, str
            (layout->anchor == ANCHOR_TIME || !layout->has_chains || slice_last(line) != ')' || !perf_address_end(line));
 }
 
+/* Any text could pass for a header that has no anchor, but the kernel keeps thread names short. */
+static bool read_bare_header(const struct layout *layout, struct slice line, struct perf_header *header)
+{
+    enum { LONGEST_COMM = 15 };
+    perf_read_header(line, ANCHOR_NONE, header);
+    return perf_read_thread(header->thread, layout->has_ids).comm.size <= (layout->has_comm ? LONGEST_COMM : 0);
+}
+
 static bool starts_record(const void *opaque, struct slice previous, struct slice line)
 {
     const struct layout *layout = opaque;
@@ -93,22 +101,21 @@ static bool push_thread(struct reader *reader)
     return is_java;
 }
 
-static void push_frame(struct reader *reader, const struct frame_line *line, bool in_java, bool is_leaf)
+static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
-    struct sink *sink = reader->sink;
-    unsigned variant = in_java ? JAVA_FRAME : FRAME;
-    /* A caller's address is one of a few call sites, but a leaf's can be anywhere, and would crowd them out. */
-    const struct frames *known = is_leaf ? NULL : frame_cache_find(&sink->line_cache, line->hash, line->text, variant);
     struct perf_frame frame;
+    if (perf_read_frame(line, &frame))
+        perf_push_frame(sink, &frame, variant == JAVA_FRAME);
+}
+
+static void push_frame(struct sink *sink, const struct frame_line *line, unsigned variant, bool is_leaf)
+{
     size_t depth = sink->stack.count;
-    if (known) {
-        sink_push_frames(sink, known);
-    } else if (perf_read_frame(line->text, &frame)) {
-        perf_push_frame(sink, &frame, in_java);
-        if (!is_leaf)
-            frame_cache_add(&sink->line_cache, line->hash, line->text, variant, sink->stack.items + depth,
-                            sink->stack.count - depth, 0);
-    }
+    /* A caller's address is one of a few call sites, but a leaf's can be anywhere, and would crowd them out. */
+    if (is_leaf)
+        read_frame(sink, line->text, variant);
+    else
+        sink_push_hashed(sink, line->text, line->hash, variant, read_frame);
     if (line->source_line.size && sink->stack.count > depth)
         perf_add_source_line(sink, line->source_line);
 }
@@ -129,11 +136,11 @@ static void end_sample(struct reader *reader)
         sink->metric = perf_metric(sink, header->event, header->period.size);
     }
     sink_truncate(sink, 0);
-    bool in_java = push_thread(reader);
+    unsigned variant = push_thread(reader) ? JAVA_FRAME : FRAME;
     /* With a call chain below it, what looks like a frame in the header is -F +addr's data address. */
     size_t leaf = reader->has_header_frame && reader->frames.count > 1;
     for (size_t i = reader->frames.count; i-- > leaf;)
-        push_frame(reader, &reader->frames.items[i], in_java, i == leaf);
+        push_frame(sink, &reader->frames.items[i], variant, i == leaf);
     struct decimal period = decimal_whole(1);
     if (!sink->options->samples)
         decimal_parse(header->period, &period);
@@ -197,8 +204,8 @@ static void read_other_line(struct reader *reader, struct slice line)
         slice_drop_suffix(&line, " (inlined)");
         if (reader->sink->options->srcline)
             VEC_LAST(reader->frames).source_line = slice_trim_left(line);
-    } else if (layout->anchor == ANCHOR_NONE && layout->has_chains && at_start) {
-        perf_read_header(is_frame ? SLICE("") : line, ANCHOR_NONE, &header);
+    } else if (layout->anchor == ANCHOR_NONE && layout->has_chains && at_start &&
+               read_bare_header(layout, is_frame ? SLICE("") : line, &header)) {
         begin_sample(reader, &header);
         if (is_frame)
             add_frame(reader, line);

@@ -1,0 +1,347 @@
+/* DTrace's aggregations. A record is its keys, in the script's order, and then its value:
+ *
+ *       shop
+ *                   genunix`write+0x250
+ *
+ *                   libc.so.1`__write+0xa
+ *                   shop`main+0x8c
+ *                     5
+ */
+#include "collapse/format.h"
+#include "collapse/formats/dtrace/aggregations.h"
+#include "collapse/tidy.h"
+
+/* A value is right-aligned to column 17, and a 32-bit key to column 9. */
+enum { VALUE_END = 17, USUAL_INDENT = 14 };
+
+struct layout {
+    size_t frame_indent;
+    struct aggregations aggregations; /* the committing thread's */
+};
+
+struct frame_line {
+    struct slice text;
+    uint64_t hash;
+};
+
+struct reader {
+    const struct layout *layout;
+    struct sink *sink;
+    VEC(struct frame_line) frames; /* leaf first */
+    VEC(struct slice) keys;
+    struct slice number; /* alone on the line before: a key if frames follow, else a value */
+    size_t blank_lines;
+    unsigned traits;
+    bool in_histogram;
+};
+
+static bool is_integer(struct slice word)
+{
+    slice_take(&word, "-");
+    return slice_all(word, is_digit);
+}
+
+static bool is_lone_number(struct slice line)
+{
+    return is_digit(slice_last(line)) && is_integer(slice_trim_left(line));
+}
+
+static bool is_aligned_value(struct slice line)
+{
+    return is_lone_number(line) && is_blank(line.data[0]) && (line.size >= VALUE_END || line.data[0] == '\t');
+}
+
+static bool is_bucket(struct slice line)
+{
+    struct slice bound, bar;
+    return is_digit(slice_last(line)) && slice_cut(line, " |", &bound, &bar) && is_digit(slice_last(bound)) &&
+           is_one_of(slice_at(bar, 0), "@ ");
+}
+
+static bool is_histogram_heading(struct slice line)
+{
+    return slice_ends(line, "- count") && slice_holds(line, "- Distribution -");
+}
+
+static bool is_symbolic(struct slice frame)
+{
+    return slice_find_byte(frame, '`') || (slice_take(&frame, "0x") && slice_all(frame, is_hex));
+}
+
+/* `CPU ID FUNCTION:NAME`, or the line under it */
+static bool is_heading(struct slice line)
+{
+    struct slice cpu = slice_take_word(&line), id = slice_take_word(&line);
+    return (slice_is(cpu, "CPU") || is_integer(cpu)) && (slice_is(id, "ID") || is_integer(id)) &&
+           slice_holds(line, ":");
+}
+
+/* Ends in a number that is set apart as a column. */
+static bool split_value(struct slice line, struct slice *keys, struct slice *value)
+{
+    *keys = line;
+    *value = slice_drop_word(keys);
+    return is_integer(*value) && keys->size && value->data - slice_end(*keys) > 1;
+}
+
+static bool starts_record(const void *opaque, struct slice previous, struct slice line)
+{
+    const struct layout *layout = opaque;
+    if (is_aligned_value(previous))
+        return slice_indent(line) < MAX(layout->frame_indent, 1);
+    struct slice keys, value;
+    return !line.size &&
+           (is_bucket(previous) || (slice_indent(previous) < layout->frame_indent && is_blank(slice_at(previous, 0)) &&
+                                    !is_heading(previous) && split_value(previous, &keys, &value)));
+}
+
+enum { CALLER, LEAF_WITH_OFFSET };
+
+static void read_frame(struct sink *sink, struct slice line, unsigned variant)
+{
+    struct slice frame = slice_trim_left(line), symbol = tidy_drop_offset(frame);
+    struct dressing dressing = {0};
+    if (sink->options->include_offset && variant == CALLER)
+        dressing.mark = slice_from(frame, symbol.size);
+    const char *quote = slice_find_byte(symbol, '`');
+    if (quote) {
+        dressing.prefix = slice_between(symbol.data, sink->options->no_modules ? symbol.data : quote + 1);
+        symbol = slice_between(quote + 1, slice_end(symbol));
+    }
+    dressing.in_java = !quote && slice_find_byte(symbol, ';');
+    tidy_push_chain(sink, symbol, dressing);
+}
+
+static struct slice module_of(struct slice line)
+{
+    struct slice module = slice_first(line, 0);
+    slice_cut(slice_trim_left(line), "`", &module, NULL);
+    return module;
+}
+
+static bool is_kernel(struct slice module)
+{
+    return slice_is(module, "unix") || slice_is(module, "genunix") || slice_is(module, "kernel") ||
+           slice_is(module, "vmlinux") || slice_is(module, "nt") || slice_is(module, "mach_kernel");
+}
+
+/* Only a record with two stack keys, and so two blank lines, can come from either side. */
+static unsigned domain_of(const struct reader *reader)
+{
+    struct slice root = VEC_LAST(reader->frames).text, module = module_of(root);
+    if (reader->blank_lines + (reader->traits & HAS_KEY_BEFORE ? 1 : 0) != 1 || root.data[0] == '\t')
+        return 0;
+    if (is_kernel(module))
+        return IS_KERNEL_STACK;
+    bool is_user = slice_holds(module, ".so") || slice_ends(module, ".dylib") ||
+                   slice_starts(slice_between(slice_end(module), slice_end(root)), "`_start");
+    return is_user && !is_kernel(module_of(reader->frames.items[0].text)) ? IS_USER_STACK : 0;
+}
+
+static void emit(struct reader *reader, struct slice value)
+{
+    struct sink *sink = reader->sink;
+    uint64_t stack_hash = 0;
+    sink_truncate(sink, 0);
+    VEC_EACH(line, reader->frames)
+        frame_cache_prefetch_entry(&sink->line_cache, line->hash);
+    VEC_EACH(key, reader->keys) {
+        sink_push_text(sink, *key);
+        stack_hash = hash_bytes(*key, stack_hash);
+    }
+    for (size_t i = reader->frames.count; i--;) {
+        const struct frame_line *line = &reader->frames.items[i];
+        sink_push_hashed(sink, line->text, line->hash, !i && sink->options->include_offset ? LEAF_WITH_OFFSET : CALLER,
+                         read_frame);
+        stack_hash = stack_hash * 31 + line->hash;
+    }
+    sink->tag = stack_hash << TRAIT_BITS | reader->traits | (reader->frames.count ? HAS_FRAMES | domain_of(reader) : 0);
+    bool is_negative = slice_take(&value, "-");
+    struct decimal weight = {0};
+    decimal_parse(value, &weight);
+    sink_emit_signed(sink, weight.digits, is_negative);
+}
+
+static void clear(struct reader *reader, unsigned traits)
+{
+    reader->frames.count = reader->keys.count = reader->blank_lines = reader->number.size = 0;
+    reader->traits = traits;
+    reader->in_histogram = false;
+}
+
+static void end_record(struct reader *reader, struct slice value)
+{
+    emit(reader, value);
+    clear(reader, 0);
+}
+
+/* Keys that share a line are padded apart. */
+static void add_keys(struct reader *reader, struct slice line)
+{
+    for (struct slice key; (line = slice_trim_left(line)).size && reader->keys.count <= MAX_DEPTH;) {
+        if (!slice_cut(line, "  ", &key, &line)) {
+            key = line;
+            line.size = 0;
+        }
+        VEC_NEXT(reader->keys) = key;
+    }
+    reader->traits |= reader->frames.count ? HAS_KEY_AFTER : HAS_KEY_BEFORE;
+}
+
+static inline void add_frame(struct reader *reader, struct slice line)
+{
+    /* DTrace itself puts one blank line before each stack, and no more than two stacks in a record. */
+    if (!reader->frames.count && reader->blank_lines > 2)
+        reader->traits |= STARTS_PRINTOUT;
+    uint64_t hash = frame_cache_hash_ends(line);
+    frame_cache_prefetch_slot(&reader->sink->line_cache, hash);
+    VEC_NEXT(reader->frames) = (struct frame_line){line, hash};
+}
+
+static void read_message(struct reader *reader, struct slice line)
+{
+    uint64_t drops;
+    if (slice_holds(line, " drop") && slice_to_u64(slice_take_word(&line), &drops))
+        reader->sink->batch->findings.lost += drops;
+}
+
+static void read_line(struct reader *reader, struct slice line)
+{
+    size_t indent = slice_indent(line);
+    struct slice keys, value;
+    if (is_lone_number(line) && (indent || reader->frames.count)) {
+        if (reader->frames.count || (reader->keys.count && reader->blank_lines && is_aligned_value(line)))
+            end_record(reader, slice_trim_left(line));
+        else if (is_aligned_value(line) || indent >= reader->layout->frame_indent)
+            reader->number = slice_trim_left(line);
+        else
+            add_keys(reader, line);
+    } else if (is_histogram_heading(line)) {
+        reader->in_histogram = true;
+        reader->traits |= IS_HISTOGRAM | (reader->frames.count ? 0 : IS_TABLE_ROW);
+    } else if (slice_take(&line, "dtrace: ")) {
+        read_message(reader, line);
+    } else if (!reader->frames.count && is_heading(line)) {
+        clear(reader, STARTS_PRINTOUT);
+    } else if (indent && split_value(line, &keys, &value) &&
+               (indent < reader->layout->frame_indent || is_lone_number(keys))) {
+        reader->traits |= reader->frames.count ? 0 : IS_TABLE_ROW;
+        add_keys(reader, keys);
+        end_record(reader, value);
+    } else if (reader->layout->frame_indent ? indent >= reader->layout->frame_indent
+                                            : reader->frames.count || is_symbolic(line)) {
+        add_frame(reader, line);
+    } else if (indent) {
+        add_keys(reader, line);
+    } else {
+        if (!reader->frames.count)
+            clear(reader, STARTS_PRINTOUT);
+        if (!slice_is(line, "^C"))
+            sink_unreadable(reader->sink);
+    }
+}
+
+static void settle_number(struct reader *reader, struct slice next_line)
+{
+    struct slice number = reader->number;
+    reader->number.size = 0;
+    if (next_line.size && slice_indent(next_line) >= reader->layout->frame_indent && !is_lone_number(next_line))
+        add_keys(reader, number);
+    else
+        end_record(reader, number);
+}
+
+static void parse(const void *opaque, struct sink *sink)
+{
+    const struct layout *layout = opaque;
+    struct reader reader = {.layout = layout, .sink = sink};
+    bool is_usual = layout->frame_indent == USUAL_INDENT;
+    for (struct slice line; sink_line(sink, &line);) {
+        if (reader.number.size)
+            settle_number(&reader, line);
+        if (reader.in_histogram && is_bucket(line)) {
+            emit(&reader, slice_drop_word(&line));
+            continue;
+        }
+        if (reader.in_histogram)
+            clear(&reader, 0);
+        if (is_usual && slice_starts(line, "              ") && line.data[USUAL_INDENT] > '9')
+            add_frame(&reader, line);
+        else if (line.size)
+            read_line(&reader, line);
+        else
+            reader.blank_lines++;
+    }
+    if (reader.number.size)
+        settle_number(&reader, SLICE(""));
+    if (reader.frames.count && !reader.in_histogram)
+        sink_unreadable(sink); /* cut off before its value */
+    free(reader.frames.items);
+    free(reader.keys.items);
+}
+
+struct census {
+    size_t records, symbolic_frames, falls, frame_indent;
+    bool has_heading, ends_in_frames;
+};
+
+static struct census take_census(const struct head *head, size_t most_records)
+{
+    struct census census = {.frame_indent = USUAL_INDENT};
+    struct slice text = head->text, line, frame = {0}, keys, value;
+    uint64_t last_value = 0, number;
+    for (size_t budget = PROBE_LINES * 5; census.records < most_records && probe_line(&text, &line, &budget);) {
+        bool ends_record = is_lone_number(line) || is_histogram_heading(line) ||
+                           (is_blank(slice_at(line, 0)) && split_value(line, &keys, &value));
+        census.has_heading |= slice_starts(line, "CPU ") && slice_ends(line, "FUNCTION:NAME");
+        if (ends_record && frame.size) {
+            census.frame_indent =
+                census.records++ ? MIN(census.frame_indent, slice_indent(frame)) : slice_indent(frame);
+            frame.size = 0;
+            if (slice_to_u64(slice_drop_word(&line), &number)) {
+                census.falls += number < last_value;
+                last_value = number;
+            }
+        } else if (!ends_record && line.size && line.size < 8 << 10) {
+            bool is_frame =
+                slice_indent(line) == USUAL_INDENT || (is_symbolic(slice_trim_left(line)) && !slice_holds(line, ";"));
+            census.symbolic_frames += is_frame && is_symbolic(slice_trim_left(line));
+            if (is_frame)
+                frame = line;
+            else if (slice_indent(line) < USUAL_INDENT)
+                frame.size = 0;
+        }
+    }
+    census.ends_in_frames = frame.size;
+    return census;
+}
+
+static enum match probe(const struct head *head)
+{
+    struct census census = take_census(head, 3);
+    if (census.has_heading || (census.records && census.symbolic_frames))
+        return MATCH_CERTAIN;
+    return census.records || (census.ends_in_frames && census.symbolic_frames > 100) ? MATCH_PLAUSIBLE : MATCH_NO;
+}
+
+static void *open_input(const struct head *head, struct input *input)
+{
+    struct census census = take_census(head, SIZE_MAX);
+    struct layout *layout = NEW(struct layout);
+    layout->frame_indent = census.frame_indent;
+    layout->aggregations.has_stacks = census.records || census.symbolic_frames || !head->is_whole;
+    /* blondie, which indents with tabs, neither sorts nor merges its records. */
+    layout->aggregations.is_sorted = census.frame_indent > 2 && census.falls <= 1 + census.records / (LONG_RUN * 2);
+    input->review = aggregations_review;
+    input->review_state = &layout->aggregations;
+    return layout;
+}
+
+const struct format format_dtrace = {
+    .name = "dtrace",
+    .summary = "DTrace aggregations of stack(), ustack() and jstack()",
+    .probe = probe,
+    .open = open_input,
+    .starts_record = starts_record,
+    .parse = parse,
+};

@@ -1,0 +1,70 @@
+#include "collapse/formats/oprofile/report.h"
+
+#include "collapse/tidy.h"
+
+/* `anon (tgid:7 range:0x1000-0x2000)` is `anon`. */
+static struct slice short_image(struct slice image)
+{
+    if (slice_last(image) == ')')
+        slice_cut(image, " (tgid:", &image, NULL);
+    return slice_basename(image);
+}
+
+/* An image without symbols has one row, which repeats its path. */
+static bool is_nameless(const struct place *place)
+{
+    return slice_starts(place->symbol, "/") || slice_is(place->symbol, "(no symbols)") ||
+           (slice_last(place->symbol) == ')' && slice_holds(place->symbol, " (tgid:"));
+}
+
+static name_id symbol_name(struct sink *sink, const struct place *place)
+{
+    if (!is_nameless(place))
+        return tidy_name(sink, place->symbol);
+    struct slice image = short_image(slice_is(place->symbol, "(no symbols)") ? place->image : place->symbol);
+    return slice_starts(image, "[") ? sink_name(sink, image) : tidy_nameless_name(sink, image);
+}
+
+name_id oprofile_image_name(struct sink *sink, struct slice image)
+{
+    return sink_name(sink, short_image(image));
+}
+
+void oprofile_emit_flat(struct sink *sink, const struct place *place, weight_t count)
+{
+    sink_truncate(sink, 0);
+    if (place->application.size)
+        sink_push(sink, oprofile_image_name(sink, place->application));
+    if (place->image.size)
+        sink_push(sink, oprofile_image_name(sink, place->image));
+    sink_push(sink, symbol_name(sink, place));
+    sink_emit(sink, count);
+}
+
+function_id oprofile_function(struct sink *sink, struct call_graph *graph, const struct place *place)
+{
+    /* The vDSO's own count is under `[vdso] (RANGE)`, and its arcs under `anon (RANGE)`. */
+    struct slice image = place->image;
+    bool is_region = slice_last(image) == ')' && slice_cut(image, " (tgid:", NULL, &image);
+    struct buffer *key = &sink->text;
+    buffer_set(key, slice_basename(place->application));
+    buffer_add_byte(key, '\n');
+    buffer_add(key, slice_basename(image));
+    buffer_add_byte(key, '\n');
+    if (!is_nameless(place) || !image.size)
+        buffer_add(key, place->symbol);
+
+    function_id id = call_graph_function(graph, buffer_slice(key));
+    struct function *function = &graph->functions.items[id];
+    if (!function->name || (is_region && slice_starts(place->image, "["))) {
+        function->name = symbol_name(sink, place);
+        function->root = place->application.size ? oprofile_image_name(sink, place->application) : NO_NAME;
+    }
+    return id;
+}
+
+void oprofile_add_self(struct sink *sink, struct call_graph *graph, function_id function, weight_t count)
+{
+    if (!call_graph_add_self(graph, function, count))
+        sink_fail(sink, "overflow: the total count is past 64 bits");
+}

@@ -1,0 +1,201 @@
+/* The XML of `opreport -X`. Symbols are named at the end, so counts wait until then:
+ *
+ *     <binary name="/home/dev/tree"><symbol idref="0"><callers>…</callers><count>680</count></symbol></binary>
+ *     <symboltable><symboldata id="0" name="leaf"/></symboltable>
+ */
+#include "collapse/formats/oprofile/report.h"
+#include "collapse/shapes/xml_reader.h"
+
+/* These are numbers in the reader's `texts`. */
+struct reference {
+    name_id application, image, symbol;
+};
+
+enum role { OWN, CALLER, CALLEE };
+
+struct count {
+    uint64_t value;
+    struct reference owner, other;
+    enum role role;
+};
+
+struct reader {
+    struct xml_reader xml;
+    struct names *texts;
+    struct map symbol_names, class_events; /* both by a text's number; events are numbered from 1 */
+    VEC(struct metric_id) events;
+    VEC(struct count) counts;
+    size_t event; /* the chosen one, from 1 */
+    bool has_chosen, is_call_graph, has_several_applications;
+
+    struct count next; /* as far as the open elements say */
+    name_id module;    /* the innermost, outside the lists of callers and callees */
+    bool is_wanted;
+};
+
+static enum match probe(const struct head *head)
+{
+    struct slice root = xml_root(head);
+    return slice_take(&root, "<profile") && slice_starts(slice_trim_left(root), "schemaversion") ? MATCH_CERTAIN
+                                                                                                 : MATCH_NO;
+}
+
+static name_id intern(struct reader *reader, const char **attributes, const char *name)
+{
+    return names_intern(reader->texts, xml_value(attributes, name));
+}
+
+static void enter_application(struct reader *reader, const char **attributes)
+{
+    name_id application = intern(reader, attributes, "name");
+    reader->has_several_applications |= reader->next.owner.application && reader->next.owner.application != application;
+    reader->next.owner.application = reader->module = application;
+    if (!reader->has_chosen && reader->events.count)
+        reader->event = sink_choose_metric(reader->xml.sink, reader->events.items, reader->events.count, 0) + 1;
+    reader->has_chosen = true;
+}
+
+static void enter_symbol(struct reader *reader, const char **attributes)
+{
+    struct count *next = &reader->next;
+    if (next->role == OWN) {
+        next->owner.image = reader->module;
+        next->owner.symbol = intern(reader, attributes, "idref");
+    } else {
+        next->other.symbol = xml_value(attributes, "self").size ? NO_NAME : intern(reader, attributes, "idref");
+    }
+}
+
+static void enter_count(struct reader *reader, const char **attributes)
+{
+    const struct count *next = &reader->next;
+    size_t event = reader->events.count > 1 ? map_get(&reader->class_events, intern(reader, attributes, "class")) : 1;
+    reader->is_wanted = (next->role == OWN ? next->owner.symbol : next->other.symbol) &&
+                        (!reader->events.count || event == reader->event);
+    reader->xml.wants_text = reader->is_wanted;
+}
+
+static void enter(struct xml_reader *xml, const char *element, const char **attributes)
+{
+    struct reader *reader = xml->context;
+    struct count *next = &reader->next;
+    uint64_t event;
+    if (strcmp(element, "count") == 0) {
+        enter_count(reader, attributes);
+    } else if (strcmp(element, "symbol") == 0) {
+        enter_symbol(reader, attributes);
+    } else if (strcmp(element, "callers") == 0 || strcmp(element, "callees") == 0) {
+        next->role = strcmp(element, "callers") == 0 ? CALLER : CALLEE;
+        /* The image is named only if the owner sits in a module. Else the symbol's own entry tells it. */
+        next->other = (struct reference){next->owner.application};
+        reader->is_call_graph = true;
+    } else if (strcmp(element, "module") == 0) {
+        *(next->role == OWN ? &reader->module : &next->other.image) = intern(reader, attributes, "name");
+    } else if (strcmp(element, "symboldata") == 0) {
+        map_put(&reader->symbol_names, intern(reader, attributes, "id"), intern(reader, attributes, "name"));
+    } else if (strcmp(element, "binary") == 0 || strcmp(element, "process") == 0) {
+        enter_application(reader, attributes);
+    } else if (strcmp(element, "eventsetup") == 0) {
+        VEC_NEXT(reader->events) = oprofile_metric(xml->sink, xml_value(attributes, "eventname"));
+    } else if (strcmp(element, "timersetup") == 0) {
+        VEC_NEXT(reader->events) = oprofile_metric(xml->sink, SLICE("TIMER"));
+    } else if (strcmp(element, "class") == 0 && slice_to_u64(xml_value(attributes, "event"), &event) &&
+               event < reader->events.count) {
+        map_put(&reader->class_events, intern(reader, attributes, "name"), (uint32_t)event + 1);
+    }
+}
+
+static void leave(struct xml_reader *xml, const char *element)
+{
+    struct reader *reader = xml->context;
+    struct count *next = &reader->next;
+    if (reader->is_wanted) {
+        next->value = xml_number(xml);
+        VEC_NEXT(reader->counts) = *next;
+        reader->is_wanted = false;
+    } else if (strcmp(element, "symbol") == 0) {
+        (next->role == OWN ? &next->owner : &next->other)->symbol = NO_NAME;
+    } else if (strcmp(element, "callers") == 0 || strcmp(element, "callees") == 0) {
+        next->role = OWN;
+    } else if (strcmp(element, "module") == 0 && next->role == OWN) {
+        reader->module = next->owner.application;
+    }
+}
+
+static struct place place_of(const struct reader *reader, struct reference reference)
+{
+    /* As in the text, a call graph of one application is not put under its name. */
+    bool has_root = !reader->is_call_graph || reader->has_several_applications;
+    return (struct place){names_text(reader->texts, has_root ? reference.application : NO_NAME),
+                          names_text(reader->texts, reference.image),
+                          names_text(reader->texts, map_get(&reader->symbol_names, reference.symbol))};
+}
+
+struct builder {
+    const struct reader *reader;
+    struct call_graph graph;
+    struct map images;    /* by symbol */
+    struct map functions; /* by application and symbol */
+};
+
+static function_id function_of(struct builder *builder, struct reference reference)
+{
+    uint64_t key = (uint64_t)reference.application << 32 | reference.symbol;
+    function_id function = map_get(&builder->functions, key);
+    if (function)
+        return function;
+    name_id image = map_get(&builder->images, reference.symbol);
+    reference.image = image ? image : reference.image ? reference.image : reference.application;
+    struct place place = place_of(builder->reader, reference);
+    function = oprofile_function(builder->reader->xml.sink, &builder->graph, &place);
+    map_put(&builder->functions, key, function);
+    return function;
+}
+
+static void emit_call_graph(const struct reader *reader)
+{
+    struct builder builder = {reader};
+    call_graph_init(&builder.graph);
+    VEC_EACH(count, reader->counts)
+        if (count->owner.image)
+            map_put(&builder.images, count->owner.symbol, count->owner.image);
+    VEC_EACH(count, reader->counts) {
+        function_id owner = function_of(&builder, count->owner);
+        if (count->role == OWN)
+            oprofile_add_self(reader->xml.sink, &builder.graph, owner, count->value);
+        else if (count->role == CALLER)
+            call_graph_add_arc(&builder.graph, function_of(&builder, count->other), owner, SEEN_FROM_CALLEE,
+                               count->value);
+        else
+            call_graph_add_arc(&builder.graph, owner, function_of(&builder, count->other), SEEN_FROM_CALLER,
+                               count->value);
+    }
+    if (!reader->xml.sink->failed)
+        call_graph_emit(&builder.graph, reader->xml.sink);
+    call_graph_free(&builder.graph);
+    map_free(&builder.images);
+    map_free(&builder.functions);
+}
+
+static void parse(const void *layout, struct sink *sink)
+{
+    struct reader reader = {.xml = {sink, enter, leave, &reader}, .texts = names_new()};
+    if (xml_read(&reader.xml) && reader.is_call_graph)
+        emit_call_graph(&reader);
+    for (size_t i = 0; i < reader.counts.count && !reader.is_call_graph && !sink->failed; i++) {
+        struct place place = place_of(&reader, reader.counts.items[i].owner);
+        oprofile_emit_flat(sink, &place, reader.counts.items[i].value);
+    }
+    names_free(reader.texts);
+    map_free(&reader.symbol_names);
+    map_free(&reader.class_events);
+    free(reader.events.items);
+    free(reader.counts.items);
+}
+
+const struct format format_oprofile_xml = {
+    .name = "oprofile-xml",
+    .summary = "OProfile: opreport --xml",
+    .probe = probe,
+    .parse = parse,
+};

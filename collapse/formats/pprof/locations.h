@@ -1,0 +1,34 @@
+/* The frames of each location, which samples refer to by id. A location has several where functions were inlined. */
+#pragma once
+
+#include "collapse/sink.h"
+
+/* All zeros is none. */
+struct locations {
+    struct map places; /* by id: an index into `starts`, from 1 */
+    VEC(size_t) starts;
+    VEC(name_id) frames; /* innermost first */
+};
+
+void locations_begin(struct locations *locations, uint64_t id);
+
+static inline void locations_add_frame(struct locations *locations, name_id name)
+{
+    VEC_NEXT(locations->frames) = name;
+}
+
+/* Pushes the location's frames, leaf first. False if there is no such location. */
+static inline bool locations_push(const struct locations *locations, uint64_t id, struct sink *sink)
+{
+    uint32_t place = map_get(&locations->places, id);
+    if (!place)
+        return false;
+    size_t end = place < locations->starts.count ? locations->starts.items[place] : locations->frames.count;
+    for (size_t at = locations->starts.items[place - 1]; at < end; at++)
+        sink_push(sink, locations->frames.items[at]);
+    if (sink->stack.count > MAX_DEPTH)
+        sink_fail_too_deep(sink);
+    return true;
+}
+
+void locations_free(struct locations *locations);

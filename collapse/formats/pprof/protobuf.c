@@ -1,0 +1,280 @@
+/* pprof's own format, profile.proto, which Go's /debug/pprof endpoints serve. Its fields come in any order and refer
+ * to one another, so it is held whole and walked once for each kind. */
+#include "collapse/formats/pprof/locations.h"
+#include "collapse/formats/pprof/pruning.h"
+#include "collapse/formats/pprof/samples.h"
+#include "collapse/tidy.h"
+#include "core/cursor.h"
+
+#include <inttypes.h>
+
+enum {
+    SAMPLE_TYPE = 1,
+    SAMPLE,
+    MAPPING,
+    LOCATION,
+    FUNCTION,
+    STRING,
+    DROP_FRAMES,
+    KEEP_FRAMES,
+    PERIOD_TYPE = 11,
+    DEFAULT_TYPE = 14,
+    LAST_FIELD
+};
+enum wire { VARINT, FIXED_64, SIZED, FIXED_32 = 5 };
+
+struct field {
+    uint64_t number, value;
+    enum wire wire;
+    struct slice bytes; /* of a SIZED field, and of a VARINT too, so that it reads as a packed run of one */
+};
+
+static inline bool next_field(struct cursor *cursor, struct field *field)
+{
+    if (!cursor->rest.size)
+        return false;
+    uint64_t tag = cursor_varint(cursor);
+    const char *start = cursor->rest.data;
+    *field = (struct field){.number = tag >> 3, .wire = tag & 7};
+    if (field->wire == VARINT) {
+        field->value = cursor_varint(cursor);
+        field->bytes = slice_between(start, cursor->rest.data);
+    } else if (field->wire == SIZED) {
+        field->bytes = cursor_sized(cursor);
+    } else {
+        cursor_bytes(cursor, field->wire == FIXED_64 ? 8 : field->wire == FIXED_32 ? 4 : UINT64_MAX);
+    }
+    cursor->overrun |= !field->number;
+    return !cursor->overrun;
+}
+
+static bool is_message(struct slice bytes)
+{
+    struct cursor cursor = {bytes};
+    for (struct field field; next_field(&cursor, &field);)
+        if (field.number > LAST_FIELD)
+            return false;
+    return !cursor.overrun;
+}
+
+static bool fits_profile(const struct field *field)
+{
+    if (field->number < STRING || field->number == PERIOD_TYPE)
+        return field->wire == SIZED && is_message(field->bytes);
+    return field->number <= LAST_FIELD &&
+           (field->wire == (field->number == STRING ? SIZED : VARINT) || field->number == 13);
+}
+
+/* There is no magic number, but a few well-formed fields, some with bytes that no text has, are as good. */
+static enum match probe(const struct head *head)
+{
+    struct cursor cursor = {head->bytes};
+    struct field field;
+    size_t fitting = 0;
+    bool is_binary = false;
+    for (const char *at = cursor.rest.data; fitting < 8 && next_field(&cursor, &field) && fits_profile(&field);
+         fitting++)
+        for (; at < cursor.rest.data; at++)
+            is_binary |= *at >= 0 && *at < '\t';
+    return fitting >= 3 && is_binary ? MATCH_CERTAIN : MATCH_NO;
+}
+
+struct reader {
+    struct sink *sink;
+    struct slice all;
+    VEC(struct slice) strings;
+    uint64_t drop_frames, keep_frames, default_type;
+    sample_types types;
+    size_t column;
+    struct map functions, mappings; /* from ids to names */
+    struct locations locations;
+    struct labels labels;
+    struct pruning pruning;
+};
+
+static void fail_at(struct reader *reader, const char *place, const char *cause)
+{
+    sink_fail(reader->sink, "offset %zu: %s", (size_t)(place - reader->all.data), cause);
+}
+
+static void check(struct reader *reader, const struct cursor *cursor)
+{
+    if (cursor->overrun)
+        fail_at(reader, cursor->rest.data, "the protobuf is cut off or damaged");
+}
+
+/* The plain numbers of a small message, by field. */
+struct numbers {
+    uint64_t of[8];
+    const char *place;
+};
+
+static struct numbers numbers_in(struct reader *reader, struct slice message)
+{
+    struct numbers numbers = {.place = message.data};
+    struct cursor cursor = {message};
+    for (struct field field; next_field(&cursor, &field);)
+        if (field.number < COUNT_OF(numbers.of))
+            numbers.of[field.number] = field.value;
+    check(reader, &cursor);
+    return numbers;
+}
+
+static struct slice string_at(struct reader *reader, uint64_t index, const char *place)
+{
+    if (index < reader->strings.count)
+        return reader->strings.items[index];
+    fail_at(reader, place, "a string is missing from the table; the protobuf is cut off or damaged");
+    return SLICE("");
+}
+
+static struct slice string_of(struct reader *reader, const struct numbers *numbers, size_t field)
+{
+    return string_at(reader, numbers->of[field], numbers->place);
+}
+
+static void read_table(struct reader *reader, const struct field *field)
+{
+    if (field->number == STRING)
+        VEC_NEXT(reader->strings) = field->bytes;
+    else if (field->number == DROP_FRAMES)
+        reader->drop_frames = field->value;
+    else if (field->number == KEEP_FRAMES)
+        reader->keep_frames = field->value;
+    else if (field->number == DEFAULT_TYPE)
+        reader->default_type = field->value;
+}
+
+static void read_named(struct reader *reader, const struct field *field)
+{
+    enum { ID = 1, TYPE = 1, UNIT = 2, NAME = 2, SYSTEM_NAME = 3, MAPPED_FILE = 5 };
+    if (field->number != SAMPLE_TYPE && field->number != MAPPING && field->number != FUNCTION)
+        return;
+    struct numbers numbers = numbers_in(reader, field->bytes);
+    if (field->number == SAMPLE_TYPE) {
+        struct slice type = string_of(reader, &numbers, TYPE);
+        if (reader->default_type && slice_equal(type, string_at(reader, reader->default_type, numbers.place)))
+            reader->column = reader->types.count;
+        pprof_add_type(reader->sink, &reader->types, type, string_of(reader, &numbers, UNIT));
+    } else if (field->number == MAPPING) {
+        map_put(&reader->mappings, numbers.of[ID],
+                tidy_nameless_name(reader->sink, string_of(reader, &numbers, MAPPED_FILE)));
+    } else {
+        struct slice name = string_of(reader, &numbers, NAME);
+        if (name.size || (name = string_of(reader, &numbers, SYSTEM_NAME)).size)
+            map_put(&reader->functions, numbers.of[ID], sink_name(reader->sink, name));
+    }
+}
+
+static void read_location(struct reader *reader, const struct field *location)
+{
+    enum { ID = 1, MAPPING_ID = 2, LINE = 4, FUNCTION_ID = 1 };
+    if (location->number != LOCATION)
+        return;
+    struct numbers numbers = numbers_in(reader, location->bytes);
+    name_id nameless = map_get(&reader->mappings, numbers.of[MAPPING_ID]);
+    nameless = nameless ? nameless : tidy_nameless_name(reader->sink, SLICE(""));
+    locations_begin(&reader->locations, numbers.of[ID]);
+    struct cursor cursor = {location->bytes};
+    for (struct field field; next_field(&cursor, &field);) {
+        if (field.number == LINE) {
+            name_id name = map_get(&reader->functions, numbers_in(reader, field.bytes).of[FUNCTION_ID]);
+            locations_add_frame(&reader->locations, name ? name : nameless);
+        }
+    }
+    if (VEC_LAST(reader->locations.starts) == reader->locations.frames.count)
+        locations_add_frame(&reader->locations, nameless);
+}
+
+static void read_label(struct reader *reader, struct slice message)
+{
+    enum { KEY = 1, TEXT = 2, NUMBER = 3 };
+    struct numbers numbers = numbers_in(reader, message);
+    struct buffer *value = &reader->sink->text;
+    buffer_set(value, string_of(reader, &numbers, TEXT));
+    if (!numbers.of[TEXT])
+        buffer_printf(value, "%" PRId64, (int64_t)numbers.of[NUMBER]);
+    pprof_add_label(reader->sink, &reader->labels, string_of(reader, &numbers, KEY), buffer_slice(value));
+}
+
+enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
+
+static int64_t read_value(struct reader *reader, struct slice sample)
+{
+    struct cursor cursor = {sample};
+    size_t column = 0;
+    for (struct field field; next_field(&cursor, &field);) {
+        for (struct cursor run = {field.bytes}; field.number == SAMPLE_VALUES && run.rest.size; check(reader, &run)) {
+            uint64_t value = cursor_varint(&run);
+            if (column++ == reader->column)
+                return (int64_t)value;
+        }
+    }
+    fail_at(reader, sample.data, "a sample has fewer values than there are sample types");
+    return 0;
+}
+
+static void read_sample(struct reader *reader, const struct field *sample)
+{
+    int64_t value = sample->number == SAMPLE ? read_value(reader, sample->bytes) : 0;
+    if (!value)
+        return;
+    struct sink *sink = reader->sink;
+    struct cursor cursor = {sample->bytes};
+    sink_truncate(sink, 0);
+    for (struct field field; sink->options->labels.count && next_field(&cursor, &field);)
+        if (field.number == SAMPLE_LABEL)
+            read_label(reader, field.bytes);
+    pprof_push_labels(sink, &reader->labels);
+    size_t label_count = sink->stack.count;
+    cursor = (struct cursor){sample->bytes};
+    for (struct field field; next_field(&cursor, &field);)
+        for (struct cursor run = {field.bytes}; field.number == SAMPLE_LOCATIONS && run.rest.size && !sink->failed;)
+            if (!locations_push(&reader->locations, cursor_varint(&run), sink))
+                fail_at(reader, run.rest.data, "a sample names a location that is not there");
+    check(reader, &cursor);
+    sink_reverse(sink, label_count);
+    pruning_apply(&reader->pruning, sink, label_count);
+    sink_emit_signed(sink, value < 0 ? -(uint64_t)value : (uint64_t)value, value < 0);
+}
+
+static void walk(struct reader *reader, void (*read)(struct reader *, const struct field *))
+{
+    struct cursor cursor = {reader->all};
+    for (struct field field; !reader->sink->failed && next_field(&cursor, &field);) {
+        if (field.number <= STRING && field.wire != SIZED)
+            cursor.overrun = true;
+        else
+            read(reader, &field);
+    }
+    check(reader, &cursor);
+}
+
+static void parse(const void *layout, struct sink *sink)
+{
+    struct reader reader = {.sink = sink, .all = sink_whole_source(sink), .column = SIZE_MAX};
+    walk(&reader, read_table);
+    string_at(&reader, 0, slice_end(reader.all));
+    walk(&reader, read_named);
+    walk(&reader, read_location);
+    if (!reader.types.count)
+        fail_at(&reader, slice_end(reader.all), "the profile has no sample types");
+    reader.column = pprof_choose_type(sink, &reader.types, MIN(reader.column, reader.types.count - 1));
+    pruning_init(&reader.pruning, sink, string_at(&reader, reader.drop_frames, slice_end(reader.all)),
+                 string_at(&reader, reader.keep_frames, slice_end(reader.all)));
+    if (reader.column != SIZE_MAX)
+        walk(&reader, read_sample);
+    free(reader.strings.items);
+    free(reader.labels.frames.items);
+    map_free(&reader.functions);
+    map_free(&reader.mappings);
+    locations_free(&reader.locations);
+    pruning_free(&reader.pruning);
+}
+
+const struct format format_pprof = {
+    .name = "pprof",
+    .summary = "pprof protobuf, from Go, fgprof and others",
+    .probe = probe,
+    .parse = parse,
+};

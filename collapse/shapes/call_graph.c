@@ -1,0 +1,103 @@
+#include "collapse/shapes/call_graph.h"
+
+#include "collapse/shapes/flow.h"
+
+void call_graph_init(struct call_graph *graph)
+{
+    *graph = (struct call_graph){.keys = names_new()};
+    VEC_EXTEND(graph->functions, 1);
+}
+
+function_id call_graph_function(struct call_graph *graph, struct slice key)
+{
+    function_id function = names_intern(graph->keys, key);
+    VEC_EXTEND(graph->functions, function + 1);
+    return function;
+}
+
+bool call_graph_add_self(struct call_graph *graph, function_id function, weight_t weight)
+{
+    /* Function 0 keeps the total, which bounds every other sum of own weights. */
+    struct function *functions = graph->functions.items;
+    if (__builtin_add_overflow(functions[0].self, weight, &functions[0].self))
+        return false;
+    functions[function].self += (uint64_t)weight;
+    return true;
+}
+
+void call_graph_add_arc(struct call_graph *graph, function_id caller, function_id callee, enum arc_side side,
+                        weight_t weight)
+{
+    if (caller == callee || !weight)
+        return;
+    uint64_t ends = (uint64_t)caller << 32 | callee;
+    uint32_t place = map_get(&graph->arc_places, ends);
+    if (!place) {
+        VEC_NEXT(graph->arcs) = (struct arc){.caller = caller, .callee = callee};
+        map_put(&graph->arc_places, ends, place = (uint32_t)graph->arcs.count);
+    }
+    uint64_t *sum = &graph->arcs.items[place - 1].weights[side];
+    if (__builtin_add_overflow(*sum, weight, sum))
+        *sum = UINT64_MAX;
+}
+
+static int compare_ends(const void *left, const void *right)
+{
+    const struct flow_arc *a = left, *b = right;
+    return a->callee != b->callee ? ORDER(a->callee, b->callee) : ORDER(a->caller, b->caller);
+}
+
+struct emitter {
+    const struct call_graph *graph;
+    const function_id *by_rank;
+    struct sink *sink;
+};
+
+static void emit_path(void *context, const uint32_t *path, size_t depth, uint64_t weight)
+{
+    const struct emitter *emitter = context;
+    const struct function *functions = emitter->graph->functions.items;
+    name_id root = functions[emitter->by_rank[path[depth - 1]]].root;
+    sink_truncate(emitter->sink, 0);
+    if (root)
+        sink_push(emitter->sink, root);
+    for (size_t i = 0; i < depth; i++)
+        sink_push(emitter->sink, functions[emitter->by_rank[path[i]]].name);
+    sink_emit(emitter->sink, weight);
+}
+
+void call_graph_emit(struct call_graph *graph, struct sink *sink)
+{
+    uint32_t count = (uint32_t)graph->functions.count - 1;
+    function_id *by_rank = NEW_ARRAY(function_id, count);
+    uint32_t *ranks = NEW_ARRAY(uint32_t, count + 1);
+    struct flow flow = {NEW_ARRAY(uint64_t, count), count, NEW_ARRAY(struct flow_arc, graph->arcs.count),
+                        graph->arcs.count};
+    for (uint32_t i = 0; i < count; i++)
+        by_rank[i] = i + 1;
+    names_sort(graph->keys, by_rank, count);
+    for (uint32_t rank = 0; rank < count; rank++) {
+        ranks[by_rank[rank]] = rank;
+        flow.selves[rank] = graph->functions.items[by_rank[rank]].self;
+    }
+    for (size_t i = 0; i < flow.arc_count; i++) {
+        const struct arc *arc = &graph->arcs.items[i];
+        flow.arcs[i] = (struct flow_arc){MAX(arc->weights[0], arc->weights[1]), ranks[arc->caller], ranks[arc->callee]};
+    }
+    qsort(flow.arcs, flow.arc_count, sizeof *flow.arcs, compare_ends);
+    flow_split(&flow, emit_path, &(struct emitter){graph, by_rank, sink});
+    sink_caveat(sink,
+                "Stacks were rebuilt from a call graph: above a function with several callers they are estimates.");
+    free(flow.selves);
+    free(flow.arcs);
+    free(ranks);
+    free(by_rank);
+}
+
+void call_graph_free(struct call_graph *graph)
+{
+    names_free(graph->keys);
+    free(graph->functions.items);
+    free(graph->arcs.items);
+    map_free(&graph->arc_places);
+}

@@ -1,0 +1,41 @@
+/* Stacks from a report that has only each function's own weight and the arcs between callers and callees.
+ * Own weights and the total come out exact. Above a function with several callers, the stacks are estimates. */
+#pragma once
+
+#include "collapse/sink.h"
+
+/* Functions are numbered from 1. */
+typedef name_id function_id;
+
+/* A report prints an arc with each of its ends, unless a threshold hides one. */
+enum arc_side { SEEN_FROM_CALLER, SEEN_FROM_CALLEE };
+
+struct call_graph {
+    struct names *keys;
+    VEC(struct function {
+        uint64_t self;
+        name_id name, root; /* `root` may be NO_NAME */
+    })
+    functions;
+    VEC(struct arc {
+        uint64_t weights[2]; /* by side */
+        function_id caller, callee;
+    })
+    arcs;
+    struct map arc_places;
+};
+
+void call_graph_init(struct call_graph *graph);
+
+/* Functions with one key are one. The caller names the function if it is new, which its NO_NAME shows. */
+function_id call_graph_function(struct call_graph *graph, struct slice key);
+
+/* False on overflow. */
+bool call_graph_add_self(struct call_graph *graph, function_id function, weight_t weight);
+void call_graph_add_arc(struct call_graph *graph, function_id caller, function_id callee, enum arc_side side,
+                        weight_t weight);
+
+/* The order in which things were added has no bearing on the stacks. */
+void call_graph_emit(struct call_graph *graph, struct sink *sink);
+
+void call_graph_free(struct call_graph *graph);
