@@ -44,12 +44,15 @@ function* sampleStacks(count, { functions = 8000, focus = 12 } = {}) {
   }
 }
 
-/** Each is a file name, whose ending picks the layout, and its stacks. */
+const isCallGraph = (ending) => /callgraph|opreport.xml|pprof-tree/.test(ending);
+
+/** Each is a file name, whose ending picks the layout, and its stacks. A call graph has 20,000 functions, in cycles. */
 const INPUTS = [
-  ['small.perf.txt', () => sampleStacks(100)],
-  ['large.perf.txt', () => sampleStacks(200000)],
   ['distinct.perf.txt', () => sampleStacks(100000, { functions: 200000, focus: 1 })],
-  ['unsorted.folded', () => sampleStacks(200000)],
+  ...Object.keys(LAYOUTS).flatMap((ending) => [
+    [`small${ending}`, () => sampleStacks(20)],
+    [`large${ending}`, () => sampleStacks(200000, isCallGraph(ending) ? { functions: 23000, focus: 1 } : {})],
+  ]),
 ];
 
 function write(file, pieces) {
@@ -67,12 +70,12 @@ function write(file, pieces) {
   fs.renameSync(`${file}.part`, file);
 }
 
-/** Writes those that are not there yet, and gives the paths of all. */
-export function generateInputs(folder) {
+/** Each input's name, and a function that writes it unless it is there, and gives its path. */
+export function generatedInputs(folder) {
   fs.mkdirSync(folder, { recursive: true });
-  return INPUTS.map(([name, stacks]) => {
+  return INPUTS.map(([name, stacks]) => [name, () => {
     const file = path.join(folder, name);
     if (!fs.existsSync(file)) write(file, LAYOUTS[name.slice(name.indexOf('.'))](stacks()));
     return file;
-  });
+  }]);
 }

@@ -7,6 +7,12 @@ import { quote } from './measure.js';
 const COLLAPSERS = {
   '.perf.txt': ['inferno-collapse-perf', 'stackcollapse-perf.pl'],
   '.folded': [],
+  '.dtrace.txt': ['inferno-collapse-dtrace', 'stackcollapse.pl'],
+  '.vtune.csv': ['inferno-collapse-vtune'],
+  '.pb.gz': ['pprof -raw', 'go tool pprof -raw'],
+  '.pprof-raw.txt': ['stackcollapse-go.pl'],
+  '.xml': ['xmlwf'], // expat alone
+  '.txt': [],
 };
 
 const RENDERERS = ['inferno-flamegraph', 'flamegraph.pl'];
@@ -41,9 +47,12 @@ export function jobsFor(name, getFile, derive) {
   const folded = () => derive(getFile(), `${name}.folded`, `stackcollapse ${quote(getFile())}`);
   const jobs = {
     'fold file': () => plainJob(WAYS.file, getFile(), 'stackcollapse', collapsers),
-    'fold pipe': () => plainJob(WAYS.pipe, getFile(), 'stackcollapse', collapsers),
-    'fold zstd': () => compressedJob('zstd', getFile(), 'stackcollapse', collapsers, derive),
-  };
+    };
+  if (ending !== '.pb.gz') {
+    jobs['fold -n1'] = () => plainJob(WAYS.file, getFile(), 'stackcollapse -n1', []);
+    jobs['fold pipe'] = () => plainJob(WAYS.pipe, getFile(), 'stackcollapse', collapsers);
+    jobs['fold zstd'] = () => compressedJob('zstd', getFile(), 'stackcollapse', collapsers, derive);
+  }
   if (ending === '.perf.txt' || ending === '.folded') {
     const drawn = ending === '.folded' ? getFile : folded;
     jobs['fold gzip'] = () => compressedJob('gzip', getFile(), 'stackcollapse', collapsers, derive);

@@ -17,7 +17,123 @@ function* folded(stacks) {
   for (const stack of stacks) yield `${stack.map(({ fn }) => fn.name).join(';')} 1\n`;
 }
 
+const byName = (a, b) => (a.fn.name < b.fn.name ? -1 : 1);
+
+/** The stacks merged into a tree, as rows of `{ fn, depth, self, total }` with parents first. */
+function* treeRows(stacks) {
+  const root = { children: new Map() };
+  for (const stack of stacks) {
+    let node = root;
+    stack.forEach(({ fn }, depth) => {
+      if (!node.children.has(fn)) node.children.set(fn, { fn, depth, self: 0, total: 0, children: new Map() });
+      node = node.children.get(fn);
+      node.total++;
+    });
+    node.self++;
+  }
+  for (const pending = [...root.children.values()]; pending.length;) {
+    const row = pending.pop();
+    yield row;
+    pending.push(...[...row.children.values()].sort(byName));
+  }
+}
+
+/** Each function's own count, and its arcs as maps from function to count. */
+function callGraph(stacks) {
+  const functions = new Map();
+  const entry = (fn) => functions.get(fn) ?? functions.set(fn, { fn, self: 0, callers: new Map(), callees: new Map() }).get(fn);
+  const count = (arcs, fn) => arcs.set(fn, (arcs.get(fn) ?? 0) + 1);
+  for (const stack of stacks) {
+    entry(stack.at(-1).fn).self++;
+    for (let i = 1; i < stack.length; i++) {
+      count(entry(stack[i].fn).callers, stack[i - 1].fn);
+      count(entry(stack[i - 1].fn).callees, stack[i].fn);
+    }
+  }
+  return [...functions.values()];
+}
+
+function* eachStack(opening, stacks, record) {
+  yield opening;
+  let index = 0;
+  for (const stack of stacks) yield record(stack, index++);
+}
+
+const dtrace = (stacks) => eachStack('CPU     ID                    FUNCTION:NAME\n  0  64091                        :tick-60s \n\n',
+  stacks, (stack) => `\n${leafFirst(stack, ({ fn, offset }) => `              ${fn.module}\`${fn.name}+0x${hex(offset)}\n`)}                1\n`);
+
+const vtune = (stacks) => eachStack('Function Stack,CPU Time:Self,Module\nTotal,0.0,[Unknown]\n', treeRows(stacks),
+  ({ fn, depth, self }) => `${' '.repeat(depth + 1)}${fn.name},${self ? (self / 100).toFixed(6) : '0.0'},${fn.module}\n`);
+
+const OPREPORT = 'CPU: AMD64 generic, speed 2596.12 MHz (estimated)\nProfiling through timer interrupt\n'
+  + 'samples  %        image name               symbol name\n';
+const opreportRow = (fn, count) => `${String(count).padEnd(8)} 12.5000  ${fn.module.padEnd(24)} ${fn.name}`;
+const arcRows = (arcs, row) => [...arcs].map(([fn, count]) => row(fn, count)).join('');
+
+const opreportSymbols = (stacks) => eachStack(OPREPORT, treeRows(stacks), ({ fn, total }) => `${opreportRow(fn, total)}\n`);
+
+function opreportCallGraph(stacks) {
+  const arc = (fn, count) => `  ${opreportRow(fn, count)}\n`;
+  return eachStack(OPREPORT, callGraph(stacks), ({ fn, self, callers, callees }) =>
+    `${'-'.repeat(79)}\n${arcRows(callers, arc)}${opreportRow(fn, self)}\n${arcRows(callees, arc)}  ${opreportRow(fn, self)} [self]\n`);
+}
+
+function* opreportXml(stacks) {
+  const functions = callGraph(stacks);
+  const count = (value) => `<count>\n${value}</count>\n`;
+  const arc = (fn, value) => `<symbol  idref="${fn.id}">\n${count(value)}</symbol>\n`;
+  yield* eachStack('<?xml version="1.0" ?>\n<profile  schemaversion="3.1">\n<binary  name="/usr/bin/app">\n', functions,
+    ({ fn, self, callers, callees }) => `<symbol  idref="${fn.id}">\n<callers>\n${arcRows(callers, arc)}</callers>\n`
+      + `<callees>\n${arcRows(callees, arc)}</callees>\n${count(self)}</symbol>\n`);
+  yield* eachStack('</binary>\n<symboltable>\n', functions, ({ fn }) => `<symboldata  id="${fn.id}"  name="${fn.name}"/>\n`);
+  yield '</symboltable>\n</profile>\n';
+}
+
+function* pprofRaw(stacks) {
+  const ids = new Map();
+  const id = (fn) => ids.get(fn) ?? ids.set(fn, ids.size + 1).size;
+  yield* eachStack('PeriodType: cpu nanoseconds\nSamples:\nsamples/count cpu/nanoseconds\n', stacks,
+    (stack) => `          1   10000000: ${stack.map(({ fn }) => `${id(fn)} `).reverse().join('')}\n`);
+  yield* eachStack('Locations\n', ids, ([fn, number]) => `${String(number).padStart(6)}: 0x${hex(fn.address)} M=1 ${fn.name} app/main.go:7:0 s=5\n`);
+  yield 'Mappings\n1: 0x400000/0x73e000/0x0 /usr/bin/app  [FN]\n';
+}
+
+const pprofTraces = (stacks) => eachStack('Type: cpu\n', stacks, (stack) =>
+  `-----------+${'-'.repeat(55)}\n      10ms   ${leafFirst(stack, ({ fn }) => `             ${fn.name}\n`).trimStart()}`);
+
+const PPROF_TOP = '      flat  flat%   sum%        cum   cum%';
+const pprofRow = (count) => `${`${count}0ms`.padStart(10)}  0.01% 21.69%      410ms 49.40%`;
+const pprofTop = (stacks) => eachStack(`Type: cpu\n${PPROF_TOP}\n`, treeRows(stacks), ({ fn, total }) => `${pprofRow(total)}  ${fn.name}\n`);
+
+function pprofTree(stacks) {
+  const arc = (fn, count) => `${`${count}0ms`.padStart(50)} 58.54% |   ${fn.name}\n`;
+  return eachStack(`Type: cpu\n${PPROF_TOP}   calls calls% + context\n`, callGraph(stacks), ({ fn, self, callers, callees }) =>
+    `${'-'.repeat(58)}+-------------\n${arcRows(callers, arc)}${pprofRow(self)}                | ${fn.name}\n${arcRows(callees, arc)}`);
+}
+
+const gperftools = (stacks) => eachStack('Total: 100 samples\nStacks:\n', stacks, (stack) =>
+  `\n1${leafFirst(stack, ({ fn, offset }) => `         (${hex(fn.address + offset).padStart(16, '0')}) app.c:7:${fn.name}\n`).slice(1)}`);
+
+const goDebug = (stacks) => eachStack('goroutine profile: total 100\n', stacks, (stack) =>
+  `1 @${leafFirst(stack, ({ fn, offset }) => ` 0x${hex(fn.address + offset)}`)}\n${
+    leafFirst(stack, ({ fn, offset }) => `#\t0x${hex(fn.address + offset)}\t${fn.name}+0x${hex(offset)}\tapp/main.go:7\n`)}\n`);
+
+const goDump = (stacks) => eachStack('', stacks, (stack, index) =>
+  `goroutine ${index} [select]:\n${leafFirst(stack, ({ fn, offset }) => `${fn.name}(0x${hex(index)})\n\tapp/main.go:7 +0x${hex(offset)}\n`)}\n`);
+
 export const LAYOUTS = {
   '.perf.txt': perfScript,
   '.folded': folded,
+  '.dtrace.txt': dtrace,
+  '.vtune.csv': vtune,
+  '.opreport.txt': opreportSymbols,
+  '.opreport-callgraph.txt': opreportCallGraph,
+  '.opreport.xml': opreportXml,
+  '.pprof-raw.txt': pprofRaw,
+  '.pprof-traces.txt': pprofTraces,
+  '.pprof-top.txt': pprofTop,
+  '.pprof-tree.txt': pprofTree,
+  '.gperftools.txt': gperftools,
+  '.go-debug.txt': goDebug,
+  '.go-dump.txt': goDump,
 };

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 
 import { jobsFor } from './jobs.js';
-import { generateInputs } from './inputs.js';
+import { generatedInputs } from './inputs.js';
 import { isOnPath, measure, quote, shell } from './measure.js';
 
 const { values: options, positionals: folders } = parseArgs({
@@ -43,7 +43,8 @@ function report(input, job) {
   const [floor, ours, theirs] = measure([job.floor, job.ours, ...(peer ? [peer.command] : [])], Number(options.runs));
   const sizes = job.weighsOutput ? [job.ours, peer?.command].map((each) => each && Number(shell(`${each} | wc -c`))) : [];
   printRow([
-    input, job.name, megabytes(job.size), milliseconds(floor.seconds), milliseconds(ours.seconds), megabytes(ours.bytes),
+    input, job.name, megabytes(job.size), milliseconds(floor.seconds), milliseconds(ours.seconds),
+    (job.size / 1e6 / ours.seconds).toFixed(0), megabytes(ours.bytes),
     ...(peer
       ? [peer.needs.at(-1), milliseconds(theirs.seconds), megabytes(theirs.bytes), `${(theirs.seconds / ours.seconds).toFixed(1)}x`]
       : ['', '', '', '']),
@@ -52,14 +53,14 @@ function report(input, job) {
 }
 
 const inputs = folders.length
-  ? folders.flatMap((folder) => fs.readdirSync(folder).sort().map((name) => path.resolve(folder, name)))
-  : generateInputs(path.join(scratch, 'generated'));
-const headings = ['Input', 'Job', 'MB in', 'Floor ms', 'Our ms', 'Our MB', 'Peer', 'Peer ms', 'Peer MB', 'Speed-up', 'MB out'];
+  ? folders.flatMap((folder) => fs.readdirSync(folder).sort().map((name) =>
+    [path.basename(name, '.zst'), () => unpacked(path.resolve(folder, name))]))
+  : generatedInputs(path.join(scratch, 'generated'));
+const headings = ['Input', 'Job', 'MB in', 'Floor ms', 'Our ms', 'MB/s', 'Our MB', 'Peer', 'Peer ms', 'Peer MB', 'Speed-up', 'MB out'];
 printRow(headings);
 printRow(headings.map(() => '---'));
-for (const input of inputs) {
-  const name = path.basename(input, '.zst');
-  for (const job of jobsFor(name, () => unpacked(input), derive)) {
+for (const [name, getFile] of inputs) {
+  for (const job of jobsFor(name, getFile, derive)) {
     if (new RegExp(options.only).test(`${name} ${job.name}`)) report(name, { name: job.name, ...job.prepare() });
   }
 }
