@@ -1,5 +1,7 @@
 #include "collapse/collector.h"
 
+#include "core/parallel.h"
+
 #include <inttypes.h>
 
 void collector_init(struct collector *collector, const struct read_options *options)
@@ -11,8 +13,9 @@ void collector_init(struct collector *collector, const struct read_options *opti
 
 name_id collector_name(struct collector *collector, struct slice text)
 {
-    pthread_mutex_lock(&collector->names_lock);
-    name_id name = names_intern(collector->profile->names, text);
+    uint32_t hash = names_hash(collector->profile->names, text);
+    parallel_lock_briefly(&collector->names_lock);
+    name_id name = names_intern_hashed(collector->profile->names, text, hash);
     pthread_mutex_unlock(&collector->names_lock);
     return name;
 }

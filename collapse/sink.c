@@ -72,7 +72,7 @@ bool sink_end(struct sink *sink)
     return !sink->failed;
 }
 
-static name_id intern(struct sink *sink, struct slice text)
+name_id sink_intern(struct sink *sink, struct slice text)
 {
     if (slice_find_byte(text, ';') || slice_find_byte(text, '\n')) {
         buffer_set(&sink->cleaned, text);
@@ -91,7 +91,7 @@ name_id sink_name(struct sink *sink, struct slice text)
     const struct frames *known = frame_cache_find(&sink->name_cache, hash, text, NAME_AS_IS);
     if (known)
         return known->names[0];
-    name_id name = intern(sink, text);
+    name_id name = sink_intern(sink, text);
     frame_cache_add(&sink->name_cache, hash, text, NAME_AS_IS, &name, 1, 0);
     return name;
 }

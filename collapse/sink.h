@@ -51,6 +51,9 @@ static inline bool sink_line(struct sink *sink, struct slice *line)
 
 /* Interns a name as it is, but for what folded text cannot hold: `;` becomes `:` and a newline a space. */
 name_id sink_name(struct sink *sink, struct slice text);
+/* The same without the cache, for a caller that remembers the result itself. */
+name_id sink_intern(struct sink *sink, struct slice text);
+
 PRINTF_LIKE(2) name_id sink_name_printf(struct sink *sink, const char *format, ...);
 
 static inline struct slice sink_text(struct sink *sink, name_id name)

@@ -88,7 +88,7 @@ name_id tidy_name_in(struct sink *sink, struct slice module, struct slice symbol
     if (module.size)
         buffer_add_byte(text, '`');
     tidy_symbol(text, symbol, sink->options);
-    name_id name = sink_name(sink, slice_from(buffer_slice(text), key_size));
+    name_id name = sink_intern(sink, slice_from(buffer_slice(text), key_size));
     frame_cache_add(&sink->name_cache, hash, slice_first(buffer_slice(text), key_size), NAME_TIDIED, &name, 1, 0);
     return name;
 }
@@ -136,7 +136,7 @@ void tidy_push_chain(struct sink *sink, struct slice symbol, struct dressing dre
         tidy_symbol(text, method, sink->options);
         if (!slice_equal(slice_from(buffer_slice(text), text->size - dressing.mark.size), dressing.mark))
             buffer_add(text, dressing.mark);
-        sink_push_text(sink, buffer_slice(text));
+        sink_push(sink, sink_intern(sink, buffer_slice(text)));
         dressing.prefix.size = 0;
         dressing.mark = SLICE("_[i]");
     } while (symbol.size && sink->stack.count <= MAX_DEPTH);

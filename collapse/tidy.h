@@ -26,7 +26,8 @@ struct dressing {
     bool in_java;
 };
 
-/* Pushes the symbol, or one frame for each method of an inline chain, with `_[i]` on those after the first. */
+/* Not cached. Pushes the symbol, or one frame for each method of an inline chain, with `_[i]` on those after the first.
+ */
 void tidy_push_chain(struct sink *sink, struct slice symbol, struct dressing dressing);
 
 /* Adds what stands for a frame with no symbol: `[module]`, or `[unknown]` if that is empty too. */

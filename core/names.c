@@ -55,11 +55,16 @@ static void grow(struct names *names)
     names->slot_count = count;
 }
 
-name_id names_intern(struct names *names, struct slice text)
+uint32_t names_hash(const struct names *names, struct slice text)
+{
+    return (uint32_t)hash_bytes(text, names->seed);
+}
+
+name_id names_intern_hashed(struct names *names, struct slice text, uint32_t hash)
 {
     if (names->texts.count * 2 > names->slot_count)
         grow(names);
-    uint32_t hash = (uint32_t)hash_bytes(text, names->seed);
+
     struct name_slot *slot = find_slot(names, text, hash);
     if (!slot->name) {
         *slot = (struct name_slot){hash, (name_id)names->texts.count};
@@ -70,7 +75,7 @@ name_id names_intern(struct names *names, struct slice text)
 
 name_id names_find(const struct names *names, struct slice text)
 {
-    return find_slot(names, text, (uint32_t)hash_bytes(text, names->seed))->name;
+    return find_slot(names, text, names_hash(names, text))->name;
 }
 
 struct named {

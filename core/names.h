@@ -19,7 +19,14 @@ struct names {
 struct names *names_new(void);
 void names_free(struct names *names);
 
-name_id names_intern(struct names *names, struct slice text);
+/* Any thread may hash at any time. */
+uint32_t names_hash(const struct names *names, struct slice text);
+name_id names_intern_hashed(struct names *names, struct slice text, uint32_t hash);
+
+static inline name_id names_intern(struct names *names, struct slice text)
+{
+    return names_intern_hashed(names, text, names_hash(names, text));
+}
 
 /* NO_NAME if the text was never interned. */
 name_id names_find(const struct names *names, struct slice text);

@@ -2,7 +2,6 @@
 
 #include "core/alloc.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 struct job {
@@ -46,4 +45,12 @@ void parallel_run(parallel_task *task, void *context, size_t count, unsigned thr
         pthread_join(workers[started].thread, NULL);
     pthread_attr_destroy(&attributes);
     free(workers);
+}
+
+void parallel_lock_briefly(pthread_mutex_t *lock)
+{
+    for (int tries = 0; tries < 200; tries++)
+        if (pthread_mutex_trylock(lock) == 0)
+            return;
+    pthread_mutex_lock(lock);
 }

@@ -41,10 +41,20 @@ void call_graph_add_arc(struct call_graph *graph, function_id caller, function_i
         *sum = UINT64_MAX;
 }
 
-static int compare_ends(const void *left, const void *right)
+/* A stable counting sort, by one end. */
+static void sort_arcs(struct flow *flow, bool by_callee)
 {
-    const struct flow_arc *a = left, *b = right;
-    return a->callee != b->callee ? ORDER(a->callee, b->callee) : ORDER(a->caller, b->caller);
+    size_t *starts = NEW_ARRAY(size_t, flow->function_count + 1);
+    struct flow_arc *sorted = NEW_ARRAY(struct flow_arc, flow->arc_count), *end = flow->arcs + flow->arc_count;
+    for (const struct flow_arc *arc = flow->arcs; arc < end; arc++)
+        starts[(by_callee ? arc->callee : arc->caller) + 1]++;
+    for (size_t i = 0; i < flow->function_count; i++)
+        starts[i + 1] += starts[i];
+    for (const struct flow_arc *arc = flow->arcs; arc < end; arc++)
+        sorted[starts[by_callee ? arc->callee : arc->caller]++] = *arc;
+    free(starts);
+    free(flow->arcs);
+    flow->arcs = sorted;
 }
 
 struct emitter {
@@ -84,7 +94,8 @@ void call_graph_emit(struct call_graph *graph, struct sink *sink)
         const struct arc *arc = &graph->arcs.items[i];
         flow.arcs[i] = (struct flow_arc){MAX(arc->weights[0], arc->weights[1]), ranks[arc->caller], ranks[arc->callee]};
     }
-    qsort(flow.arcs, flow.arc_count, sizeof *flow.arcs, compare_ends);
+    sort_arcs(&flow, false);
+    sort_arcs(&flow, true);
     flow_split(&flow, emit_path, &(struct emitter){graph, by_rank, sink});
     sink_caveat(sink,
                 "Stacks were rebuilt from a call graph: above a function with several callers they are estimates.");

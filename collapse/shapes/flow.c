@@ -53,7 +53,7 @@ static void remove_cycles(struct splitter *splitter)
     int64_t *places = NEW_ARRAY(int64_t, flow->function_count); /* on the path, from 1 */
     memcpy(next_arc, splitter->starts, flow->function_count * sizeof *next_arc);
     /* Very many long cycles would take quadratic time. Past this much work, a cycle just loses its last arc. */
-    int64_t budget = 1000000 + 16 * (int64_t)flow->arc_count;
+    int64_t budget = 100000 + 4 * (int64_t)flow->arc_count;
     for (uint32_t start = 0; start < flow->function_count;) {
         size_t depth = 0;
         if (places[start] == DONE) {

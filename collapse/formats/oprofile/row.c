@@ -40,8 +40,8 @@ static bool is_percent(struct slice word)
 /* A value is padded to its width. One that does not fit is followed by a single space. */
 static struct slice take_field(struct slice *rest, size_t width)
 {
-    struct slice after = *rest;
-    slice_take_word(&after);
+    const char *space = slice_find_byte(*rest, ' ');
+    struct slice after = slice_between(space ? space : slice_end(*rest), slice_end(*rest));
     const char *end = slice_starts(after, " (tgid:") ? slice_find_byte(after, ')') : NULL;
     if (!end)
         end = slice_find_byte(slice_from(*rest, width - 1), ' ');

@@ -6,9 +6,9 @@
 #include "collapse/formats/oprofile/report.h"
 #include "collapse/shapes/xml_reader.h"
 
-/* These are numbers in the reader's `texts`. */
 struct reference {
-    name_id application, image, symbol;
+    name_id application, image; /* in the reader's `texts` */
+    uint32_t symbol;            /* from 1 */
 };
 
 enum role { OWN, CALLER, CALLEE };
@@ -22,7 +22,8 @@ struct count {
 struct reader {
     struct xml_reader xml;
     struct names *texts;
-    struct map symbol_names, class_events; /* both by a text's number; events are numbered from 1 */
+    struct map symbol_names;
+    struct map class_events; /* by the class's name; events are numbered from 1 */
     VEC(struct metric_id) events;
     VEC(struct count) counts;
     size_t event; /* the chosen one, from 1 */
@@ -45,6 +46,15 @@ static name_id intern(struct reader *reader, const char **attributes, const char
     return names_intern(reader->texts, xml_value(attributes, name));
 }
 
+/* The file numbers symbols from 0. */
+static uint32_t symbol_number(struct reader *reader, const char **attributes, const char *name)
+{
+    uint64_t number = 0;
+    if (!slice_to_u64(xml_value(attributes, name), &number) || number >= UINT32_MAX)
+        xml_fail(&reader->xml, "a symbol has no number");
+    return (uint32_t)number + 1;
+}
+
 static void enter_application(struct reader *reader, const char **attributes)
 {
     name_id application = intern(reader, attributes, "name");
@@ -60,9 +70,9 @@ static void enter_symbol(struct reader *reader, const char **attributes)
     struct count *next = &reader->next;
     if (next->role == OWN) {
         next->owner.image = reader->module;
-        next->owner.symbol = intern(reader, attributes, "idref");
+        next->owner.symbol = symbol_number(reader, attributes, "idref");
     } else {
-        next->other.symbol = xml_value(attributes, "self").size ? NO_NAME : intern(reader, attributes, "idref");
+        next->other.symbol = xml_value(attributes, "self").size ? NO_NAME : symbol_number(reader, attributes, "idref");
     }
 }
 
@@ -92,7 +102,7 @@ static void enter(struct xml_reader *xml, const char *element, const char **attr
     } else if (strcmp(element, "module") == 0) {
         *(next->role == OWN ? &reader->module : &next->other.image) = intern(reader, attributes, "name");
     } else if (strcmp(element, "symboldata") == 0) {
-        map_put(&reader->symbol_names, intern(reader, attributes, "id"), intern(reader, attributes, "name"));
+        map_put(&reader->symbol_names, symbol_number(reader, attributes, "id"), intern(reader, attributes, "name"));
     } else if (strcmp(element, "binary") == 0 || strcmp(element, "process") == 0) {
         enter_application(reader, attributes);
     } else if (strcmp(element, "eventsetup") == 0) {

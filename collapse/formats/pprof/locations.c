@@ -2,8 +2,11 @@
 
 void locations_begin(struct locations *locations, uint64_t id)
 {
-    VEC_NEXT(locations->starts) = locations->frames.count;
-    map_put(&locations->places, id, (uint32_t)locations->starts.count);
+    VEC_NEXT(locations->starts) = (uint32_t)locations->frames.count;
+    if (id == locations->starts.count && id == locations->counted + 1)
+        locations->counted++;
+    else
+        map_put(&locations->places, id, (uint32_t)locations->starts.count);
 }
 
 void locations_free(struct locations *locations)

@@ -6,7 +6,8 @@
 /* All zeros is none. */
 struct locations {
     struct map places; /* by id: an index into `starts`, from 1 */
-    VEC(size_t) starts;
+    uint32_t counted;  /* the ids up to this are their own places */
+    VEC(uint32_t) starts;
     VEC(name_id) frames; /* innermost first */
 };
 
@@ -20,7 +21,8 @@ static inline void locations_add_frame(struct locations *locations, name_id name
 /* Pushes the location's frames, leaf first. False if there is no such location. */
 static inline bool locations_push(const struct locations *locations, uint64_t id, struct sink *sink)
 {
-    uint32_t place = map_get(&locations->places, id);
+    /* Ids nearly always count up from 1. */
+    uint32_t place = id <= locations->counted ? (uint32_t)id : map_get(&locations->places, id);
     if (!place)
         return false;
     size_t end = place < locations->starts.count ? locations->starts.items[place] : locations->frames.count;

@@ -1,4 +1,4 @@
-/* The output of `go tool pprof -raw`. Samples come before the locations that they name, so they wait, packed.
+/* The output of `go tool pprof -raw`. Samples come before the locations that they name, so they wait.
  *
  *     Samples:
  *     samples/count cpu/nanoseconds
@@ -10,20 +10,24 @@
 #include "collapse/formats/pprof/locations.h"
 #include "collapse/formats/pprof/samples.h"
 #include "collapse/tidy.h"
-#include "core/cursor.h"
 
 #include <inttypes.h>
 
 enum part { PREAMBLE, TYPES, SAMPLES, LOCATIONS, MAPPINGS };
 
-/* The items of the packed samples: a kind, under a number. */
-enum item { LOCATION_ID, LABEL_FRAME, VALUE, NEGATIVE_VALUE, ITEM_BITS = 2 };
+/* Its locations and then its labels are next in the reader's `items`. */
+struct sample {
+    uint64_t value;
+    uint32_t location_count, label_count;
+    bool is_negative;
+};
 
 struct reader {
     struct sink *sink;
     enum part part;
     size_t column;
-    struct buffer samples;
+    VEC(struct sample) samples;
+    VEC(uint32_t) items;
     bool keeps_sample;
     struct labels labels;
     struct locations locations;
@@ -62,17 +66,37 @@ static void read_types(struct reader *reader, struct slice line)
     reader->part = SAMPLES;
 }
 
-static void pack(struct reader *reader, enum item item, uint64_t number)
+static void keep_labels(struct reader *reader)
 {
-    buffer_add_varint(&reader->samples, (weight_t)number << ITEM_BITS | item);
+    VEC_EACH(frame, reader->labels.frames) {
+        if (*frame && reader->keeps_sample) {
+            VEC_NEXT(reader->items) = *frame;
+            VEC_LAST(reader->samples).label_count++;
+        }
+    }
+    reader->labels.frames.count = 0;
 }
 
-static void pack_labels(struct reader *reader)
+/* Most of the text is these, so the loop has no branch that depends on their lengths. */
+static bool read_ids(struct reader *reader, struct slice text)
 {
-    VEC_EACH(frame, reader->labels.frames)
-        if (*frame && reader->keeps_sample)
-            pack(reader, LABEL_FRAME, *frame);
-    reader->labels.frames.count = 0;
+    VEC_RESERVE(reader->items, reader->items.count + text.size / 2 + 2);
+    uint32_t *next = reader->items.items + reader->items.count;
+    uint64_t id = 0, all_bits = 0;
+    bool is_clean = true;
+    for (size_t at = 0; at < text.size; at++) {
+        bool is_space = text.data[at] == ' ';
+        unsigned digit = (unsigned)(text.data[at] - '0');
+        is_clean &= is_space | (digit < 10);
+        *next = (uint32_t)id;
+        next += is_space & (id > 0);
+        all_bits |= id = (id * 10 + digit) * !is_space;
+    }
+    *next = (uint32_t)id;
+    if (!is_clean || all_bits > UINT32_MAX)
+        return false;
+    reader->items.count = (size_t)(next - reader->items.items) + (id > 0);
+    return true;
 }
 
 /* `handler:[/order] tenant:[big corp]` */
@@ -92,27 +116,23 @@ static bool read_sample(struct reader *reader, struct slice line)
         return read_labels(reader, line);
     struct slice values, word = {0};
     uint64_t number;
-    pack_labels(reader);
+    keep_labels(reader);
     if (reader->column == SIZE_MAX)
         return true;
     if (!slice_cut(line, ":", &values, &line))
         return false;
     for (size_t column = 0; column <= reader->column; column++)
         word = slice_take_word(&values);
-    enum item sign = slice_take(&word, "-") ? NEGATIVE_VALUE : VALUE;
-    if (!slice_to_u64(word, &number))
+    bool is_negative = slice_take(&word, "-");
+    size_t start = reader->items.count;
+    reader->keeps_sample = false;
+    if (!slice_to_u64(word, &number) || (number && !read_ids(reader, line)))
         return false;
-    if (!(reader->keeps_sample = number))
-        return true;
-    size_t start = reader->samples.size;
-    for (pack(reader, sign, number); line.size; pack(reader, LOCATION_ID, number)) {
-        if (!slice_to_u64(slice_take_word(&line), &number)) {
-            reader->samples.size = start;
-            return reader->keeps_sample = false;
-        }
-    }
-    return reader->samples.size <= MAX_HELD_SIZE ||
-           sink_fail(reader->sink, "the samples are past the limit of 1024 MiB");
+    if ((reader->keeps_sample = number))
+        VEC_NEXT(reader->samples) = (struct sample){number, (uint32_t)(reader->items.count - start), 0, is_negative};
+    return reader->items.count * sizeof(uint32_t) + reader->samples.count * sizeof(struct sample) <= MAX_HELD_SIZE ||
+           sink_fail(reader->sink, "the samples must be held in memory, and are past the limit of %d MiB",
+                     MAX_HELD_SIZE >> 20);
 }
 
 /* `NAME FILE:LINE:COLUMN s=START(SYSTEM NAME)`. A name may hold spaces, and the file may be empty. */
@@ -174,27 +194,17 @@ static void emit_samples(struct reader *reader)
         name_id name = map_get(&reader->mappings, nameless->mapping);
         reader->locations.frames.items[nameless->frame] = name ? name : tidy_nameless_name(sink, SLICE(""));
     }
-    pack(reader, VALUE, 0);
-    weight_t value = 0;
-    size_t labels_start = SIZE_MAX;
-    for (struct cursor cursor = {buffer_slice(&reader->samples)}; cursor.rest.size && !sink->failed;) {
-        weight_t packed = cursor_wide_varint(&cursor);
-        uint64_t number = (uint64_t)(packed >> ITEM_BITS);
-        enum item item = packed & ((1 << ITEM_BITS) - 1);
-        if (item == LOCATION_ID && !locations_push(&reader->locations, number, sink)) {
-            sink_fail(sink, "location %" PRIu64 " is not there; is the text cut off?", number);
-        } else if (item == LABEL_FRAME) {
-            labels_start = MIN(labels_start, sink->stack.count);
-            sink_push(sink, (name_id)number);
-        } else if (item != LOCATION_ID) {
-            sink_reverse(sink, MIN(labels_start, sink->stack.count));
-            sink_reverse(sink, 0);
-            if (value)
-                sink_emit_signed(sink, value >> ITEM_BITS, (value & 1) != 0);
-            sink_truncate(sink, 0);
-            value = packed;
-            labels_start = SIZE_MAX;
-        }
+    const uint32_t *items = reader->items.items;
+    VEC_EACH(sample, reader->samples) {
+        sink_truncate(sink, 0);
+        for (size_t i = 0; i < sample->label_count; i++)
+            sink_push(sink, items[sample->location_count + i]);
+        for (size_t i = 0; i < sample->location_count && !sink->failed; i++)
+            if (!locations_push(&reader->locations, items[i], sink))
+                sink_fail(sink, "location %" PRIu32 " is not there; is the text cut off?", items[i]);
+        sink_reverse(sink, sample->label_count);
+        sink_emit_signed(sink, sample->value, sample->is_negative);
+        items += sample->location_count + sample->label_count;
     }
 }
 
@@ -219,11 +229,12 @@ static void parse(const void *layout, struct sink *sink)
     for (struct slice line; sink_line(sink, &line);)
         if (line.size && !read_line(&reader, line))
             sink_unreadable(sink);
-    pack_labels(&reader);
+    keep_labels(&reader);
     if (reader.part < LOCATIONS)
         sink_fail(sink, "the text ends before its Locations");
     emit_samples(&reader);
-    buffer_free(&reader.samples);
+    free(reader.samples.items);
+    free(reader.items.items);
     free(reader.labels.frames.items);
     free(reader.nameless.items);
     locations_free(&reader.locations);
