@@ -1,0 +1,64 @@
+load common
+
+fold() {
+    stackcollapse -q "${@:2}" "$FIXTURES/$1"
+}
+
+@test "all forms of one Go recording agree" {
+    fold pprof/go-cpu.pb.gz --label handler > expected
+    grep -q '^handler=/order;net/http' expected
+    fold pprof-raw/go-cpu.raw.txt --label handler | cmp - expected
+    fold pprof-traces/go-cpu.traces.txt --label handler | cmp - expected
+}
+
+@test "OProfile's text and XML call graphs agree, and are called estimates" {
+    fold oprofile/tree-callgraph.txt | cmp - <(fold oprofile-xml/tree-callgraph.xml)
+    flamegraph "$FIXTURES/oprofile/tree-callgraph.txt" > out.svg 2> notes
+    grep -q estimates notes
+    [ "$(xpath out.svg 'count(//text[contains(., "estimates")])')" = 1 ]
+}
+
+@test "units reach the graph" {
+    title() { flamegraph -q "$FIXTURES/$1" > out.svg; xpath out.svg "string($(frame all))"; }
+    [ "$(title pprof/go-cpu.pb.gz)" = "all (830 ms, 100.00%)" ]
+    [ "$(title pprof/go-heap.pb.gz)" = "all (31.2 MiB, 100.00%)" ]
+    [ "$(title vtune/constructed-top-down-comma.csv)" = "all (2.5 s, 100.00%)" ]
+}
+
+@test "metrics are chosen by name, and never added to unlike ones" {
+    fold pprof/go-cpu.pb.gz --sample_index=samples | cmp - "$FIXTURES/pprof/go-cpu.samples.folded"
+    fold pprof/go-cpu.pb.gz --samples | cmp - "$FIXTURES/pprof/go-cpu.samples.folded"
+    fails 2 "the choices are: alloc_objects, alloc_space" stackcollapse --metric cpu "$FIXTURES/pprof/go-heap.pb.gz"
+    stackcollapse "$FIXTURES"/pprof/go-{cpu,heap}.pb.gz 2> notes | cmp - "$FIXTURES/pprof/go-cpu.cpu.folded"
+    grep -q 'weighed by cpu; left out: .*inuse_space' notes
+}
+
+@test "fgprof's stacks are turned over, unless the format is named" {
+    file=$FIXTURES/fgprof/fgprof-native-leaf-first.txt
+    run -0 --separate-stderr stackcollapse "$file"
+    [[ $stderr == *"turned over"* && $output == *$'\nruntime.goexit;'* ]]
+    [[ $(stackcollapse --format folded "$file") == *";runtime.goexit "* ]]
+}
+
+@test "DTrace's drops get a warning" {
+    run -0 --separate-stderr stackcollapse "$FIXTURES/dtrace/constructed-warnings.txt"
+    [[ $stderr == *"lost 1204 samples"* ]]
+}
+
+@test "profiles with only addresses are refused with the command that names them" {
+    printf '\0\0\0\0\3\0\0\0\0\0\0\0\240\17\0\0\0\0\0\0' > cpu.prof
+    printf 'heap profile: 1: 8 [1: 8] @ heapprofile\n1: 8 [1: 8] @ 0x401000\n' > heap.prof
+    fails 1 "pprof --collapsed PROGRAM" stackcollapse cpu.prof
+    fails 1 "pprof --collapsed PROGRAM" stackcollapse heap.prof
+}
+
+@test "a damaged file gets an error with its line or offset" {
+    head -c 3000 "$FIXTURES/pprof/go-cpu-runtime-layout.pb" > cut.pb
+    fails 1 "cut.pb: offset " stackcollapse cut.pb
+    sed '30s/.*/<\/wrong>/' "$FIXTURES/oprofile-xml/tree-callgraph.xml" > wrong.xml
+    fails 1 "wrong.xml: line 30: mismatched tag" stackcollapse wrong.xml
+    head -n 20 "$FIXTURES/pprof-raw/go-cpu.raw.txt" > cut.txt
+    fails 1 "cut.txt: line 20: the text ends" stackcollapse cut.txt
+    sed '4s/0.100000/soon/' "$FIXTURES/vtune/constructed-top-down-comma.csv" > wrong.csv
+    fails 1 "wrong.csv: line 4" stackcollapse --strict wrong.csv
+}
