@@ -3,6 +3,8 @@
 
 #include "core/tree.h"
 
+#define NO_TIME UINT64_MAX
+
 struct metric_id {
     name_id name, unit; /* NO_NAME if the input does not say */
 };
@@ -11,6 +13,8 @@ struct metric_id {
 struct record {
     weight_t digits;
     uint64_t tag;
+    uint64_t time_ns; /* NO_TIME if the input has none */
+    name_id thread;   /* for flame charts; NO_NAME if not known */
     uint32_t kept, added;
     struct metric_id metric;
     uint32_t line; /* from the start of the batch */

@@ -1,5 +1,6 @@
 #include "collapse/collector.h"
 
+#include "core/chart.h"
 #include "core/parallel.h"
 
 #include <inttypes.h>
@@ -122,6 +123,41 @@ static node_id find_node(struct collector *collector, struct tree *tree, size_t 
     return path[depth];
 }
 
+static bool is_in_window(struct input *input, const struct record *record)
+{
+    const struct time_window *window = &input->collector->options->time;
+    if (!input->has_first_time)
+        input->first_time_ns = record->time_ns;
+    input->has_first_time = true;
+    uint64_t time = record->time_ns - MIN(record->time_ns, input->first_time_ns);
+    return time >= window->from_ns && time < window->to_ns;
+}
+
+static void add_run(struct input *input, const struct record *record, node_id node)
+{
+    struct collector *collector = input->collector;
+    if (!map_get(&input->threads, record->thread))
+        map_put(&input->threads, record->thread, ++collector->thread_count);
+    VEC_NEXT(collector->profile->timeline) =
+        (struct run){record->digits, node, map_get(&input->threads, record->thread) - 1, record->decimals};
+}
+
+static bool is_accepted(struct input *input, const struct record *record)
+{
+    struct collector *collector = input->collector;
+    bool in_window = !collector->options->time.is_set || is_in_window(input, record);
+    if (record->only_if_asked && !collector->options->metric) {
+        note_offer(collector, record->metric.name);
+        return false;
+    }
+    if (!accept_metric(collector, record->metric)) {
+        input->left_out = true;
+        return false;
+    }
+    input->has_columns[record->column] = true;
+    return in_window && record->digits;
+}
+
 static bool add_records(struct input *input, const struct batch *batch)
 {
     struct collector *collector = input->collector;
@@ -136,18 +172,19 @@ static bool add_records(struct input *input, const struct batch *batch)
         memcpy(collector->stack.items + record->kept, frames, record->added * sizeof *frames);
         frames += record->added;
         same = MIN(same, record->kept);
-        if (record->only_if_asked && !collector->options->metric) {
-            note_offer(collector, record->metric.name);
+        if (collector->options->time.is_set && record->time_ns == NO_TIME)
+            return diag_misuse(input->diag, "%s: its samples have no times, so --time cannot choose among them",
+                               input->name);
+        if (!is_accepted(input, record))
             continue;
-        }
-        if (!accept_metric(collector, record->metric))
-            continue;
-        input->has_columns[record->column] = true;
-        if (!record->digits)
-            continue;
+        if (input->has_health)
+            health_add(&collector->health, record->tag, (double)(uint64_t)record->digits);
         node_id node = find_node(collector, tree, same);
         same = collector->stack.count;
-        if (!tree_add(tree, node, record->column, (struct decimal){record->digits, record->decimals}))
+        if (collector->options->flame_chart)
+            add_run(input, record, node);
+        if (!tree_add(tree, node, input->is_before && tree != input->own_tree ? BEFORE : record->column,
+                      (struct decimal){record->digits, record->decimals}))
             return fail_overflow(input, record->line);
     }
     return true;
@@ -201,7 +238,8 @@ bool input_merge_own_tree(struct input *input, bool keep_before, name_id (*renam
         node_id leaf =
             tree_child(tree, places[node->parent], rename_leaf ? rename_leaf(collector, node->name) : node->name);
         ok = keep_before ? tree_add_self_of(tree, leaf, own, id)
-                         : tree_add(tree, leaf, AFTER, tree_decimal(own, tree_self(own, id, AFTER)));
+                         : tree_add(tree, leaf, input->is_before ? BEFORE : AFTER,
+                                    tree_decimal(own, tree_self(own, id, AFTER)));
     }
     pthread_mutex_unlock(&collector->lock);
     free(calls);
@@ -217,6 +255,11 @@ bool input_finish(struct input *input)
     if (found->unreadable && !input->has_columns[AFTER] && !input->has_columns[BEFORE] && !collector->metrics.count)
         return diag_fail(input->diag, "%s: line %" PRIu64 " and all after it are not in this format", input->name,
                          found->first_unreadable);
+    if (input->has_columns[BEFORE] && (collector->options->diff || collector->options->flame_chart))
+        return diag_fail(
+            input->diag,
+            "%s: this is a differential, which cannot be %s; if names merely end in a number, use --no-diff",
+            input->name, collector->options->diff ? "compared again" : "a flame chart");
     if (found->unreadable)
         diag_note(input->diag, "%s: skipped %" PRIu64 " unreadable line%s, starting with line %" PRIu64, input->name,
                   found->unreadable, found->unreadable == 1 ? "" : "s", found->first_unreadable);
@@ -231,10 +274,17 @@ bool input_finish(struct input *input)
         profile_add_caveat(collector->profile, profile_text(collector->profile, input->caveat).data);
         pthread_mutex_unlock(&collector->names_lock);
     }
+    collector->has_unlike_input |= input->left_out && !input->has_columns[AFTER] && !input->has_columns[BEFORE];
     collector->has_differential |= input->has_columns[BEFORE];
     collector->has_plain |= input->has_columns[AFTER] && !input->has_columns[BEFORE];
     pthread_mutex_unlock(&collector->lock);
     return true;
+}
+
+void input_free(struct input *input)
+{
+    tree_free(input->own_tree);
+    map_free(&input->threads);
 }
 
 static bool report_metrics(struct collector *collector, struct diag *diag)
@@ -253,7 +303,10 @@ static bool report_metrics(struct collector *collector, struct diag *diag)
         ok = diag_misuse(diag, "there is no metric '%s'; the choices are: %s", asked, buffer_string(&others));
     else if (asked && !profile->metric && collector->has_unitless)
         ok = diag_misuse(diag, "there is no metric '%s': this input has one weight, with no name", asked);
-    else if (others.size && !asked && profile->metric)
+    else if (collector->options->diff && others.size && collector->has_unlike_input)
+        ok = diag_fail(diag, "cannot compare unlike units: one profile weighs %s, and the other %s",
+                       profile_text(profile, profile->metric).data, buffer_string(&others));
+    else if (others.size && (!asked || collector->has_unlike_input) && profile->metric)
         diag_note(diag, "weighed by %s; left out: %s (choose with --metric)",
                   profile_text(profile, profile->metric).data, buffer_string(&others));
     buffer_free(&others);
@@ -267,7 +320,11 @@ struct profile *collector_finish(struct collector *collector, struct diag *diag)
     if (ok && collector->has_plain && collector->has_differential)
         ok = diag_fail(diag, "some inputs are differentials and some are not; if names merely end in a number, "
                              "use --no-diff");
-    profile->differential = collector->has_differential;
+    if (ok)
+        health_report(&collector->health, profile->names, diag);
+    health_free(&collector->health);
+    chart_group_threads(profile);
+    profile->differential = collector->has_differential || collector->options->diff;
     if (collector->has_unitless)
         profile->metric = profile->unit = NO_NAME;
     pthread_mutex_destroy(&collector->names_lock);

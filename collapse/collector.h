@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collapse/batch.h"
+#include "collapse/health.h"
 #include "collapse/read_options.h"
 #include "core/map.h"
 #include "core/profile.h"
@@ -16,6 +17,9 @@ struct collector {
 
     pthread_mutex_t lock; /* of all below, and of the profile's tree */
     bool has_plain, has_differential, has_unitless;
+    bool has_unlike_input; /* one that has nothing of the chosen metric */
+    struct health health;
+    uint32_t thread_count;
     VEC(name_id) metrics; /* all that were offered, in order */
     struct map metric_seen;
     VEC(name_id) stack; /* the last record's */
@@ -31,6 +35,13 @@ struct input {
     /* If set, sees each batch in order before its commit, and may change the records' metrics. */
     void (*review)(struct input *input, struct batch *batch);
     void *review_state;
+
+    bool is_before;  /* the first of two to compare */
+    bool has_health; /* the records' tags are chain_check_tag()'s */
+    bool has_first_time;
+    uint64_t first_time_ns;
+    struct map threads; /* from their names to their numbers, from 1 */
+    bool left_out;      /* some of it, for being of another metric */
 
     name_id caveat;
     uint64_t line_count;
@@ -59,3 +70,5 @@ bool input_merge_own_tree(struct input *input, bool keep_before, name_id (*renam
 
 /* Reports what was left out. */
 bool input_finish(struct input *input);
+
+void input_free(struct input *input);

@@ -44,9 +44,12 @@ bool command_parse(struct command *command, char **argv)
     VEC(struct option_group) groups = {0};
     for (const struct option_group *own = command->own_options; own && own->title; own++)
         VEC_NEXT(groups) = *own;
-    VEC_NEXT(groups) = (struct option_group){"Reading", read_option_specs, &command->reading};
-    VEC_NEXT(groups) = (struct option_group){"Reading perf", perf_option_specs, &command->reading};
-    VEC_NEXT(groups) = (struct option_group){"Reading other formats", other_option_specs, &command->reading};
+    if (!command->is_plain) {
+        VEC_NEXT(groups) = (struct option_group){"Reading", read_option_specs, &command->reading};
+        VEC_NEXT(groups) = (struct option_group){"Filters", filter_option_specs, &command->filters};
+        VEC_NEXT(groups) = (struct option_group){"Reading perf", perf_option_specs, &command->reading};
+        VEC_NEXT(groups) = (struct option_group){"Reading other formats", other_option_specs, &command->reading};
+    }
     VEC_NEXT(groups) = (struct option_group){"General", general_specs, command};
     VEC_NEXT(groups) = (struct option_group){0};
     bool go_on = options_parse(groups.items, argv + (argv[0] != NULL), &command->inputs, &command->diag);
@@ -55,6 +58,10 @@ bool command_parse(struct command *command, char **argv)
         go_on = false;
     }
     free(groups.items);
+    if (go_on && command->reading.diff && command->reading.flame_chart)
+        return diag_misuse(&command->diag, "a flame chart cannot be a comparison");
+    if (go_on && command->reading.diff && command->inputs.count != 2)
+        return diag_misuse(&command->diag, "a comparison takes two profiles: BEFORE AFTER");
     if (!go_on || command->inputs.count)
         return go_on;
     VEC_NEXT(command->inputs) = "-";
@@ -83,6 +90,13 @@ struct profile *command_load(struct command *command)
     struct profile *profile =
         load_profile(command->inputs.items, command->inputs.count, &command->reading, &progress.bytes, &command->diag);
     progress_stop(&progress);
+    if (!profile)
+        return NULL;
+    if (command->filters.normalize && !profile->differential)
+        diag_note(&command->diag, "--normalize has no effect, since this is no differential");
+    bool had_samples = !tree_is_empty(profile->tree) || command->reading.time.is_set;
+    command->why_empty = had_samples ? "the filters leave no samples" : "there are no samples";
+    filter_apply(profile, &command->filters);
     return profile;
 }
 
@@ -90,5 +104,6 @@ int command_end(struct command *command)
 {
     free(command->inputs.items);
     read_options_free(&command->reading);
+    filter_options_free(&command->filters);
     return diag_report(&command->diag, command->name, command->quiet);
 }

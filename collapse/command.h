@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collapse/read_options.h"
+#include "core/filter.h"
 #include "core/output.h"
 #include "core/profile.h"
 
@@ -9,12 +10,15 @@ struct command {
     /* Set by the program. */
     const char *name, *usage, *summary;
     const struct option_group *own_options;
+    bool is_plain; /* takes no options for reading or filtering */
 
     struct read_options reading;
+    struct filter_options filters;
     string_list inputs;
     const char *output_path;
     bool quiet, help, version;
     struct diag diag;
+    const char *why_empty; /* for when the profile that was loaded has no weight */
 };
 
 /* False if the program should end now: after --help, or a wrong call. */
@@ -26,7 +30,7 @@ bool command_spares(struct command *command, const char *path);
 /* Spares every input. */
 bool command_open_output(struct command *command, struct output *output);
 
-/* NULL on failure. */
+/* Reads and filters the inputs. NULL on failure. */
 struct profile *command_load(struct command *command);
 
 /* Prints the notes and any error, and gives the exit status. */

@@ -2,6 +2,7 @@
  * and the lines below it, which sort as its name and as its name with a semicolon. */
 #include "collapse/folded_writer.h"
 
+#include "core/chart.h"
 #include "core/outline.h"
 #include "core/sort.h"
 
@@ -115,4 +116,26 @@ void folded_write(const struct profile *profile, struct output *output)
     free(writer.keys.items);
     buffer_free(&writer.prefix);
     outline_free(outline);
+}
+
+void folded_write_timeline(const struct profile *profile, struct output *output)
+{
+    struct buffer stack = {0};
+    VEC(size_t) ends = {0};
+    for (struct chart_walk walk = {profile}; chart_walk_next(&walk);) {
+        ends.count = walk.shared;
+        stack.size = ends.count ? VEC_LAST(ends) : 0;
+        while (ends.count < walk.path.count) {
+            buffer_add(&stack, profile_node_name(profile, walk.path.items[ends.count]));
+            buffer_add_byte(&stack, ';');
+            VEC_NEXT(ends) = stack.size;
+        }
+        buffer_add(&output->text, slice_first(buffer_slice(&stack), stack.size - 1));
+        buffer_add_byte(&output->text, ' ');
+        decimal_print(&output->text, tree_decimal(profile->tree, walk.weight));
+        buffer_add_byte(&output->text, '\n');
+        output_drain(output);
+    }
+    buffer_free(&stack);
+    free(ends.items);
 }

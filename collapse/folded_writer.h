@@ -5,3 +5,6 @@
 #include "core/profile.h"
 
 void folded_write(const struct profile *profile, struct output *output);
+
+/* In the order of the timeline instead. */
+void folded_write_timeline(const struct profile *profile, struct output *output);

@@ -4,6 +4,7 @@
 #define FORMATS(X)                                                                                                     \
     X(pprof)                                                                                                           \
     X(gperftools_addresses)                                                                                            \
+    X(svg)                                                                                                             \
     X(oprofile_xml)                                                                                                    \
     X(perf_report)                                                                                                     \
     X(pprof_raw)                                                                                                       \

@@ -60,7 +60,8 @@ static bool refuse_unknown(const struct source *source, const struct head *head,
                      SLICE_ARG(first));
 }
 
-static bool read_source(struct collector *collector, struct source *source, struct sink *sink, struct diag *diag)
+static bool read_source(struct collector *collector, struct source *source, struct sink *sink, bool is_before,
+                        struct diag *diag)
 {
     struct head head;
     const struct format *format = find_format(source, collector->options->format, &head);
@@ -73,14 +74,14 @@ static bool read_source(struct collector *collector, struct source *source, stru
     if (format->refusal)
         return diag_fail(diag, "%s: %s", source->name, format->refusal);
 
-    struct input input = {.collector = collector, .name = source->name, .diag = diag};
+    struct input input = {.collector = collector, .name = source->name, .diag = diag, .is_before = is_before};
     sink_begin_input(sink, &input);
     void *layout = format->open ? format->open(&head, &input) : NULL;
     bool ok = format->starts_record
                   ? blocks_read(format, layout, source, sink, threads_for(collector->options, is_large(source, &head)))
                   : read_stream(format, layout, source, sink);
     ok = ok && (!format->finish || format->finish(layout, &input)) && input_finish(&input);
-    tree_free(input.own_tree);
+    input_free(&input);
     free(layout);
     return ok;
 }
@@ -94,7 +95,7 @@ struct profile *load_profile(const char *const *paths, size_t count, const struc
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         struct source *source = source_open(paths[i], progress, diag);
-        ok = source && read_source(&collector, source, sink, diag);
+        ok = source && read_source(&collector, source, sink, options->diff && !i, diag);
         source_free(source);
     }
     sink_free(sink);

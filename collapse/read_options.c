@@ -13,7 +13,34 @@ static bool set_format(const struct option_spec *spec, const char *value, void *
     return format != NULL;
 }
 
+static bool parse_seconds(struct slice text, uint64_t *nanoseconds)
+{
+    struct decimal seconds;
+    if (!text.size)
+        return true;
+    if (!decimal_parse(text, &seconds))
+        return false;
+    weight_t exact = decimal_times(seconds, 1000000000);
+    *nanoseconds = (uint64_t)MIN(exact, UINT64_MAX);
+    return true;
+}
+
+static bool set_window(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    struct time_window *window = field;
+    struct slice from, to;
+    *window = (struct time_window){0, UINT64_MAX, true};
+    buffer_add_text(allowed, "seconds from the first sample, such as 1.5..4, 2.. or ..10");
+    return slice_cut(slice_of(value), "..", &from, &to) && parse_seconds(from, &window->from_ns) &&
+           parse_seconds(to, &window->to_ns) && window->from_ns < window->to_ns;
+}
+
 const struct option_spec read_option_specs[] = {
+    {"diff", NULL, set_flag, FIELD(diff), "Compare two profiles, BEFORE and AFTER"},
+    {"flamechart", NULL, set_flag, FIELD(flame_chart), "Keep stacks in time order, with each thread's together",
+     .classic = true},
+    {"time", "FROM..TO", set_window, FIELD(time), "Keep only these seconds, counted from the first sample"},
+    {"no-comm", NULL, set_flag, FIELD(no_comm), "Merge threads and processes, by leaving out their root frames"},
     {"format", "NAME", set_format, FIELD(format), "Read the input as this format, whatever it looks like"},
     {"metric", "NAME", set_text, FIELD(metric), "Weigh by this event, sample type, column or map",
      .alias = "event-filter"},

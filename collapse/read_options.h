@@ -3,11 +3,19 @@
 
 #include "core/options.h"
 
+/* From the first sample, up to but without the end. */
+struct time_window {
+    uint64_t from_ns, to_ns;
+    bool is_set;
+};
+
 struct read_options {
     const struct format *format; /* NULL to detect it */
     const char *metric;
     unsigned threads;  /* 0 for the default */
     size_t block_size; /* 0 for the default; tests make it tiny */
+    struct time_window time;
+    bool diff, flame_chart, no_comm;
     bool samples, strict, no_diff, no_demangle;
     bool pid, tid, kernel, jit, all, addrs, srcline;
     bool include_offset, no_modules;

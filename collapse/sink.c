@@ -40,6 +40,8 @@ void sink_begin_block(struct sink *sink, struct slice text, struct batch *batch)
     sink->failed = false;
     sink->metric = (struct metric_id){0};
     sink->committed_lines = 0;
+    sink->time_ns = NO_TIME;
+    sink->thread = NO_NAME;
     sink_truncate(sink, 0);
 }
 
@@ -146,6 +148,8 @@ void sink_emit_to(struct sink *sink, enum column column, struct decimal weight)
         .added = (uint32_t)added,
         .metric = sink->metric,
         .tag = sink->tag,
+        .time_ns = sink->time_ns,
+        .thread = sink->thread,
         .line = (uint32_t)line_in_batch(sink),
     };
     sink->stack.count = sink->unchanged = depth;
@@ -170,6 +174,8 @@ size_t sink_choose_metric(struct sink *sink, const struct metric_id *metrics, si
     size_t chosen = collector_choose_metric(sink->input->collector, metrics, count, usual);
     if (chosen < count)
         sink->metric = metrics[chosen];
+    else
+        sink->input->left_out = true;
     return chosen;
 }
 

@@ -18,7 +18,10 @@ struct sink {
     VEC(name_id) stack;
     size_t unchanged;        /* frames of the stack that are as they were when it was last emitted */
     struct metric_id metric; /* of the stacks to come */
-    uint64_t tag;            /* likewise: for the input's `review` */
+    uint64_t tag;            /* these likewise; see struct record */
+    uint64_t time_ns;
+    name_id thread;
+    unsigned traits; /* a line_reader's to set, to be remembered with its line */
     uint64_t committed_lines;
 
     struct frame_cache line_cache, name_cache;
@@ -73,6 +76,13 @@ static inline void sink_push_text(struct sink *sink, struct slice text)
     sink_push(sink, sink_name(sink, text));
 }
 
+/* Pushes a root frame that names a process or thread, unless --no-comm leaves those out. */
+static inline void sink_push_process(struct sink *sink, name_id name)
+{
+    if (!sink->options->no_comm)
+        sink_push(sink, name);
+}
+
 static inline void sink_push_frames(struct sink *sink, const struct frames *frames)
 {
     for (size_t i = 0; i < frames->count; i++)
@@ -82,18 +92,20 @@ static inline void sink_push_frames(struct sink *sink, const struct frames *fram
 /* Pushes the frames that a line stands for. `variant` is the reader's own. */
 typedef void line_reader(struct sink *sink, struct slice line, unsigned variant);
 
-/* Calls `read` only for a line that the cache does not hold. `hash` is frame_cache_hash_ends()'s. */
-static inline void sink_push_hashed(struct sink *sink, struct slice line, uint64_t hash, unsigned variant,
-                                    line_reader *read)
+/* Calls `read` only for a line that the cache does not hold. `hash` is frame_cache_hash_ends()'s. Gives the traits. */
+static inline unsigned sink_push_hashed(struct sink *sink, struct slice line, uint64_t hash, unsigned variant,
+                                        line_reader *read)
 {
     const struct frames *known = frame_cache_find(&sink->line_cache, hash, line, variant);
     if (known) {
         sink_push_frames(sink, known);
-        return;
+        return known->traits;
     }
     size_t depth = sink->stack.count;
     read(sink, line, variant);
-    frame_cache_add(&sink->line_cache, hash, line, variant, sink->stack.items + depth, sink->stack.count - depth, 0);
+    frame_cache_add(&sink->line_cache, hash, line, variant, sink->stack.items + depth, sink->stack.count - depth,
+                    sink->traits);
+    return sink->traits;
 }
 
 static inline void sink_push_line(struct sink *sink, struct slice line, line_reader *read)

@@ -49,3 +49,19 @@ void deflate_parts(const struct slice *parts, size_t count, unsigned threads, st
         buffer_add_byte(out, (char)(checksum >> shift));
     free(segments.items);
 }
+
+bool inflate_whole(struct slice deflated, size_t limit, struct buffer *out)
+{
+    z_stream stream = {.next_in = (const Bytef *)deflated.data, .avail_in = (uInt)deflated.size};
+    int status = inflateInit(&stream);
+    while (status == Z_OK && out->size <= limit) {
+        stream.next_out = (Bytef *)buffer_room(out, SEGMENT_SIZE);
+        stream.avail_out = SEGMENT_SIZE;
+        status = inflate(&stream, Z_NO_FLUSH);
+        out->size += SEGMENT_SIZE - stream.avail_out;
+    }
+    inflateEnd(&stream);
+    if (status == Z_MEM_ERROR)
+        out_of_memory();
+    return status == Z_STREAM_END && out->size <= limit;
+}

@@ -61,7 +61,8 @@ struct outline *outline_new(const struct profile *profile)
     outline->ranks = NEW_ARRAY(uint32_t, names_count(profile->names));
     list_children(outline);
     rank_names(outline);
-    sort_children(outline);
+    if (!profile->is_chart)
+        sort_children(outline);
     return outline;
 }
 

@@ -1,4 +1,5 @@
-/* A finished tree seen from the top: the children of each node, in name order, without those that weigh nothing.
+/* A finished tree seen from the top: the children of each node, in name order (in a chart, time order),
+ * without those that weigh nothing.
  * It borrows the profile, which must not change. Any number of threads may read it. */
 #pragma once
 

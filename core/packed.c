@@ -4,9 +4,6 @@
 #include "core/deflate.h"
 #include "core/map.h"
 
-enum section { NAMES, STEPS, CALLEES, FORKS, WEIGHTS, FILLS, SECTION_COUNT };
-enum shape { LEAF, LINK, WEIGHTED_LINK, FORK };
-
 static weight_t common_divisor(const struct tree *tree)
 {
     weight_t divisor = 0;

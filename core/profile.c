@@ -14,13 +14,8 @@ void profile_free(struct profile *profile)
         return;
     names_free(profile->names);
     tree_free(profile->tree);
+    free(profile->timeline.items);
     free(profile);
-}
-
-void profile_set_tree(struct profile *profile, struct tree *tree)
-{
-    tree_free(profile->tree);
-    profile->tree = tree;
 }
 
 void profile_add_caveat(struct profile *profile, const char *sentence)

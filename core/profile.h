@@ -8,12 +8,22 @@ enum { MAX_DEPTH = 100000 };
 /* The frame of weight that has no other. */
 #define NO_STACK "[no stack]"
 
+/* A stretch of time that one thread spent in one stack. */
+struct run {
+    weight_t digits;
+    node_id node;
+    uint32_t thread; /* numbered as they first appear */
+    unsigned decimals;
+};
+
 struct profile {
     struct names *names;
     struct tree *tree;
     name_id metric, unit; /* NO_NAME if not known */
     name_id caveat;       /* a sentence to show with the graph */
     bool differential;
+    VEC(struct run) timeline; /* only if a flame chart was asked for */
+    bool is_chart;            /* the tree was made from the timeline */
 };
 
 struct profile *profile_new(void);
@@ -21,9 +31,6 @@ void profile_free(struct profile *profile);
 
 /* Adds a sentence to the caveat, unless it is there. */
 void profile_add_caveat(struct profile *profile, const char *sentence);
-
-/* Frees the tree and takes this one. */
-void profile_set_tree(struct profile *profile, struct tree *tree);
 
 static inline struct slice profile_text(const struct profile *profile, name_id name)
 {

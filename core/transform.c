@@ -1,89 +1,157 @@
 #include "core/transform.h"
 
+#include "core/outline.h"
 #include "core/totals.h"
 
-static node_id off_root(struct profile *profile, struct tree *tree, node_id node)
+static void move_weights(struct tree *tree, const struct place *places, node_id count)
 {
-    return node == ROOT ? tree_child(tree, ROOT, names_intern(profile->names, SLICE(NO_STACK))) : node;
-}
-
-void transform_rewrite(struct profile *profile, rewrite_step *step, void *context, struct place root)
-{
-    const struct tree *old = profile->tree;
-    struct rewrite rewrite = {profile, tree_new(), context};
-    struct place *places = NEW_ARRAY(struct place, old->nodes.count);
-    places[ROOT] = root;
-    for (node_id node = 1; node < old->nodes.count; node++) {
-        struct place place = places[node] = step(&rewrite, node, places[old->nodes.items[node].parent]);
-        if (tree_has_self(old, node) && !place.drops_weight)
-            tree_add_self_of(rewrite.tree, off_root(profile, rewrite.tree, place.node), old, node);
+    struct tree old = *tree;
+    VEC(struct move {
+        node_id to;
+        uint32_t row;
+    })
+    moves = {0};
+    for (node_id node = 1; node < count; node++) {
+        uint32_t *row = &tree->nodes.items[node].row;
+        if (*row && !places[node].drops_weight)
+            VEC_NEXT(moves) = (struct move){places[node].node, *row};
+        *row = 0;
     }
-    free(places);
-    profile_set_tree(profile, rewrite.tree);
+    memset(tree->self, 0, sizeof tree->self);
+    memset(tree->total, 0, sizeof tree->total);
+    VEC_NEXT(tree->self[AFTER]) = 0;
+    for (size_t column = 0; column < COLUMN_COUNT; column++) {
+        VEC_EACH(move, moves)
+            if (move->row < old.self[column].count)
+                tree_add(tree, move->to, column, tree_decimal(tree, old.self[column].items[move->row]));
+        free(old.self[column].items);
+    }
+    free(moves.items);
 }
 
-static struct place reverse_step(const struct rewrite *rewrite, node_id node, struct place parent)
+void transform_rewrite(struct profile *profile, rewrite_step *step, void *context)
 {
-    const struct tree *old = rewrite->profile->tree;
+    struct tree *tree = profile->tree;
+    node_id count = (node_id)tree->nodes.count;
+    struct place *places = NEW_ARRAY(struct place, count);
+    for (node_id node = 1; node < count; node++)
+        places[node] = step(profile, node, places[tree->nodes.items[node].parent], context);
+    for (node_id node = 1; node < count; node++)
+        if (places[node].node == ROOT && !places[node].drops_weight && tree_has_self(tree, node))
+            places[node].node = tree_child(tree, ROOT, names_intern(profile->names, SLICE(NO_STACK)));
+    move_weights(tree, places, count);
+    size_t kept = 0;
+    VEC_EACH(run, profile->timeline) {
+        struct place place = places[run->node];
+        run->node = place.node;
+        if (!place.drops_weight)
+            profile->timeline.items[kept++] = *run;
+    }
+    profile->timeline.count = kept;
+    free(places);
+}
+
+static struct place reverse_step(struct profile *profile, node_id node, struct place parent, void *context)
+{
+    struct tree *tree = profile->tree;
     struct place place = {ROOT};
-    if (tree_has_self(old, node))
-        for (; node != ROOT; node = old->nodes.items[node].parent)
-            place.node = tree_child(rewrite->tree, place.node, old->nodes.items[node].name);
+    if (tree_has_self(tree, node))
+        for (; node != ROOT; node = tree->nodes.items[node].parent)
+            place.node = tree_child(tree, place.node, tree->nodes.items[node].name);
     return place;
 }
 
 void transform_reverse(struct profile *profile)
 {
-    transform_rewrite(profile, reverse_step, NULL, (struct place){ROOT});
+    transform_rewrite(profile, reverse_step, NULL);
 }
 
 struct pruning {
     struct totals after, before;
     double least;
+    bool has_pruned;
 };
 
-static struct place prune_step(const struct rewrite *rewrite, node_id node, struct place parent)
+static struct place prune_step(struct profile *profile, node_id node, struct place parent, void *context)
 {
-    const struct pruning *pruning = rewrite->context;
-    const struct node *old = &rewrite->profile->tree->nodes.items[node];
-    if ((double)totals_get(&pruning->after, node) + (double)totals_get(&pruning->before, node) >= pruning->least)
-        return (struct place){tree_child(rewrite->tree, parent.node, old->name)};
-    if (old->parent != ROOT)
+    struct pruning *pruning = context;
+    struct node *old = &profile->tree->nodes.items[node];
+    double weight = (double)totals_get(&pruning->after, node) + (double)totals_get(&pruning->before, node);
+    if (weight >= pruning->least)
+        return (struct place){node};
+    pruning->has_pruned |= weight > 0 && old->name;
+    if (parent.node != old->parent || parent.marks)
         return parent;
-    return (struct place){tree_child(rewrite->tree, ROOT, names_intern(rewrite->profile->names, SLICE("[other]")))};
+    if (!profile->is_chart && old->parent != ROOT)
+        return (struct place){parent.node, .marks = 1};
+    name_id name = old->parent == ROOT ? names_intern(profile->names, SLICE("[other]")) : NO_NAME;
+    if (!profile->is_chart)
+        return (struct place){tree_child(profile->tree, ROOT, name), .marks = 1};
+    old->name = name; /* in a chart it must keep its place in time */
+    return (struct place){node, .marks = 1};
 }
 
-void transform_prune(struct profile *profile, double least)
+bool transform_prune(struct profile *profile, double least)
 {
     struct pruning pruning = {totals_of(profile->tree, AFTER), totals_of(profile->tree, BEFORE), least};
-    transform_rewrite(profile, prune_step, &pruning, (struct place){ROOT});
+    transform_rewrite(profile, prune_step, &pruning);
     totals_free(&pruning.after);
     totals_free(&pruning.before);
+    return pruning.has_pruned;
 }
 
-struct wakers {
-    bool *is_beyond; /* by node */
-    struct buffer name;
-};
-
-static struct place waker_step(const struct rewrite *rewrite, node_id node, struct place parent)
+static struct place waker_step(struct profile *profile, node_id node, struct place parent, void *context)
 {
-    struct wakers *wakers = rewrite->context;
-    struct node old = rewrite->profile->tree->nodes.items[node];
-    struct slice text = profile_text(rewrite->profile, old.name);
-    wakers->is_beyond[node] = wakers->is_beyond[old.parent] || slice_is(text, "--");
-    if (wakers->is_beyond[node] && !slice_is(text, "--") && !slice_is(text, "-") && !slice_ends(text, "_[w]")) {
-        buffer_set(&wakers->name, text);
-        buffer_add_text(&wakers->name, "_[w]");
-        old.name = names_intern(rewrite->profile->names, buffer_slice(&wakers->name));
+    struct buffer *marked = context;
+    name_id name = profile->tree->nodes.items[node].name;
+    struct slice text = profile_text(profile, name);
+    if (parent.marks && !slice_is(text, "--") && !slice_is(text, "-") && !slice_ends(text, "_[w]")) {
+        buffer_set(marked, text);
+        buffer_add_text(marked, "_[w]");
+        name = names_intern(profile->names, buffer_slice(marked));
     }
-    return (struct place){tree_child(rewrite->tree, parent.node, old.name)};
+    return (struct place){transform_child(profile, parent.node, name, node),
+                          .marks = parent.marks || slice_is(text, "--")};
 }
 
 void transform_mark_wakers(struct profile *profile)
 {
-    struct wakers wakers = {.is_beyond = NEW_ARRAY(bool, profile->tree->nodes.count)};
-    transform_rewrite(profile, waker_step, &wakers, (struct place){ROOT});
-    free(wakers.is_beyond);
-    buffer_free(&wakers.name);
+    struct buffer marked = {0};
+    transform_rewrite(profile, waker_step, &marked);
+    buffer_free(&marked);
+}
+
+/* part / whole * new_whole, rounded. Digits are given up only where the product would pass 128 bits. */
+static weight_t rescale(weight_t part, weight_t whole, weight_t new_whole)
+{
+    weight_t product;
+    while (__builtin_mul_overflow(part, new_whole, &product)) {
+        part >>= 1;
+        whole >>= 1;
+    }
+    return product / whole + (product % whole > whole / 2);
+}
+
+void transform_normalize(struct profile *profile)
+{
+    struct tree *tree = profile->tree;
+    if (!tree->total[BEFORE] || !tree->total[AFTER])
+        return;
+    /* Rounding the running sum, and not each weight, makes the totals equal. */
+    struct outline *outline = outline_new(profile);
+    weight_t sum = 0, scaled_sum = 0;
+    for (struct walk walk = {.outline = outline}; walk_next(&walk);) {
+        weight_t weight = tree_self(tree, walk.node, BEFORE);
+        if (!weight)
+            continue;
+        weight_t next = rescale(sum += weight, tree->total[BEFORE], tree->total[AFTER]);
+        next = MIN(MAX(next, scaled_sum), tree->total[AFTER]);
+        uint32_t *row = &tree->nodes.items[walk.node].row;
+        tree->self[BEFORE].items[*row] = next - scaled_sum;
+        if (next == scaled_sum && !tree_self(tree, walk.node, AFTER))
+            *row = 0;
+        scaled_sum = next;
+    }
+    tree->total[BEFORE] = scaled_sum;
+    outline_free(outline);
 }

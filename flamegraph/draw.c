@@ -28,9 +28,9 @@ static void draw_profile(struct profile *profile, const struct draw_options *opt
 {
     struct diag *diag = &command->diag;
     if (tree_is_empty(profile->tree)) {
-        svg_write_message(options, "There are no samples to draw.", output);
+        svg_write_message(options, command->why_empty, output);
         if (output_commit(output, diag))
-            diag_misuse(diag, "there are no samples to draw");
+            diag_misuse(diag, "%s", command->why_empty);
         return;
     }
     graph_shape(profile, options, diag);

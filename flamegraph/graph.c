@@ -1,6 +1,7 @@
 #include "flamegraph/graph.h"
 
 #include "core/amount.h"
+#include "core/chart.h"
 #include "core/parallel.h"
 #include "core/transform.h"
 #include "flamegraph/palette.h"
@@ -46,16 +47,12 @@ void graph_shape(struct profile *profile, const struct draw_options *options, st
         diag_note(diag, "--total is less than the profile's own total, so it has no effect");
     if (strcmp(palette_names[options->palette], "chain") == 0)
         transform_mark_wakers(profile);
-    if (options->reverse)
-        transform_reverse(profile);
+    if (profile->timeline.count)
+        chart_build(profile);
     const struct minimum_width *least = &options->minimum_width;
-    if (least->value > 0) {
-        size_t nodes = profile->tree->nodes.count;
-        transform_prune(profile, full_width(profile, options) * least->value /
-                                     (least->is_percent ? 100 : options->width - 2 * MARGIN));
-        if (profile->tree->nodes.count < nodes)
-            profile_add_caveat(profile, "Frames below --minwidth count as their callers' own weight.");
-    }
+    double width = least->value / (least->is_percent ? 100 : options->width - 2 * MARGIN);
+    if (width > 0 && transform_prune(profile, full_width(profile, options) * width))
+        profile_add_caveat(profile, "Frames below --minwidth count as their callers' own weight.");
 }
 
 static void fill_by_name(struct graph *graph, struct palette_map *map)
@@ -131,6 +128,8 @@ const char *graph_title(const struct graph *graph)
 {
     if (graph->options->title)
         return graph->options->title;
+    if (graph->profile->is_chart)
+        return "Flame Chart";
     if (graph->profile->differential)
         return "Differential Flame Graph";
     return graph->options->inverted ? "Icicle Graph" : "Flame Graph";

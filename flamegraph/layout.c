@@ -4,6 +4,7 @@ struct child {
     double weight;
     uint32_t place;
     node_id node;
+    bool is_gap;
 };
 
 typedef VEC(struct child) child_list;
@@ -19,8 +20,9 @@ static void list_children(const struct graph *graph, node_id parent, child_list 
     const node_id *nodes = outline_children(graph->outline, parent);
     children->count = 0;
     for (uint32_t i = 0; i < outline_child_count(graph->outline, parent); i++)
-        VEC_NEXT(*children) = (struct child){graph_weight(graph, nodes[i]), i, nodes[i]};
-    if (graph->options->order == ORDER_BY_WIDTH)
+        VEC_NEXT(*children) =
+            (struct child){graph_weight(graph, nodes[i]), i, nodes[i], !outline_rank(graph->outline, nodes[i])};
+    if (graph->options->order == ORDER_BY_WIDTH && !graph->profile->is_chart)
         VEC_SORT(*children, compare_widths);
 }
 
@@ -33,6 +35,10 @@ static void place_children(struct layout *layout, struct box parent, const child
         struct box box = {x, child->weight * scale, child->node, (uint16_t)(parent.row + 1)};
         box.is_thin_run = box.width < least_width;
         x += box.width;
+        if (child->is_gap) {
+            in_run = false;
+            continue;
+        }
         if (box.row == MAX_ROWS)
             layout->is_cut |= !box.is_thin_run;
         else if (in_run && box.is_thin_run)

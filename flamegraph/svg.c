@@ -1,5 +1,6 @@
 #include "flamegraph/svg.h"
 
+#include "core/base64.h"
 #include "core/packed.h"
 #include "core/parallel.h"
 #include "flamegraph/picture.h"
@@ -81,11 +82,12 @@ static void write_settings(struct xml *xml, const struct graph *graph)
     buffer_printf(xml->out, " rowheight=\"%u\" fontsize=\"%g\" fontwidth=\"%g\"", options->row_height,
                   options->font_size, options->font_width);
     write_text_setting(xml, "fonttype", options->font_type);
+    write_flag(xml, "chart", profile->is_chart);
     write_flag(xml, "inverted", options->inverted);
     write_flag(xml, "negate", options->negate);
     write_flag(xml, "diffusion", options->diffusion && !profile->differential);
     write_flag(xml, "truncate-right", options->truncate_right);
-    write_text_setting(xml, "sort", order_names[options->order]);
+    write_text_setting(xml, "sort", order_names[profile->is_chart ? ORDER_BY_NAME : options->order]);
     write_text_setting(xml, "theme", theme_names[surround.theme]);
     write_color_setting(xml, "background", (struct optional_color){true, surround.paper});
     write_color_setting(xml, "search-color", options->search_color);
@@ -122,7 +124,7 @@ static void write_data(struct xml *xml, const struct graph *graph, struct slice 
     buffer_add_byte(xml->out, '>');
     for (struct slice rest = packed; rest.size && output_drain(output); rest = slice_from(rest, PIECE_BYTES)) {
         xml_line(xml, 0, "<piece>");
-        xml_base64(xml, slice_first(rest, PIECE_BYTES));
+        base64_encode(xml->out, slice_first(rest, PIECE_BYTES));
         buffer_add_text(xml->out, "</piece>");
     }
     write_name_attributes(xml, graph);

@@ -68,20 +68,3 @@ void xml_length_attribute(struct xml *xml, const char *name, double pixels)
     xml_length(xml, pixels);
     buffer_add_byte(xml->out, '"');
 }
-
-void xml_base64(struct xml *xml, struct slice bytes)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    size_t size = (bytes.size + 2) / 3 * 4;
-    char *out = buffer_room(xml->out, size);
-    for (size_t at = 0; at < bytes.size; at += 3) {
-        uint32_t group = 0;
-        for (size_t i = 0; i < 3; i++)
-            group = group << 8 | (unsigned char)slice_at(bytes, at + i);
-        for (int shift = 18; shift >= 0; shift -= 6)
-            *out++ = digits[group >> shift & 63];
-    }
-    size_t padding = (3 - bytes.size % 3) % 3;
-    memset(out - padding, '=', padding);
-    xml->out->size += size;
-}

@@ -22,5 +22,3 @@ PRINTF_LIKE(3) void xml_line(struct xml *xml, int nesting, const char *format, .
 /* A length in pixels, to a hundredth at most. */
 void xml_length(struct xml *xml, double pixels);
 void xml_length_attribute(struct xml *xml, const char *name, double pixels);
-
-void xml_base64(struct xml *xml, struct slice bytes);

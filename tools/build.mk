@@ -1,6 +1,6 @@
 # The programs and what goes into them.
 .PHONY: all
-PROGRAMS := $(BUILD)/stackcollapse $(BUILD)/flamegraph
+PROGRAMS := $(BUILD)/stackcollapse $(BUILD)/flamegraph $(BUILD)/difffolded
 all: $(PROGRAMS)
 
 # Optional libraries are looked for once in each build folder. `make WITH_LIBIBERTY=no` leaves one out.
@@ -23,7 +23,7 @@ SOURCES := $(sort $(wildcard core/*.c collapse/*.c collapse/*/*.c collapse/*/*/*
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/viewer.o
 LIBRARY := $(BUILD)/libflashover.a
 
-$(BUILD)/stackcollapse: $(BUILD)/obj/collapse/main.o $(LIBRARY)
+$(BUILD)/stackcollapse $(BUILD)/difffolded: $(BUILD)/%: $(BUILD)/obj/collapse/%_main.o $(LIBRARY)
 	$(LINK)
 
 $(BUILD)/flamegraph: $(BUILD)/obj/flamegraph/main.o $(LIBRARY)

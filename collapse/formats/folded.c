@@ -104,6 +104,10 @@ static name_id without_number(struct collector *collector, name_id name)
 static bool finish(const void *layout, struct input *input)
 {
     bool is_differential = !input->findings.has_one_column;
+    if (input->own_tree && input->collector->options->flame_chart)
+        return diag_fail(input->diag,
+                         "%s: a differential cannot be a flame chart; if names merely end in a number, use --no-diff",
+                         input->name);
     return !input->own_tree || input_merge_own_tree(input, is_differential, is_differential ? without_number : NULL);
 }
 
@@ -127,6 +131,7 @@ static void parse_dialect(struct sink *sink, enum dialect dialect)
 {
     VEC(size_t) ends = {0}; /* of the frames of the previous stack, with their semicolons */
     struct slice previous = SLICE("");
+    bool drops_root = sink->options->no_comm && dialect == PLAIN;
     for (struct slice stack; sink_line(sink, &stack);) {
         struct decimal weight, before;
         if (is_comment(stack))
@@ -141,10 +146,11 @@ static void parse_dialect(struct sink *sink, enum dialect dialect)
         size_t same = slice_common_prefix(previous, stack);
         while (ends.count && VEC_LAST(ends) > same)
             ends.count--;
-        sink_truncate(sink, ends.count);
+        sink_truncate(sink, ends.count - (ends.count && drops_root));
         for (size_t at = ends.count ? VEC_LAST(ends) : 0; stack.size && at <= stack.size;) {
             struct slice rest = slice_from(stack, at), name = slice_take_until(&rest, ';');
-            sink_push(sink, name_frame(sink, name, dialect));
+            if (ends.count || !drops_root)
+                sink_push(sink, name_frame(sink, name, dialect));
             VEC_NEXT(ends) = at += name.size + 1;
             if (ends.count > MAX_DEPTH)
                 break;

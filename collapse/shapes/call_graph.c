@@ -70,7 +70,7 @@ static void emit_path(void *context, const uint32_t *path, size_t depth, uint64_
     name_id root = functions[emitter->by_rank[path[depth - 1]]].root;
     sink_truncate(emitter->sink, 0);
     if (root)
-        sink_push(emitter->sink, root);
+        sink_push_process(emitter->sink, root);
     for (size_t i = 0; i < depth; i++)
         sink_push(emitter->sink, functions[emitter->by_rank[path[i]]].name);
     sink_emit(emitter->sink, weight);

@@ -146,7 +146,7 @@ static void emit(struct reader *reader, struct slice value)
     VEC_EACH(line, reader->frames)
         frame_cache_prefetch_entry(&sink->line_cache, line->hash);
     VEC_EACH(key, reader->keys) {
-        sink_push_text(sink, *key);
+        sink_push_process(sink, sink_name(sink, *key));
         stack_hash = hash_bytes(*key, stack_hash);
     }
     for (size_t i = reader->frames.count; i--;) {

@@ -34,7 +34,7 @@ void oprofile_emit_flat(struct sink *sink, const struct place *place, weight_t c
 {
     sink_truncate(sink, 0);
     if (place->application.size)
-        sink_push(sink, oprofile_image_name(sink, place->application));
+        sink_push_process(sink, oprofile_image_name(sink, place->application));
     if (place->image.size)
         sink_push(sink, oprofile_image_name(sink, place->image));
     sink_push(sink, symbol_name(sink, place));

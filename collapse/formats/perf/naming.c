@@ -50,11 +50,11 @@ static unsigned marks_for(const struct read_options *options, struct slice modul
     return (options->jit || options->all) && is_jit(module) ? MARK_JIT : 0;
 }
 
-static void push_afresh(struct sink *sink, const struct perf_frame *frame, unsigned traits)
+static void push_afresh(struct sink *sink, const struct perf_frame *frame, unsigned reading)
 {
-    struct slice mark = slice_of(traits & MARK_KERNEL ? "_[k]" : traits & MARK_JIT ? "_[j]" : "");
-    if (!(traits & NAMELESS)) {
-        tidy_push_chain(sink, frame->symbol, (struct dressing){.mark = mark, .in_java = traits & IN_JAVA});
+    struct slice mark = slice_of(reading & MARK_KERNEL ? "_[k]" : reading & MARK_JIT ? "_[j]" : "");
+    if (!(reading & NAMELESS)) {
+        tidy_push_chain(sink, frame->symbol, (struct dressing){.mark = mark, .in_java = reading & IN_JAVA});
         return;
     }
     struct buffer *text = &sink->text;
@@ -68,25 +68,53 @@ static void push_afresh(struct sink *sink, const struct perf_frame *frame, unsig
     sink_push_text(sink, buffer_slice(text));
 }
 
-void perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool in_java)
+static bool is_entry(struct slice symbol)
+{
+    static const char *const starts[] = {"_start",         "__libc_start",  "start_thread", "clone",
+                                         "__clone",        "__GI___clone",  "_dl_",         "runtime.goexit",
+                                         "runtime.mstart", "runtime.rt0_go"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (slice_starts(symbol, starts[i]))
+            return true;
+    return slice_is(symbol, "main");
+}
+
+static unsigned traits_of_nameless(struct slice module)
+{
+    if (!module.size || slice_is(module, "[unknown]"))
+        return FRAME_NAMELESS | FRAME_NOWHERE;
+    if (is_jit(module) || slice_starts(module, "//anon"))
+        return FRAME_NAMELESS | FRAME_IN_JIT;
+    bool is_library = slice_starts(module, "/usr/lib") || slice_starts(module, "/lib") || slice_starts(module, "[");
+    return FRAME_NAMELESS | (is_library ? FRAME_IN_SYSTEM : 0) | (is_kernel(module) ? FRAME_IN_KERNEL : 0);
+}
+
+static unsigned traits_of_address(struct slice address)
+{
+    if (address.size != 16 || !slice_starts(address, "ffff"))
+        return 0;
+    return slice_is(address, "ffffffffffffffff") ? FRAME_ENDS_DUMP : FRAME_IN_KERNEL;
+}
+
+unsigned perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool in_java)
 {
     bool nameless = !frame->symbol.size || slice_is(frame->symbol, "[unknown]");
-    unsigned traits = marks_for(sink->options, frame->module) | (nameless ? NAMELESS : in_java ? IN_JAVA : 0);
-    if (nameless && sink->options->addrs) {
-        push_afresh(sink, frame, traits);
-        return;
-    }
+    unsigned reading = marks_for(sink->options, frame->module) | (nameless ? NAMELESS : in_java ? IN_JAVA : 0);
     struct slice key = nameless ? frame->module : frame->symbol;
-    unsigned variant = NAME_VARIANT_FREE + traits;
+    unsigned variant = NAME_VARIANT_FREE + reading;
     uint64_t hash = hash_bytes(key, sink->seed + variant);
     const struct frames *known = frame_cache_find(&sink->name_cache, hash, key, variant);
     if (known) {
         sink_push_frames(sink, known);
-        return;
+        return known->traits | traits_of_address(frame->address);
     }
     size_t depth = sink->stack.count;
-    push_afresh(sink, frame, traits);
-    frame_cache_add(&sink->name_cache, hash, key, variant, sink->stack.items + depth, sink->stack.count - depth, 0);
+    unsigned traits = nameless ? traits_of_nameless(frame->module) : is_entry(frame->symbol) ? FRAME_IS_ENTRY : 0;
+    push_afresh(sink, frame, reading);
+    if (!nameless || !sink->options->addrs)
+        frame_cache_add(&sink->name_cache, hash, key, variant, sink->stack.items + depth, sink->stack.count - depth,
+                        traits);
+    return traits | traits_of_address(frame->address);
 }
 
 void perf_add_source_line(struct sink *sink, struct slice location)

@@ -17,8 +17,8 @@ static inline bool perf_is_java(struct slice comm)
     return slice_starts(comm, "java");
 }
 
-/* Pushes the frame, or several for an inline chain, outermost first. */
-void perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool in_java);
+/* Pushes the frame, or several for an inline chain, outermost first. Gives its frame_traits. */
+unsigned perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool in_java);
 
 /* Adds `:file:line` to the frame on top. */
 void perf_add_source_line(struct sink *sink, struct slice location);

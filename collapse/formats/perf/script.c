@@ -95,7 +95,7 @@ static bool push_thread(struct reader *reader)
     }
     struct perf_thread thread = perf_read_thread(text, reader->layout->has_ids);
     if (thread.comm.size || reader->layout->has_comm || sink->options->pid || sink->options->tid)
-        sink_push(sink, perf_name_thread(sink, thread.comm, thread.pid, thread.tid));
+        sink_push_process(sink, perf_name_thread(sink, thread.comm, thread.pid, thread.tid));
     bool is_java = perf_is_java(thread.comm);
     frame_cache_add(&sink->line_cache, hash, text, THREAD, sink->stack.items, sink->stack.count, is_java);
     return is_java;
@@ -104,20 +104,35 @@ static bool push_thread(struct reader *reader)
 static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
     struct perf_frame frame;
-    if (perf_read_frame(line, &frame))
-        perf_push_frame(sink, &frame, variant == JAVA_FRAME);
+    sink->traits = perf_read_frame(line, &frame) ? perf_push_frame(sink, &frame, variant == JAVA_FRAME) : 0;
 }
 
-static void push_frame(struct sink *sink, const struct frame_line *line, unsigned variant, bool is_leaf)
+static void push_frame(struct sink *sink, const struct frame_line *line, unsigned variant, bool is_leaf,
+                       struct chain_check *check)
 {
     size_t depth = sink->stack.count;
     /* A caller's address is one of a few call sites, but a leaf's can be anywhere, and would crowd them out. */
     if (is_leaf)
         read_frame(sink, line->text, variant);
-    else
-        sink_push_hashed(sink, line->text, line->hash, variant, read_frame);
-    if (line->source_line.size && sink->stack.count > depth)
+    unsigned traits = is_leaf ? sink->traits : sink_push_hashed(sink, line->text, line->hash, variant, read_frame);
+    if (sink->stack.count == depth)
+        return;
+    chain_check_frame(check, traits, VEC_LAST(sink->stack));
+    if (line->source_line.size)
         perf_add_source_line(sink, line->source_line);
+}
+
+static void set_time_and_thread(struct reader *reader)
+{
+    struct sink *sink = reader->sink;
+    struct decimal seconds;
+    if (sink->options->time.is_set)
+        sink->time_ns =
+            decimal_parse(reader->header.time, &seconds) ? (uint64_t)decimal_times(seconds, 1000000000) : NO_TIME;
+    if (sink->options->flame_chart) {
+        struct perf_thread thread = perf_read_thread(reader->header.thread, reader->layout->has_ids);
+        sink->thread = sink_name(sink, thread.tid.size ? thread.tid : thread.comm);
+    }
 }
 
 static void end_sample(struct reader *reader)
@@ -139,8 +154,13 @@ static void end_sample(struct reader *reader)
     unsigned variant = push_thread(reader) ? JAVA_FRAME : FRAME;
     /* With a call chain below it, what looks like a frame in the header is -F +addr's data address. */
     size_t leaf = reader->has_header_frame && reader->frames.count > 1;
+    struct chain_check check = {0};
     for (size_t i = reader->frames.count; i-- > leaf;)
-        push_frame(sink, &reader->frames.items[i], variant, i == leaf);
+        push_frame(sink, &reader->frames.items[i], variant, i == leaf, &check);
+    sink->tag =
+        chain_check_tag(&check, reader->frames.count ? !reader->has_header_frame || leaf : reader->layout->has_chains,
+                        header->period.size);
+    set_time_and_thread(reader);
     struct decimal period = decimal_whole(1);
     if (!sink->options->samples)
         decimal_parse(header->period, &period);
@@ -313,6 +333,7 @@ static void *open_input(const struct head *head, struct input *input)
 {
     struct census census = take_census(head);
     struct layout *layout = NEW(struct layout);
+    input->has_health = true;
     layout->has_chains = census.tabbed_frames || census.chained_frames > census.header_frames;
     if (census.by_anchor[ANCHOR_TIME].headers || !census.lines)
         layout->anchor = ANCHOR_TIME;

@@ -1,0 +1,73 @@
+/* Says why a perf recording makes a poor graph, where a notable share of it does. docs/troubleshooting.md has more. */
+#pragma once
+
+#include "core/diag.h"
+#include "core/map.h"
+#include "core/names.h"
+
+/* What a reader knows about a frame. It fits a byte. */
+enum frame_trait {
+    FRAME_IN_KERNEL = 1,
+    FRAME_NAMELESS = 2,
+    FRAME_IN_JIT = 4,
+    FRAME_IN_SYSTEM = 8, /* a library of the system's, whose inner functions often have no names */
+    FRAME_NOWHERE = 16,  /* in no module at all */
+    FRAME_IS_ENTRY = 32, /* where threads start */
+    FRAME_ENDS_DUMP = 64 /* the DWARF unwinder ran out of stack */
+};
+
+enum trouble {
+    KERNEL_NAMELESS,
+    PROGRAM_NAMELESS,
+    JIT_NAMELESS,
+    NO_CHAIN,
+    BROKEN_CHAIN,
+    DEEP_CHAIN,
+    SHORT_DUMP,
+    IS_SAMPLED,
+    TROUBLE_COUNT
+};
+
+/* One sample's frames, given from the root. All zeros to start. */
+struct chain_check {
+    unsigned frames, user_frames, seen, innermost_user;
+    name_id innermost_name, culprit;
+    unsigned culprit_traits;
+    bool has_nameless_kernel;
+};
+
+static inline void chain_check_frame(struct chain_check *check, unsigned traits, name_id name)
+{
+    check->frames++;
+    check->seen |= traits;
+    if (traits & FRAME_IN_KERNEL) {
+        check->has_nameless_kernel = traits & FRAME_NAMELESS;
+    } else if (!(traits & FRAME_NOWHERE)) {
+        check->user_frames++;
+        check->innermost_user = traits;
+        check->innermost_name = name;
+        if ((traits & (FRAME_NAMELESS | FRAME_IN_SYSTEM)) == FRAME_NAMELESS) {
+            check->culprit = name;
+            check->culprit_traits = traits;
+        }
+    }
+}
+
+/* The tag for the sample's record. `is_sampled` is false for events that are all recorded, such as tracepoints. */
+uint64_t chain_check_tag(const struct chain_check *check, bool has_chain, bool is_sampled);
+
+/* All zeros to start. */
+struct health {
+    uint64_t samples;
+    double total, affected[TROUBLE_COUNT];
+    struct map module_places;
+    VEC(struct module_weight {
+        double weight;
+        name_id name;
+    })
+    modules;
+};
+
+void health_add(struct health *health, uint64_t tag, double weight);
+void health_report(const struct health *health, const struct names *names, struct diag *diag);
+void health_free(struct health *health);
