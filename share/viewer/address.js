@@ -4,6 +4,8 @@
  * @property {string} view one of VIEW_KINDS
  * @property {string} subject raw name of the function whose callers or callees are shown
  * @property {string[]} zoom raw names from the root
+ * @property {string} nth in a chart, which sibling of that name each step of `zoom` is: numbers from 1, joined by dots
+ * @property {string} widths one of WIDTH_KINDS
  * @property {string} query
  * @property {boolean} ignoreCase
  * @property {boolean} icicle
@@ -12,7 +14,8 @@
  */
 
 export const VIEW_KINDS = ['top-down', 'bottom-up', 'callers', 'callees'];
-const TEXT_FIELDS = /** @type {const} */ ([['view', 'view'], ['f', 'subject'], ['s', 'query']]);
+export const WIDTH_KINDS = ['before', 'after', 'both'];
+const TEXT_FIELDS = /** @type {const} */ ([['view', 'view'], ['f', 'subject'], ['s', 'query'], ['show', 'widths'], ['nth', 'nth']]);
 const SWITCH_FIELDS = /** @type {const} */ ([['i', 'ignoreCase'], ['icicle', 'icicle'], ['width', 'byWidth'], ['table', 'table']]);
 
 /**

@@ -1,6 +1,7 @@
 /** @import { Settings } from './settings.js' */
 /** @import { Tree } from './unpack.js' */
 
+const MINUS = '\u2212';
 /** @type {Map<string, number>} */
 const NANOSECONDS_IN = new Map([['nanoseconds', 1], ['microseconds', 1e3], ['milliseconds', 1e6], ['seconds', 1e9]]);
 
@@ -37,6 +38,17 @@ export function percentText(part, whole) {
   return percent > 0 && percent < 0.005 ? '<0.01%' : percent.toFixed(2) + '%';
 }
 
+/**
+ * @param {bigint} before
+ * @param {bigint} after
+ */
+export function relativeText(before, after) {
+  if (before === after) return '0%';
+  if (!before) return 'new';
+  if (!after) return 'gone';
+  return (after > before ? '+' : MINUS) + percentText(Math.abs(Number(after - before)), Number(before));
+}
+
 /** Turns stored weights into text. */
 export class Amounts {
   /**
@@ -71,5 +83,25 @@ export class Amounts {
     if (this.unit === 'bytes') return scaledText(value, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB', 'EiB']);
     if (value < 1e4) return this.exact(weight);
     return `${scaledText(value, 1000, ['', 'k', 'M', 'G', 'T', 'P', 'E'])} ${this.unit}`;
+  }
+
+  /**
+   * The difference, with its sign.
+   * @param {bigint[]} pair before and after
+   * @param {'exact' | 'readable'} form
+   */
+  change([before, after], form) {
+    return after < before ? MINUS + this[form](before - after) : (after > before ? '+' : '') + this[form](after - before);
+  }
+
+  /**
+   * Both weights, and the change in absolute and relative terms.
+   * @param {bigint[]} pair before and after
+   * @param {'exact' | 'readable'} form
+   */
+  comparison(pair, form) {
+    const [before, after] = pair;
+    const change = before === after ? 'no change' : `${this.change(pair, form)} (${relativeText(before, after)})`;
+    return [`${this[form](before)} \u2192 ${this[form](after)}`, change];
   }
 }

@@ -1,4 +1,5 @@
 import { placeUrl, readPlace } from './address.js';
+import { dimmedFills } from './colours.js';
 import { commandsOf } from './commands.js';
 import { Details } from './details.js';
 import { html } from './dom.js';
@@ -166,6 +167,10 @@ export class App {
     this.dark = dark;
     this.element.classList.toggle('fo-dark', dark);
     this.element.style.setProperty('--fo-paper', this.background());
+    if (!this.model.isDifferential) return;
+    const { fills } = this.model.settings;
+    this.graph.changeFills = dark ? dimmedFills(fills) : fills;
+    this.toolbar.showScale(this.graph.changeFills);
   }
 
   /** @param {boolean} dark */

@@ -1,5 +1,7 @@
 /** @param {string} colour `#rrggbb` */
 const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+/** @param {number[]} values red, green and blue */
+const hexColour = (values) => '#' + values.map((value) => value.toString(16).padStart(2, '0')).join('');
 
 /**
  * Black or white, whichever has more contrast with a fill by the WCAG formula: always at least 4.5 to 1.
@@ -17,7 +19,7 @@ export function inkOn(fill) {
  */
 export function blend(first, second) {
   const others = channels(second);
-  return '#' + channels(first).map((value, i) => ((value + others[i]) >> 1).toString(16).padStart(2, '0')).join('');
+  return hexColour(channels(first).map((value, i) => (value + others[i]) >> 1));
 }
 
 /**
@@ -26,4 +28,26 @@ export function blend(first, second) {
  */
 export function diffusedFill(fills, share) {
   return fills[Math.min(fills.length - 1, Math.floor(fills.length * Math.sqrt(share)))];
+}
+
+/**
+ * A differential's fills for a dark page, where pale frames would draw the eye to what did not change.
+ * @param {string[]} fills
+ */
+export function dimmedFills(fills) {
+  return fills.map((fill, i) => {
+    const kept = 0.38 + 0.62 * Math.abs((2 * i) / (fills.length - 1) - 1);
+    return hexColour(channels(fill).map((value) => Math.round(value * kept)));
+  });
+}
+
+/**
+ * @param {string[]} fills with "no change" in the middle
+ * @param {number[]} totals before and after
+ * @param {boolean} negate
+ */
+export function changeFill(fills, [before, after], negate) {
+  const middle = (fills.length - 1) / 2;
+  const steps = Math.round(Math.sqrt(Math.abs(after - before) / (after + before || 1)) * middle);
+  return fills[middle + (after > before === negate ? -steps : steps)];
 }

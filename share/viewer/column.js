@@ -15,7 +15,7 @@ const PLANE_BITS = 24;
 /**
  * @param {Uint8Array} section for each weighted node, a varint per column
  * @param {Uint8Array} weighted 1 for each node that is in the section
- * @param {number} index
+ * @param {number} index of the column, or -1 for the sum of all
  * @param {number} columnCount
  * @returns {Column}
  */
@@ -26,7 +26,7 @@ export function readColumn(section, weighted, index, columnCount) {
   for (let node = 0; node < weighted.length; node++) {
     for (let column = 0; weighted[node] && column < columnCount; column++) {
       const weight = cursor.number();
-      if (column === index) sum += weight;
+      if (column === index || index < 0) sum += weight;
     }
     sums[node + 1] = sum;
   }
@@ -38,7 +38,7 @@ export function readColumn(section, weighted, index, columnCount) {
     let weight = 0n;
     for (let column = 0; weighted[node] && column < columnCount; column++) {
       const stored = cursor.bigint();
-      if (column === index) weight = stored;
+      if (column === index || index < 0) weight += stored;
     }
     for (const plane of planes) {
       plane[node + 1] = plane[node] + Number(BigInt.asUintN(PLANE_BITS, weight));

@@ -1,3 +1,4 @@
+import { WIDTH_KINDS } from './address.js';
 import { copyText } from './dom.js';
 import { FunctionWeights } from './functions.js';
 import { adjacentMatch, widestChild } from './navigate.js';
@@ -25,10 +26,14 @@ export function commandsOf(app) {
     focused?.focus();
     app.details.notice.textContent = copied ? 'Copied' : 'The browser refused to copy';
   };
+  /** @param {string} widths */
+  const showWidths = (widths) => app.go({ widths });
   return {
+    showWidths,
+    nextWidths: () => showWidths(WIDTH_KINDS[(WIDTH_KINDS.indexOf(model.place.widths) + 1) % WIDTH_KINDS.length]),
     toggleCase: toggle('ignoreCase'),
     toggleIcicle: toggle('icicle'),
-    toggleWidth: toggle('byWidth'),
+    toggleWidth: () => model.view.inTimeOrder || toggle('byWidth')(),
     toggleTable: toggle('table'),
     toggleTheme: () => app.setDark(!app.dark),
     toggleHelp: () => app.showHelp(Boolean(app.help.hidden)),

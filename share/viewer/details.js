@@ -34,6 +34,7 @@ export class Details {
    */
   figure(label, measure, inZoom) {
     const { amounts, tree, whole, zoom } = this.model;
+    if (this.model.isDifferential) return this.comparison(label, measure);
     const weight = weighExactly(tree.widths, measure);
     const readable = amounts.readable(weight);
     const exact = amounts.exact(weight);
@@ -42,6 +43,20 @@ export class Details {
       `${label} `, html('b', {}, readable),
       html('span', { class: 'fo-exact' }, exact === readable || !weight ? '' : ` (${exact})`),
       ` \u00b7 ${percentText(Number(weight), whole)} of all${ofZoom}`);
+  }
+
+  /**
+   * @param {string} label
+   * @param {Measure} measure
+   */
+  comparison(label, measure) {
+    const { amounts } = this.model;
+    const pair = this.model.weighColumns(measure);
+    const [weights, change] = amounts.comparison(pair, 'readable');
+    const exact = amounts.comparison(pair, 'exact');
+    return html('span', { class: `fo-${label.toLowerCase()}`, title: exact.join(', ') },
+      `${label} ${weights} \u00b7 `, html('b', {}, change),
+      html('span', { class: 'fo-exact' }, exact[1] === change ? '' : ` \u00b7 ${amounts.change(pair, 'exact')}`));
   }
 
   /** @param {Frame} frame */

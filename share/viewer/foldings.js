@@ -46,10 +46,11 @@ export function foldCallees(tree, name) {
       }
       return weight;
     },
-    matched: (frame, { next }) => (sums) => {
+    matched: (frame, search) => (sums) => {
       let weight = 0;
       for (const node of frame.nodes) {
-        for (let hit = next[node]; hit < end[node]; hit = next[end[hit]]) weight += sums[end[hit]] - sums[hit];
+        const stop = end[node];
+        for (let hit = search.next(node, stop); hit < stop; hit = search.next(end[hit], stop)) weight += sums[end[hit]] - sums[hit];
       }
       return weight;
     },
@@ -60,8 +61,10 @@ export function foldCallees(tree, name) {
 function nodesWithSelfWeight(tree) {
   const nodes = new Uint32Array(tree.name.length);
   let count = 0;
+  // Not only what is drawn: a differential's frames give figures for both columns.
+  const planes = tree.columns.flat();
   for (let node = 0; node < nodes.length; node++) {
-    if (tree.widths.some((sums) => sums[node + 1] > sums[node])) nodes[count++] = node;
+    if (planes.some((sums) => sums[node + 1] > sums[node])) nodes[count++] = node;
   }
   return nodes.subarray(0, count);
 }

@@ -1,4 +1,4 @@
-import { weigh } from './column.js';
+import { weigh, weighExactly } from './column.js';
 
 /** @import { Measure } from './column.js' */
 /** @import { Tree } from './unpack.js' */
@@ -32,7 +32,7 @@ export class FunctionWeights {
   constructor(tree, top) {
     this.tree = tree;
     this.top = top;
-    this.byPlane = new Map(tree.widths.map((sums) => [sums, this.addUp(sums)]));
+    this.byPlane = new Map(tree.columns.flat().map((sums) => [sums, this.addUp(sums)]));
   }
 
   /** @param {Float64Array} sums */
@@ -62,16 +62,20 @@ export class FunctionWeights {
   }
 
   /**
-   * The functions that have any weight: heaviest first, or by name.
-   * @param {'self' | 'total' | 'name'} order
+   * The functions that have any weight: by name, or with the largest figure first.
+   * @param {'self' | 'total' | 'name'} kind
+   * @param {number[]} factors the figure is the size of the sum of the columns, each times its factor
    */
-  ranked(order) {
-    const { names, widths } = this.tree;
+  ranked(kind, factors = [1, 1]) {
+    const { names, columns } = this.tree;
     const keys = new Float64Array(names.count);
     const ranking = [];
     for (let name = 1; name < names.count; name++) {
-      if (weigh(widths, this.measure('total', name))) ranking.push(name);
-      if (order !== 'name') keys[name] = weigh(widths, this.measure(order, name));
+      if (columns.some((column) => weigh(column, this.measure('total', name)))) ranking.push(name);
+      if (kind === 'name') continue;
+      // Exactly, or a small change between two huge weights would be lost.
+      const terms = columns.map((column, i) => BigInt(factors[i]) * weighExactly(column, this.measure(kind, name)));
+      keys[name] = Math.abs(Number(terms.reduce((sum, term) => sum + term)));
     }
     return ranking.sort((a, b) => keys[b] - keys[a]);
   }

@@ -1,4 +1,5 @@
-import { blend, diffusedFill, inkOn } from './colours.js';
+import { blend, changeFill, diffusedFill, inkOn } from './colours.js';
+import { weigh } from './column.js';
 import { html, svg } from './dom.js';
 import { LABEL_PADDING, fitLabel, labelColumns } from './labels.js';
 import { layOut } from './layout.js';
@@ -31,6 +32,12 @@ export class Graph {
     this.width = 0;
     this.drawn = { from: 0, to: 0 };
     this.background = '';
+    this.changeFills = model.settings.fills;
+    this.highlights = svg('g');
+    /** @type {{ box: Box, label: SVGElement | undefined, ink: string }[]} */
+    this.painted = [];
+    /** @type {unknown[]} all that the drawing depends on, but for the search */
+    this.inputs = [];
     this.element.addEventListener('scroll', () => this.drawMissingRows());
   }
 
@@ -49,6 +56,12 @@ export class Graph {
     this.background = background;
     this.width = this.availableWidth();
     this.rows = layOut(model.view, model.zoom, this.width, model.fullWeight(), model.search);
+    const inputs = [model.zoom, model.view.byWidth, model.place.icicle, this.width, background, this.changeFills];
+    if (!toZoom && inputs.every((input, i) => input === this.inputs[i])) {
+      this.highlight();
+      return;
+    }
+    this.inputs = inputs;
     this.frames.replaceChildren();
     element.classList.toggle('fo-icicle', model.place.icicle);
     this.canvas.style.height = `${this.rows.length * rowHeight}px`;
@@ -105,10 +118,40 @@ export class Graph {
 
   /** @param {Box} box */
   fillOf({ frame, width }) {
-    const { settings, search, tree, zoom } = this.model;
-    let fill = settings.diffusion ? diffusedFill(settings.fills, width / this.width) : settings.fills[tree.fill[frame.name]];
-    if (search?.hits[frame.name]) fill = settings.searchColour;
-    return frame.depth < zoom.depth ? blend(fill, this.background) : fill;
+    const { isDifferential, settings, tree, view } = this.model;
+    if (isDifferential) {
+      return changeFill(this.changeFills, tree.columns.map((column) => weigh(column, view.folding.total(frame.nodes))), settings.negate);
+    }
+    return settings.diffusion ? diffusedFill(settings.fills, width / this.width) : settings.fills[tree.fill[frame.name]];
+  }
+
+  /**
+   * @param {string} fill
+   * @param {number} depth
+   */
+  faded(fill, depth) {
+    return depth < this.model.zoom.depth ? blend(fill, this.background) : fill;
+  }
+
+  /** Matches are laid over the frames, so that a search redraws nothing else. */
+  highlight() {
+    const { settings, search } = this.model;
+    /** @type {Map<string, string>} */
+    const paths = new Map();
+    for (const { box, label, ink } of this.painted) {
+      const { name, depth } = box.frame;
+      const fill = search?.hits[name] && this.faded(settings.searchColour, depth);
+      if (fill) paths.set(fill, (paths.get(fill) ?? '') + this.shape(box, depth));
+      const wanted = fill && label ? inkOn(fill) : ink;
+      if (label?.getAttribute('fill') !== wanted) label?.setAttribute('fill', wanted);
+    }
+    let thin = '';
+    for (let depth = this.drawn.from; depth < this.drawn.to; depth++) {
+      for (const span of this.rows[depth].thinMatches) thin += this.shape(span, depth);
+    }
+    this.highlights.replaceChildren(
+      ...[...paths].map(([fill, d]) => svg('path', { fill, d, stroke: settings.strokeColour || 'none' })),
+      svg('path', { class: 'fo-thin-matches', fill: settings.searchColour, d: thin }));
   }
 
   draw() {
@@ -119,30 +162,29 @@ export class Graph {
     const paths = new Map();
     const labels = svg('g', { class: 'fo-labels' });
     let thin = '';
-    let thinMatches = '';
+    this.painted = [];
     for (let depth = from; depth < to; depth++) {
       const row = this.rows[depth];
       for (const span of row.thin) thin += this.shape(span, depth);
-      for (const span of row.thinMatches) thinMatches += this.shape(span, depth);
       for (const box of row.boxes) {
         const { name } = box.frame;
-        const fill = this.fillOf(box);
+        const fill = this.faded(this.fillOf(box), depth);
         const className = settings.nameAttributes.get(name)?.className ?? '';
         const path = paths.get(fill + className) ?? { fill, class: className, d: '' };
         path.d += this.shape(box, depth);
         paths.set(fill + className, path);
         const columns = labelColumns(box.width, settings.columnWidth);
-        const label = columns > 0 && fitLabel(tree.names.shown(name), columns, settings.truncateRight);
-        if (label) {
-          const y = rounded(this.flip(depth) * settings.rowHeight + baseline);
-          labels.append(svg('text', { x: rounded(MARGIN + box.x + LABEL_PADDING), y, fill: inkOn(fill) }, label));
-        }
+        const text = columns > 0 && fitLabel(tree.names.shown(name), columns, settings.truncateRight);
+        const y = rounded(this.flip(depth) * settings.rowHeight + baseline);
+        const label = text ? labels.appendChild(svg('text', { x: rounded(MARGIN + box.x + LABEL_PADDING), y }, text)) : undefined;
+        this.painted.push({ box, label, ink: label ? inkOn(fill) : '' });
       }
     }
+    this.highlight();
     this.frames.replaceChildren(
       svg('path', { class: 'fo-thin', d: thin }),
       svg('g', { class: 'fo-boxes', stroke: settings.strokeColour || 'none' }, ...[...paths.values()].map((path) => svg('path', path))),
-      svg('path', { class: 'fo-thin-matches', fill: settings.searchColour, d: thinMatches }),
+      this.highlights,
       labels,
     );
   }

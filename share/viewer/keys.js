@@ -28,6 +28,7 @@ function keyBindings(commands) {
     ['Table of functions', { t: commands.toggleTable }],
     ['Flame or icicle', { i: commands.toggleIcicle }],
     ['Sort by name or width', { w: commands.toggleWidth }],
+    ['Widths of a differential: before, after, both', { b: commands.nextWidths }],
     ['Copy the name or the stack', { c: commands.copyName, C: commands.copyStack }],
     ['Light or dark', { d: commands.toggleTheme }],
     ['This help', { '?': commands.toggleHelp }],

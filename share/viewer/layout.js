@@ -20,7 +20,8 @@ const emptyRow = () => ({ boxes: [], thin: [], thinMatches: [] });
  */
 function addSpan(spans, x, width) {
   const last = spans.at(-1);
-  if (last && x < last.x + last.width + 0.01) last.width = Math.max(last.width, x + width - last.x);
+  // Closing gaps too small to see bounds the spans of a row, even in a chart of a million samples.
+  if (last && x < last.x + last.width + 0.25) last.width = Math.max(last.width, x + width - last.x);
   else spans.push({ x, width });
 }
 

@@ -26,6 +26,20 @@ function matchNames(names, pattern, ignoreCase) {
   return hits;
 }
 
+/**
+ * Follows each name's chain of nodes, so that a search costs what it finds and not the size of the tree.
+ * @param {Tree} tree
+ * @param {Uint8Array} hits
+ * @returns {Int32Array} a bit for each node, highest first, set if it matches
+ */
+function matchNodes({ name, lastOfName, earlier }, hits) {
+  const bits = new Int32Array((name.length >> 5) + 1);
+  for (let hit = hits.indexOf(1); hit >= 0; hit = hits.indexOf(1, hit + 1)) {
+    for (let node = lastOfName[hit]; node; node = earlier[node]) bits[node >> 5] |= 1 << (31 - (node & 31));
+  }
+  return bits;
+}
+
 /** The names that match a query, and where in the tree they are. */
 export class Search {
   /**
@@ -37,16 +51,24 @@ export class Search {
     const literal = literalPattern(query);
     let hits = matchNames(tree.names, query, ignoreCase);
     if (literal !== query && !hits.includes(1)) hits = matchNames(tree.names, literal, ignoreCase);
-    const { name } = tree;
-    const next = new Uint32Array(name.length + 1);
-    next[name.length] = name.length;
-    for (let node = name.length; node--; ) next[node] = hits[name[node]] ? node : next[node + 1];
     this.tree = tree;
     this.hits = hits;
-    /** The first match at or after each node, in preorder. */
-    this.next = next;
+    this.bits = matchNodes(tree, hits);
     /** @type {Uint32Array | undefined} */
     this.reaches = undefined;
+  }
+
+  /**
+   * The first match at or after a node, in preorder; `end` or more if there is none before `end`.
+   * @param {number} from
+   * @param {number} end
+   */
+  next(from, end) {
+    for (let node = from; node < end; node = (node | 31) + 1) {
+      const rest = this.bits[node >> 5] << (node & 31);
+      if (rest) return node + Math.clz32(rest);
+    }
+    return end;
   }
 
   /** For each node, how many frames its stack has from the outermost match on; 0 without a match. */

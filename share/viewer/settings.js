@@ -26,6 +26,7 @@ export function readSettings(profile) {
     fontFamily: text('fonttype'),
     chart: has('chart'),
     inverted: has('inverted'),
+    negate: has('negate'),
     diffusion: has('diffusion'),
     truncateRight: has('truncate-right'),
     byWidth: text('sort') === 'width',

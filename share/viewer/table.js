@@ -1,4 +1,4 @@
-import { percentText } from './amounts.js';
+import { percentText, relativeText } from './amounts.js';
 import { weighExactly } from './column.js';
 import { button, html } from './dom.js';
 import { FunctionWeights } from './functions.js';
@@ -7,7 +7,13 @@ import { literalPattern } from './search.js';
 /** @import { Model } from './model.js' */
 
 const PAGE_ROWS = 100;
-const TABLE_COLUMNS = /** @type {const} */ ([['self', 'Self'], ['total', 'Total'], ['name', 'Function']]);
+const PLAIN_HEADINGS = ['Self', 'Total', 'Function'];
+const CHANGE_HEADINGS = ['Before', 'After', 'Change', 'Function'];
+/**
+ * What each heading of a differential makes of the two columns.
+ * @type {Record<string, number[] | undefined>}
+ */
+const FACTORS = { Before: [1, 0], After: [0, 1], Change: [-1, 1] };
 
 /** The panel that lists functions. It computes nothing until it is opened. */
 export class FunctionTable {
@@ -19,8 +25,9 @@ export class FunctionTable {
     this.model = model;
     this.pick = pick;
     this.element = html('div', { class: 'fo-functions' });
-    /** @type {'self' | 'total' | 'name'} */
-    this.order = 'self';
+    this.order = model.isDifferential ? 'Change' : 'Self';
+    /** @type {'self' | 'total'} what is sorted by, and in a differential what is listed */
+    this.kind = 'self';
     this.reversed = false;
     this.limit = PAGE_ROWS;
     /** @type {FunctionWeights | undefined} */
@@ -49,7 +56,7 @@ export class FunctionTable {
 
   /** @param {FunctionWeights} weights */
   fill(weights) {
-    const ranking = weights.ranked(this.order).filter((name) => this.filter?.[name] ?? true);
+    const ranking = weights.ranked(this.order === 'Function' ? 'name' : this.kind, FACTORS[this.order]).filter((name) => this.filter?.[name] ?? true);
     if (this.reversed) ranking.reverse();
     this.rowsByQuery.clear();
     const body = html('tbody');
@@ -62,6 +69,7 @@ export class FunctionTable {
     more.hidden = ranking.length <= this.limit;
     const count = `${ranking.length.toLocaleString('en-US')} ${this.filter ? 'matching ' : ''}function${ranking.length === 1 ? '' : 's'}`;
     const caption = html('caption', {}, `${count} in the ${weights.top ? 'zoom' : 'whole profile'}`);
+    if (this.model.isDifferential) caption.append(this.kindButton(weights, 'self', 'Self'), this.kindButton(weights, 'total', 'Total'));
     this.element.replaceChildren(html('table', {}, caption, html('thead', {}, this.headings(weights)), body), more);
   }
 
@@ -76,17 +84,42 @@ export class FunctionTable {
     focused?.focus();
   }
 
+  /**
+   * @param {FunctionWeights} weights
+   * @param {'self' | 'total'} kind
+   * @param {string} label
+   */
+  kindButton(weights, kind, label) {
+    const element = button(label, `Compare ${kind} weights`, () => {
+      this.kind = kind;
+      this.refill(weights, '[aria-pressed="true"]');
+    });
+    element.setAttribute('aria-pressed', String(kind === this.kind));
+    return element;
+  }
+
   /** @param {FunctionWeights} weights */
   headings(weights) {
-    return html('tr', {}, ...TABLE_COLUMNS.map(([order, label]) => {
-      const heading = html('th', {}, button(label, `Sort by ${order}`, () => {
+    return html('tr', {}, ...(this.model.isDifferential ? CHANGE_HEADINGS : PLAIN_HEADINGS).map((order) => {
+      const heading = html('th', {}, button(order, `Sort by ${order.toLowerCase()}`, () => {
         this.reversed = order === this.order && !this.reversed;
         this.order = order;
+        if (!this.model.isDifferential) this.kind = order === 'Total' ? 'total' : 'self';
         this.refill(weights, '[aria-sort] button');
       }));
-      if (order === this.order) heading.setAttribute('aria-sort', this.reversed === (order === 'name') ? 'descending' : 'ascending');
+      if (order === this.order) heading.setAttribute('aria-sort', this.reversed === (order === 'Function') ? 'descending' : 'ascending');
       return heading;
     }));
+  }
+
+  /** @param {bigint[]} pair before and after */
+  changeCells(pair) {
+    const { amounts } = this.model;
+    return [
+      ...pair.map((weight) => html('td', { title: amounts.exact(weight) }, amounts.readable(weight))),
+      html('td', { title: amounts.change(pair, 'exact'), class: 'fo-change' },
+        amounts.change(pair, 'readable'), ' ', html('b', {}, relativeText(pair[0], pair[1]))),
+    ];
   }
 
   /**
@@ -105,7 +138,8 @@ export class FunctionTable {
     };
     const shown = tree.names.shown(name);
     const query = `^${literalPattern(tree.names.unmarked(name))}$`;
-    const row = html('tr', {}, cell('self'), cell('total'), html('td', {}, html('button', { type: 'button', title: shown }, shown)));
+    const cells = this.model.isDifferential ? this.changeCells(this.model.weighColumns(weights.measure(this.kind, name))) : [cell('self'), cell('total')];
+    const row = html('tr', {}, ...cells, html('td', {}, html('button', { type: 'button', title: shown }, shown)));
     row.addEventListener('click', () => this.pick(name, query));
     this.rowsByQuery.set(query, row);
     return row;

@@ -1,4 +1,4 @@
-import { VIEW_KINDS } from './address.js';
+import { VIEW_KINDS, WIDTH_KINDS } from './address.js';
 import { percentText } from './amounts.js';
 import { button, html } from './dom.js';
 
@@ -11,11 +11,18 @@ const VIEW_HINTS = ['Stacks from their root', 'Stacks from their leaf', 'Who cal
 function matchedText(model) {
   const { search, topDown, view, whole, zoom } = model;
   if (!search) return '';
+  if (model.isDifferential && search.hits.includes(1)) {
+    const pair = model.weighColumns(view.folding.matched(zoom, search));
+    return `Matched${model.isZoomed() ? ' in zoom' : ''}: ${model.amounts.comparison(pair, 'readable').join(' \u00b7 ')}`;
+  }
   const matched = topDown.matched(topDown.root, search);
   if (!matched) return 'No matches';
   const ofZoom = model.isZoomed() ? `${percentText(view.matched(zoom, search), zoom.total)} of zoom, ` : '';
   return `Matched: ${ofZoom}${percentText(matched, whole)} of all`;
 }
+
+/** @param {string} word */
+const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 
 /** The title and the controls above the graph. */
 export class Toolbar {
@@ -27,7 +34,11 @@ export class Toolbar {
     const { title, subtitle, metric, caveat } = model.settings;
     this.model = model;
     this.views = VIEW_KINDS.map((kind, i) =>
-      button(kind[0].toUpperCase() + kind.slice(1), `${VIEW_HINTS[i]} (${i + 1})`, () => commands.showView(kind)));
+      button(capitalised(kind), `${VIEW_HINTS[i]} (${i + 1})`, () => commands.showView(kind)));
+    this.widths = WIDTH_KINDS.map((kind) => button(capitalised(kind), `Widths from ${kind} (b)`, () => commands.showWidths(kind)));
+    this.scale = html('i');
+    const legend = html('span', { class: 'fo-legend', title: 'Colour is the change in total weight' }, 'gone', this.scale, 'new');
+    this.timeOrder = html('span', { class: 'fo-legend' }, 'Time \u2192');
     this.table = button('Functions', 'Table of functions (t)', commands.toggleTable);
     this.icicle = button('Icicle', 'Root at the top (i)', commands.toggleIcicle);
     this.byWidth = button('By width', 'Widest frames first (w)', commands.toggleWidth);
@@ -46,11 +57,18 @@ export class Toolbar {
           button('\u203a', 'Next match (n)', commands.nextMatch))),
       html('div', { class: 'fo-controls' },
         html('div', { class: 'fo-views' }, ...this.views),
+        model.isDifferential ? html('div', { class: 'fo-views', role: 'group', 'aria-label': 'Widths' }, ...this.widths) : '',
         this.table, this.icicle, this.byWidth, this.reset,
         html('div', { class: 'fo-extras' },
+          this.timeOrder, model.isDifferential ? legend : '',
           button('\u25d0', 'Light or dark (d)', commands.toggleTheme),
           button('?', 'Help (?)', commands.toggleHelp))),
       html('div', { class: 'fo-caveat' }, caveat));
+  }
+
+  /** @param {string[]} fills */
+  showScale(fills) {
+    this.scale.style.background = `linear-gradient(to ${this.model.settings.negate ? 'left' : 'right'}, ${fills})`;
   }
 
   render() {
@@ -59,11 +77,13 @@ export class Toolbar {
     /** @type {(element: HTMLElement, on: boolean) => void} */
     const press = (element, on) => element.setAttribute('aria-pressed', String(on));
     this.views.forEach((element, i) => press(element, VIEW_KINDS[i] === place.view));
+    this.widths.forEach((element, i) => press(element, WIDTH_KINDS[i] === place.widths));
     press(this.table, place.table);
     press(this.icicle, place.icicle);
     press(this.byWidth, model.view.byWidth);
     press(this.matchCase, !place.ignoreCase);
-    this.byWidth.disabled = model.isInTimeOrder();
+    this.byWidth.hidden = model.view.inTimeOrder;
+    this.timeOrder.hidden = !model.view.inTimeOrder;
     // Not `disabled`: a disabled button that has the focus swallows keys.
     this.reset.setAttribute('aria-disabled', String(!model.zoom.parent));
     if (this.input.value !== place.query) this.input.value = place.query;

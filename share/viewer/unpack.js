@@ -11,8 +11,10 @@ import { Names } from './names.js';
  * @property {Uint32Array} name of each node; 0 for the root and for a flame chart's gaps
  * @property {Uint32Array} parent of each node
  * @property {Uint32Array} end the first node after each node's subtree
+ * @property {Uint32Array} lastOfName the last node that has each name
+ * @property {Uint32Array} earlier the node before each that has the same name, or 0
  * @property {Column[]} columns one, or before and after
- * @property {Column} widths the column that is drawn
+ * @property {Column} widths what is drawn: at first, the sum of the columns
  * @property {number} decimals
  * @property {bigint} divisor a stored weight stands for `weight * divisor / 10^decimals`
  * @property {Uint32Array} fill of each name
@@ -51,6 +53,8 @@ function readNodes(nodeCount, nameCount, steps, callees, forks) {
   const name = new Uint32Array(nodeCount);
   const parent = new Uint32Array(nodeCount);
   const weighted = new Uint8Array(nodeCount);
+  const lastOfName = new Uint32Array(nameCount);
+  const earlier = new Uint32Array(nodeCount);
   // Until its subtree is complete, a node's entry counts the children still to come.
   const end = new Uint32Array(nodeCount);
   /** @type {number[][]} */
@@ -63,6 +67,8 @@ function readNodes(nodeCount, nameCount, steps, callees, forks) {
     const slot = step >>> 2 || known.push(callees.number());
     if (!(known[slot - 1] < nameCount)) throw new Error('the packed tree refers to a missing name');
     name[node] = known[slot - 1];
+    earlier[node] = lastOfName[name[node]];
+    lastOfName[name[node]] = node;
     parent[node] = open;
     weighted[node] = shape === SHAPE_PASS_THROUGH ? 0 : 1;
     open = node;
@@ -74,7 +80,7 @@ function readNodes(nodeCount, nameCount, steps, callees, forks) {
       end[open] = node + 1;
       if (!open) {
         if (node + 1 < nodeCount) throw new Error('the packed tree has nodes outside its root');
-        return { name, parent, end, weighted };
+        return { name, parent, end, lastOfName, earlier, weighted };
       }
       open = parent[open];
     } while (!--end[open]);
@@ -99,10 +105,11 @@ export function unpackTree(bytes) {
   }
   const section = () => new Cursor(header.counted());
   const names = new Names(header.counted(), nameCount);
-  const { name, parent, end, weighted } = readNodes(nodeCount, names.count, section(), section(), section());
+  const { weighted, ...nodes } = readNodes(nodeCount, names.count, section(), section(), section());
   const weights = header.counted();
   const columns = Array.from({ length: columnCount }, (_, index) => readColumn(weights, weighted, index, columnCount));
+  const widths = columnCount > 1 ? readColumn(weights, weighted, -1, columnCount) : columns[0];
   const fills = section();
   const fill = new Uint32Array(names.count).map(() => fills.number());
-  return { names, name, parent, end, columns, widths: columns[columnCount - 1], decimals, divisor, fill };
+  return { names, ...nodes, columns, widths, decimals, divisor, fill };
 }

@@ -9,6 +9,7 @@ import { weigh } from './column.js';
  * @typedef {object} Frame
  * @property {number} name
  * @property {Frame | null} parent
+ * @property {number} nth counts from 1 among siblings of one name, which only a chart has
  * @property {number} depth
  * @property {number} total
  * @property {number[] | Uint32Array} nodes
@@ -34,8 +35,10 @@ export class View {
   /**
    * @param {Tree} tree
    * @param {Folding} folding
+   * @param {boolean} inTimeOrder
    */
-  constructor(tree, folding) {
+  constructor(tree, folding, inTimeOrder = false) {
+    this.inTimeOrder = inTimeOrder;
     this.tree = tree;
     this.folding = folding;
     this.byWidth = false;
@@ -50,7 +53,7 @@ export class View {
    */
   newFrame(name, nodes, parent) {
     const total = weigh(this.tree.widths, this.folding.total(nodes));
-    return { name, parent, depth: parent ? parent.depth + 1 : 0, total, nodes, children: null, widestFirst: null };
+    return { name, parent, nth: 1, depth: parent ? parent.depth + 1 : 0, total, nodes, children: null, widestFirst: null };
   }
 
   /**
@@ -61,8 +64,10 @@ export class View {
     if (!frame.children) {
       /** @type {Frame[]} */
       const children = (frame.children = []);
+      const seen = this.inTimeOrder && new Map();
       this.folding.split(frame, (name, nodes) => {
         const child = this.newFrame(name, nodes, frame);
+        if (seen) seen.set(name, (child.nth += seen.get(name) ?? 0));
         if (child.total) children.push(child);
       });
     }
@@ -89,13 +94,26 @@ export class View {
   }
 
   /**
+   * Which sibling of its name each step of a frame's path is; empty if all are the first.
+   * @param {Frame} frame
+   */
+  nths(frame) {
+    const nths = [];
+    for (let step = frame; step.parent; step = step.parent) if (nths.length || step.nth > 1) nths.push(step.nth);
+    return nths.reverse().join('.');
+  }
+
+  /**
    * The frame at a path, or its nearest ancestor that this profile has.
    * @param {string[]} path
+   * @param {string} nths
    */
-  follow(path) {
+  follow(path, nths = '') {
+    const wanted = this.inTimeOrder ? nths.split('.') : [];
     let frame = this.root;
     for (const raw of path) {
-      const child = this.children(frame).find(({ name }) => name && this.tree.names.raw(name) === raw);
+      const which = Number(wanted[frame.depth]) || 1;
+      const child = this.children(frame).find(({ name, nth }) => name && nth === which && this.tree.names.raw(name) === raw);
       if (!child) break;
       frame = child;
     }

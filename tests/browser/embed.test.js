@@ -147,13 +147,19 @@ const AWKWARD_NAMES = [
   'node::(anonymous namespace)::PlatformWorkerThread',
 ];
 
-for (const options of [[], ['--inverted', '--sort', 'width'], ['--truncate-text-right', '--colordiffusion', '--total', '25000']]) {
-  test(`the static picture and the script agree on layout and labels: ${options.join(' ') || 'defaults'}`, async (t) => {
+const AGREEMENTS = [
+  ...[[], ['--inverted', '--sort', 'width'], ['--truncate-text-right', '--colordiffusion', '--total', '25000'], ['--flamechart']].map((options) => ['one column', options]),
+  ...[[], ['--negate', '--total', '40000']].map((options) => ['differential', options]),
+];
+
+for (const [input, options] of AGREEMENTS) {
+  test(`the static picture and the script agree on layout, colours and labels: ${input} ${options.join(' ')}`, async (t) => {
     const profile = [
       ...randomProfile(11, { stacks: 150, names: AWKWARD_NAMES, depth: 4 }),
       // Each name at many widths.
       ...AWKWARD_NAMES.flatMap((name) => Array.from({ length: 12 }, (_, depth) => [['stairs', ...Array(depth + 1).fill(name)], 130n])),
     ];
+    if (input === 'differential') profile.forEach((line, i) => line.splice(1, 1, i % 7 ? line[1] : 0n, (line[1] * BigInt(i % 5)) / 2n));
     const graph = draw(foldedText(profile), ...options);
     const fills = String(graph).match(/ fills="([^"]*)"/)[1].split(' ');
     const picture = await (await lab.visit(t, lab.publish(graph, NO_SCRIPT))).locator('.fo-picture').evaluate(drawing, fills);

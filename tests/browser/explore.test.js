@@ -194,6 +194,6 @@ test('options reach the viewer', async (t) => {
   assert.equal(await viewer.text('.fo-name'), 'Site: b');
   assert.equal(await viewer.text('.fo-total'), 'Total 75 · 37.50% of all');
   assert.equal(await viewer.button('Icicle').getAttribute('aria-pressed'), 'true');
-  assert.equal(await viewer.root.locator('.fo-boxes[stroke="#abcdef"] path[fill="#123456"]').count(), 1);
+  assert.equal(await viewer.root.locator('.fo-boxes[stroke="#abcdef"], path[stroke="#abcdef"][fill="#123456"]').count(), 2);
   assert.equal(await viewer.root.evaluate((app) => getComputedStyle(app).color), 'rgb(101, 67, 33)');
 });

@@ -23,7 +23,7 @@ export const parseFolded = (text) => text.trim().split('\n').map((line) => {
   return [stack.split(';'), BigInt(weight)];
 });
 
-export const foldedText = (profile) => profile.map(([stack, weight]) => `${stack.join(';')} ${weight}\n`).join('');
+export const foldedText = (profile) => profile.map(([stack, ...weights]) => `${stack.join(';')} ${weights.join(' ')}\n`).join('');
 
 /** The weight of the stacks that pass a test. */
 export const weightWhere = (profile, accepts = () => true) =>

@@ -22,10 +22,11 @@ test('names that share long prefixes outgrow the first buffer', () => {
   assert.deepEqual(names.map((_, i) => tree.names.raw(i + 1)), names);
 });
 
-test('a differential has two exact columns, and the last gives the widths', () => {
+test('a differential has two exact columns, and their sum gives the widths', () => {
   const tree = unpackTree(pack([[['a'], 2n ** 100n + 1n, 5n], [['b'], 2n, 6n]]));
   assert.deepEqual(tree.columns.map((column) => weighExactly(column, (sums) => sums.at(-1))), [2n ** 100n + 3n, 11n]);
-  assert.equal(tree.widths, tree.columns[1]);
+  const all = (column) => weighExactly(column, (sums) => sums.at(-1));
+  assert.equal(all(tree.widths), all(tree.columns[0]) + all(tree.columns[1]));
 });
 
 test('a tree that is cut off anywhere is refused', () => {

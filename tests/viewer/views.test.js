@@ -71,6 +71,39 @@ for (const viewKind of Object.keys(REFOLD)) {
   });
 }
 
+for (const [viewKind, refold] of Object.entries(REFOLD)) {
+  test(`${viewKind}, differential: both columns are exact whichever is drawn`, () => {
+    // Only one column is past 2^53, and some stacks are new or gone.
+    const profile = randomProfile(5).map(([stack, weight], i) => [stack, i % 3 ? weight : 0n, i % 3 === 1 ? 0n : weight * 2n ** 60n + 1n]);
+    const sides = [1, 2].map((side) => profile.map((line) => [refold(line[0]), line[side]]).filter(([stack]) => stack));
+    const model = modelOf(profile);
+    for (const [widths, drawn] of Object.entries({ before: sides[0], after: sides[1], both: sides.flat() })) {
+      model.go({ view: viewKind, subject: 'b', query: 'g', widths });
+      const { view, tree, search } = model;
+      assert.ok(framesOf(view).length > 20);
+      for (const frame of framesOf(view)) {
+        const path = view.path(frame);
+        const through = (stack) => startsWith(stack, path);
+        const matching = (stack) => through(stack) && stack.slice(Math.max(0, path.length - 1)).includes('g');
+        assert.equal(weighExactly(tree.widths, view.folding.total(frame.nodes)), weightWhere(drawn, through));
+        assert.deepEqual(model.weighColumns(view.folding.total(frame.nodes)), sides.map((side) => weightWhere(side, through)));
+        assert.deepEqual(model.weighColumns(view.folding.matched(frame, search)), sides.map((side) => weightWhere(side, matching)));
+      }
+    }
+  });
+}
+
+test('every frame of a chart has a place of its own', () => {
+  const model = modelOf(randomProfile(6), { chart: true });
+  for (const frame of framesOf(model.view).filter(({ name }) => name)) {
+    model.go({}, frame);
+    const { place } = model;
+    model.go(model.home);
+    model.go(place);
+    assert.ok(model.zoom === frame);
+  }
+});
+
 test('a query is a regular expression, or else literal text', () => {
   const model = modelOf(parseFolded('operator() 1\n f(int) 2\n Read 4\n read_[k] 8'));
   const matched = (query, ignoreCase = false) => {
