@@ -118,7 +118,7 @@ export class FunctionTable {
     return [
       ...pair.map((weight) => html('td', { title: amounts.exact(weight) }, amounts.readable(weight))),
       html('td', { title: amounts.change(pair, 'exact'), class: 'fo-change' },
-        amounts.change(pair, 'readable'), ' ', html('b', {}, relativeText(pair[0], pair[1]))),
+        html('span', {}, amounts.change(pair, 'readable')), ' ', html('b', {}, relativeText(pair[0], pair[1]))),
     ];
   }
 
