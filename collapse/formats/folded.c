@@ -98,7 +98,7 @@ static name_id without_number(struct collector *collector, name_id name)
     struct slice text = collector_text(collector, name);
     struct decimal weight;
     drop_weight(&text, &weight);
-    return collector_name(collector, text);
+    return collector_name(collector, text.size ? text : SLICE(NO_STACK));
 }
 
 static bool finish(const void *layout, struct input *input)
@@ -140,7 +140,9 @@ static void parse_dialect(struct sink *sink, enum dialect dialect)
             sink_unreadable(sink);
             continue;
         }
-        stack = slice_trim_left(stack);
+        /* ` 5 7` may be a differential's line with no stack, which only its first blank shows. */
+        if (!sink->input->own_tree || !slice_all(slice_trim_left(stack), is_numeral))
+            stack = slice_trim_left(stack);
 
         /* Sorted input shares most of each line with the line before. */
         size_t same = slice_common_prefix(previous, stack);
