@@ -15,6 +15,12 @@ const COLLAPSERS = {
   '.txt': [],
 };
 
+/** Those that do real work. */
+const OPTIONS = [
+  '--focus=a.*e', '--ignore=visit', '--hide=^[a-m]', '--skip-after=main', '--merge-recursion', '--no-comm', '--max-depth=12',
+  '--time=0.1..', '--strip-hex', '--reverse', '--flamechart', '--top', '--all --tid --addrs',
+];
+
 const RENDERERS = ['inferno-flamegraph', 'flamegraph.pl'];
 
 /** Each way gives a command that feeds a file to a program. */
@@ -57,6 +63,14 @@ export function jobsFor(name, getFile, derive) {
     const drawn = ending === '.folded' ? getFile : folded;
     jobs['fold gzip'] = () => compressedJob('gzip', getFile(), 'stackcollapse', collapsers, derive);
     jobs['draw file'] = () => ({ ...plainJob(WAYS.file, drawn(), 'flamegraph', RENDERERS), weighsOutput: true });
+    jobs['draw --reverse'] = () => plainJob(WAYS.file, drawn(), 'flamegraph', RENDERERS, '--reverse');
+    jobs['draw --flamechart'] = () => plainJob(WAYS.file, drawn(), 'flamegraph', RENDERERS, '--flamechart');
+    jobs['difffolded'] = () => plainJob(WAYS.file, drawn(), 'difffolded', ['inferno-diff-folded', 'difffolded.pl'],
+      quote(derive(drawn(), `${name}.other`, `awk 'NR % 5' ${quote(drawn())}`)));
+    jobs['fold its SVG'] = () => plainJob(WAYS.file, derive(drawn(), `${name}.svg`, `flamegraph ${quote(drawn())}`), 'stackcollapse', []);
+    for (const flags of ending === '.folded' ? [] : OPTIONS) {
+      jobs[`fold ${flags}`] = () => plainJob(WAYS.file, getFile(), `stackcollapse ${flags}`, []);
+    }
     jobs['draw pipe'] = () => plainJob(WAYS.pipe, drawn(), 'flamegraph', RENDERERS);
   }
   return Object.entries(jobs).map(([job, prepare]) => ({ name: job, prepare }));

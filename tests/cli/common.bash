@@ -29,3 +29,17 @@ frame() {
 on_terminal() {
     script -qec "$1" /dev/null
 }
+
+needs_perf() {
+    perf record -q -N -e cpu-clock -o probe.data true 2> /dev/null || skip "perf cannot record here"
+}
+
+# compile NAME FLAG...: builds tests/programs/NAME.c as ./NAME.
+compile() {
+    cc -O1 -g -fno-omit-frame-pointer "$ROOT/tests/programs/$1.c" "${@:2}" -o "$1"
+}
+
+# record ARGUMENT...: writes perf.data, leaving the user's build-id cache alone.
+record() {
+    perf record -q -N -e cpu-clock -F 2000 -o perf.data "$@"
+}

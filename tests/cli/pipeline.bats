@@ -9,7 +9,7 @@ load common
 @test "several inputs merge, whatever their formats and compression" {
     gzip -c small.folded > one.gz
     zstd -qc "$FIXTURES/perf/dso-deleted.txt" > two.zst
-    run -0 stackcollapse one.gz small.folded two.zst
+    run -0 stackcollapse -q one.gz small.folded two.zst
     [ "$output" = $'main 20\nmain;draw 60\nmain;parse;read 120\nshop;main;step 2000' ]
 }
 
@@ -64,7 +64,7 @@ load common
 @test "a graph of no samples says so, in an SVG and with status 2" {
     run -2 --separate-stderr flamegraph < /dev/null
     [[ $stderr == *"no samples"* ]]
-    [ "$(xpath <(echo "$output") 'string(//text)')" = "There are no samples to draw." ]
+    [ "$(xpath <(echo "$output") 'string(//text)')" = "there are no samples" ]
 }
 
 @test "a terminal is neither read from nor drawn on" {

@@ -46,55 +46,67 @@ const char *write_scratch(struct slice content)
     return path;
 }
 
-void run_prepare(struct run *run, const char *options, const char *path)
+void trial_prepare(struct trial *trial, const char *options, const char *path)
 {
-    *run = (struct run){.command.name = "test"};
+    *trial = (struct trial){.command.name = "test"};
     char *argv[32] = {"test", "-q", (char *)path};
-    buffer_add_text(&run->words, options);
+    buffer_add_text(&trial->words, options);
     char *rest = NULL;
-    for (size_t count = 3; (argv[count] = strtok_r(count == 3 ? buffer_string(&run->words) : NULL, " ", &rest));)
+    for (size_t count = 3; (argv[count] = strtok_r(count == 3 ? buffer_string(&trial->words) : NULL, " ", &rest));)
         count++;
-    assert_true(command_parse(&run->command, argv));
+    assert_true(command_parse(&trial->command, argv));
 }
 
-void run_load(struct run *run)
+void trial_load(struct trial *trial)
 {
-    run->profile = command_load(&run->command);
+    trial->profile = command_load(&trial->command);
 }
 
-void run_free(struct run *run)
+void trial_free(struct trial *trial)
 {
-    profile_free(run->profile);
-    diag_free(&run->command.diag);
-    command_end(&run->command);
-    buffer_free(&run->words);
+    profile_free(trial->profile);
+    diag_free(&trial->command.diag);
+    command_end(&trial->command);
+    buffer_free(&trial->words);
+}
+
+struct output capture_begin(void)
+{
+    FILE *file = allocated(tmpfile());
+    struct output output = {.fd = dup(fileno(file))};
+    fclose(file);
+    return output;
+}
+
+struct buffer capture_end(struct output *output)
+{
+    output_flush(output);
+    buffer_free(&output->text);
+    lseek(output->fd, 0, SEEK_SET);
+    return read_all(fdopen(output->fd, "rb"));
 }
 
 struct buffer folded_text(const struct profile *profile)
 {
-    FILE *file = allocated(tmpfile());
-    struct output output = {.fd = fileno(file)};
-    folded_write(profile, &output);
-    output_flush(&output);
-    buffer_free(&output.text);
-    rewind(file);
-    return read_all(file);
+    struct output output = capture_begin();
+    (profile->timeline.count ? folded_write_timeline : folded_write)(profile, &output);
+    return capture_end(&output);
 }
 
 struct buffer fold(const char *options, struct slice input)
 {
-    struct run run;
-    run_prepare(&run, options, write_scratch(input));
-    run_load(&run);
+    struct trial trial;
+    trial_prepare(&trial, options, write_scratch(input));
+    trial_load(&trial);
     struct buffer result = {0};
-    struct slice cause = buffer_slice(&run.command.diag.error);
+    struct slice cause = buffer_slice(&trial.command.diag.error);
     if (slice_starts(cause, "/dev/fd/"))
         slice_cut(cause, ": ", NULL, &cause);
-    if (run.profile)
-        result = folded_text(run.profile);
+    if (trial.profile)
+        result = folded_text(trial.profile);
     else
         buffer_printf(&result, "error: %.*s", (int)cause.size, cause.data);
-    run_free(&run);
+    trial_free(&trial);
     return result;
 }
 

@@ -22,15 +22,19 @@ struct buffer read_file(const char *path);
 const char *write_scratch(struct slice content);
 
 /* What stackcollapse would do, short of printing. Tests may change `command.reading` between the two calls. */
-struct run {
+struct trial {
     struct command command;
     struct buffer words;
     struct profile *profile; /* NULL if it failed */
 };
 
-void run_prepare(struct run *run, const char *options, const char *path);
-void run_load(struct run *run);
-void run_free(struct run *run);
+void trial_prepare(struct trial *trial, const char *options, const char *path);
+void trial_load(struct trial *trial);
+void trial_free(struct trial *trial);
+
+/* An output that gives back what was written to it. */
+struct output capture_begin(void);
+struct buffer capture_end(struct output *output);
 
 struct buffer folded_text(const struct profile *profile);
 

@@ -61,18 +61,18 @@ static int load_fixtures(void **state)
 static void expect(const struct fixture *fixture, const char *how, const char *path, unsigned threads,
                    size_t block_size)
 {
-    struct run run;
-    run_prepare(&run, fixture->options, path);
-    run.command.reading.threads = threads;
-    run.command.reading.block_size = block_size;
-    run_load(&run);
-    if (!run.profile)
-        fail_msg("%s, %s: %s", fixture->path, how, buffer_string(&run.command.diag.error));
-    struct buffer text = folded_text(run.profile);
+    struct trial trial;
+    trial_prepare(&trial, fixture->options, path);
+    trial.command.reading.threads = threads;
+    trial.command.reading.block_size = block_size;
+    trial_load(&trial);
+    if (!trial.profile)
+        fail_msg("%s, %s: %s", fixture->path, how, buffer_string(&trial.command.diag.error));
+    struct buffer text = folded_text(trial.profile);
     if (!slice_equal(buffer_slice(&text), fixture->expected))
         fail_msg("%s %s, %s, gives:\n%.600s", fixture->path, fixture->options, how, buffer_string(&text));
     buffer_free(&text);
-    run_free(&run);
+    trial_free(&trial);
 }
 
 static void each_gives_its_stacks(void **state)

@@ -83,13 +83,13 @@ static void unreadable_lines_keep_their_numbers_across_threads(void **state)
     struct buffer input = {0};
     for (int line = 1; line <= 5000; line++)
         buffer_add_text(&input, line == 3210 || line == 4000 ? "no weight here\n" : "a;b 1\n");
-    struct run run;
-    run_prepare(&run, "-n4", write_scratch(buffer_slice(&input)));
-    run.command.reading.block_size = 100;
-    run_load(&run);
-    assert_non_null(strstr(run.command.diag.notes.items[0], "skipped 2 unreadable lines, starting with line 3210"));
+    struct trial trial;
+    trial_prepare(&trial, "-n4", write_scratch(buffer_slice(&input)));
+    trial.command.reading.block_size = 100;
+    trial_load(&trial);
+    assert_non_null(strstr(trial.command.diag.notes.items[0], "skipped 2 unreadable lines, starting with line 3210"));
     assert_folds("--strict -n4", buffer_string(&input), "error: line 3210: this line cannot be read");
-    run_free(&run);
+    trial_free(&trial);
     buffer_free(&input);
 }
 
