@@ -14,7 +14,7 @@ struct record {
     weight_t digits;
     uint64_t tag;
     uint64_t time_ns; /* NO_TIME if the input has none */
-    name_id thread;   /* for flame charts; NO_NAME if not known */
+    uint32_t thread;  /* for flame charts: any number that tells the input's threads apart */
     uint32_t kept, added;
     struct metric_id metric;
     uint32_t line; /* from the start of the batch */

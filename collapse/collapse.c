@@ -6,7 +6,7 @@
 void collapse(struct command *command, unsigned top)
 {
     struct output output;
-    if (!command_open_output(command, &output))
+    if (!command_default_input(command) || !command_open_output(command, &output))
         return;
     struct profile *profile = command_load(command);
     if (!profile) {

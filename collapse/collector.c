@@ -95,6 +95,13 @@ size_t collector_choose_metric(struct collector *collector, const struct metric_
     return chosen;
 }
 
+void collector_explain(struct collector *collector, name_id frame, const char *cause)
+{
+    pthread_mutex_lock(&collector->lock);
+    VEC_NEXT(collector->health.causes) = (struct known_cause){cause, frame};
+    pthread_mutex_unlock(&collector->lock);
+}
+
 static bool fail_at(const struct input *input, uint64_t line, struct slice cause)
 {
     if (!line)

@@ -31,6 +31,7 @@ struct input {
     struct collector *collector;
     const char *name;
     struct diag *diag;
+    const void *layout;    /* what the format's `open` gave */
     struct tree *own_tree; /* if set, takes the stacks in place of the profile's tree */
     /* If set, sees each batch in order before its commit, and may change the records' metrics. */
     void (*review)(struct input *input, struct batch *batch);
@@ -61,6 +62,9 @@ struct slice collector_text(struct collector *collector, name_id name);
 /* Which of these to read: the one asked for, else the one read so far, else `usual`. `count` if none fits. */
 size_t collector_choose_metric(struct collector *collector, const struct metric_id *metrics, size_t count,
                                size_t usual);
+
+/* Records why a module has no names, for the note on nameless frames. The text is static. */
+void collector_explain(struct collector *collector, name_id frame, const char *cause);
 
 /* Takes the batch in, and clears it. */
 bool input_commit(struct input *input, struct batch *batch);

@@ -23,6 +23,9 @@ static void describe_version(const struct command *command, struct buffer *out)
 #ifdef HAVE_LIBIBERTY
     buffer_add_text(out, ", libiberty (LGPL)");
 #endif
+#ifdef HAVE_ELFUTILS
+    buffer_add_text(out, ", elfutils");
+#endif
     buffer_add_byte(out, '\n');
 }
 
@@ -62,8 +65,13 @@ bool command_parse(struct command *command, char **argv)
         return diag_misuse(&command->diag, "a flame chart cannot be a comparison");
     if (go_on && command->reading.diff && command->inputs.count != 2)
         return diag_misuse(&command->diag, "a comparison takes two profiles: BEFORE AFTER");
-    if (!go_on || command->inputs.count)
-        return go_on;
+    return go_on;
+}
+
+bool command_default_input(struct command *command)
+{
+    if (command->inputs.count)
+        return true;
     VEC_NEXT(command->inputs) = "-";
     return !isatty(STDIN_FILENO) || diag_misuse(&command->diag, "name a profile or pipe one in; see --help");
 }

@@ -24,6 +24,9 @@ struct command {
 /* False if the program should end now: after --help, or a wrong call. */
 bool command_parse(struct command *command, char **argv);
 
+/* With no input named, takes standard input, unless that is a terminal. */
+bool command_default_input(struct command *command);
+
 /* Fails if the output would replace this file, which may be NULL. */
 bool command_spares(struct command *command, const char *path);
 

@@ -2,6 +2,7 @@
 
 /* Folded text is last, because any line that ends in a number can pass for it. */
 #define FORMATS(X)                                                                                                     \
+    X(perf_data)                                                                                                       \
     X(pprof)                                                                                                           \
     X(gperftools_addresses)                                                                                            \
     X(svg)                                                                                                             \

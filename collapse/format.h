@@ -24,8 +24,15 @@ struct format {
     /* If set, the input is recognised only to be refused, with this message. */
     const char *refusal;
 
-    /* Optional. Settles what all threads must agree on. The result is read-only, and released with free(). */
+    /* Optional. May put another source, and its format, in the place of these. The caller frees the one that is left.
+     */
+    bool (*convert)(struct source **source, const struct format **format, const struct read_options *options,
+                    struct diag *diag);
+
+    /* Optional. Settles what all threads must agree on. The result is read-only, and released by `close`, or else by
+     * free(). */
     void *(*open)(const struct head *head, struct input *input);
+    void (*close)(void *layout);
 
     /* Optional. Whether a record starts at `line`, so that input cut there reads the same as when whole. With this,
      * `parse` gets blocks of whole records on any thread. Without, it gets the whole source. */

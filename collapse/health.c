@@ -40,17 +40,30 @@ void health_add(struct health *health, uint64_t tag, double weight)
     health->modules.items[map_get(&health->module_places, name) - 1].weight += weight;
 }
 
-/* From its frame, which is `[module]` or `[module <address>]`. */
-static struct slice worst_module(const struct health *health, const struct names *names)
+static name_id worst_module(const struct health *health)
 {
     struct module_weight worst = {0};
     VEC_EACH(module, health->modules)
         if (module->weight > worst.weight)
             worst = *module;
-    struct slice text = slice_from(names_text(names, worst.name), 1);
+    return worst.name;
+}
+
+/* From its frame, which is `[module]` or `[module <address>]`. */
+static struct slice module_name(const struct names *names, name_id frame)
+{
+    struct slice text = slice_from(names_text(names, frame), 1);
     if (!slice_cut_last(text, " <", &text, NULL))
         slice_cut_last(text, "]", &text, NULL);
     return text;
+}
+
+static const char *known_cause(const struct health *health, const struct names *names, struct slice module)
+{
+    VEC_EACH(cause, health->causes)
+        if (slice_equal(module_name(names, cause->name), module))
+            return cause->text;
+    return NULL;
 }
 
 static const struct advice {
@@ -82,10 +95,14 @@ void health_report(const struct health *health, const struct names *names, struc
         return;
     for (size_t i = 0; i < COUNT_OF(advice); i++) {
         double percent = 100 * health->affected[i] / health->total;
-        struct slice module = i == PROGRAM_NAMELESS ? worst_module(health, names) : SLICE("");
+        struct slice module = i == PROGRAM_NAMELESS ? module_name(names, worst_module(health)) : SLICE("");
+        const char *cause = i == PROGRAM_NAMELESS || i == KERNEL_NAMELESS ? known_cause(health, names, module) : NULL;
         if (percent >= advice[i].least_percent)
-            diag_note(diag, "%.0f%% of the weight %s%.*s. %s", percent, advice[i].symptom, SLICE_ARG(module),
-                      advice[i].cure);
+            diag_note(diag, "%.0f%% of the weight %s%.*s. %s%s", percent, advice[i].symptom, SLICE_ARG(module),
+                      !cause        ? ""
+                      : module.size ? "It "
+                                    : "The kernel ",
+                      cause ? cause : advice[i].cure);
     }
     if (health->samples < FEW_SAMPLES && health->affected[IS_SAMPLED] > 0)
         diag_note(diag, "%u sample%s too few to trust. Record for longer, or faster: `perf record -F 4999`",
@@ -96,4 +113,5 @@ void health_free(struct health *health)
 {
     map_free(&health->module_places);
     free(health->modules.items);
+    free(health->causes.items);
 }

@@ -66,6 +66,11 @@ struct health {
         name_id name;
     })
     modules;
+    VEC(struct known_cause {
+        const char *text;
+        name_id name; /* of the module's nameless frame; NO_NAME for the kernel */
+    })
+    causes;
 };
 
 void health_add(struct health *health, uint64_t tag, double weight);

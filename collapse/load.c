@@ -38,7 +38,7 @@ static bool read_stream(const struct format *format, const void *layout, struct 
     sink_begin_source(sink, source, &batch);
     format->parse(layout, sink);
     /* A source that failed is the cause of whatever the reader then missed. */
-    bool ok = source_check(source, sink->input->diag) && sink_end(sink);
+    bool ok = source_check(source, sink->input->diag) && sink->input->diag->status == EXIT_OK && sink_end(sink);
     batch_free(&batch);
     return ok;
 }
@@ -60,11 +60,17 @@ static bool refuse_unknown(const struct source *source, const struct head *head,
                      SLICE_ARG(first));
 }
 
-static bool read_source(struct collector *collector, struct source *source, struct sink *sink, bool is_before,
+static bool read_source(struct collector *collector, struct source **opened, struct sink *sink, bool is_before,
                         struct diag *diag)
 {
     struct head head;
-    const struct format *format = find_format(source, collector->options->format, &head);
+    const struct format *format = find_format(*opened, collector->options->format, &head);
+    if (format && format->convert && format->probe(&head)) {
+        if (!format->convert(opened, &format, collector->options, diag))
+            return false;
+        find_format(*opened, format, &head);
+    }
+    struct source *source = *opened;
     if (!source_check(source, diag))
         return false;
     if (head.is_whole && (!head.bytes.size || slice_all(head.bytes, is_space)))
@@ -77,12 +83,13 @@ static bool read_source(struct collector *collector, struct source *source, stru
     struct input input = {.collector = collector, .name = source->name, .diag = diag, .is_before = is_before};
     sink_begin_input(sink, &input);
     void *layout = format->open ? format->open(&head, &input) : NULL;
+    input.layout = layout;
     bool ok = format->starts_record
                   ? blocks_read(format, layout, source, sink, threads_for(collector->options, is_large(source, &head)))
                   : read_stream(format, layout, source, sink);
     ok = ok && (!format->finish || format->finish(layout, &input)) && input_finish(&input);
     input_free(&input);
-    free(layout);
+    (format->close ? format->close : free)(layout);
     return ok;
 }
 
@@ -95,7 +102,7 @@ struct profile *load_profile(const char *const *paths, size_t count, const struc
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         struct source *source = source_open(paths[i], progress, diag);
-        ok = source && read_source(&collector, source, sink, options->diff && !i, diag);
+        ok = source && read_source(&collector, &source, sink, options->diff && !i, diag);
         source_free(source);
     }
     sink_free(sink);

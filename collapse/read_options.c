@@ -60,7 +60,10 @@ const struct option_spec perf_option_specs[] = {
     {"jit", NULL, set_flag, FIELD(jit), "Mark JIT frames with _[j]"},
     {"all", NULL, set_flag, FIELD(all), "Both --kernel and --jit"},
     {"addrs", NULL, set_flag, FIELD(addrs), "Add the address to frames that have no symbol"},
-    {"srcline", NULL, set_flag, FIELD(srcline), "Add the source lines that perf script -F +srcline prints"},
+    {"srcline", NULL, set_flag, FIELD(srcline), "Add each frame's file and line; text needs perf script -F +srcline"},
+    {"inline", NULL, set_flag, FIELD(inlines), "Add inlined functions, from the binaries' debugging information"},
+    {"context", NULL, set_flag, FIELD(context), "As --inline, with each frame's file and line"},
+    {"symfs", "FOLDER", set_text, FIELD(symfs), "Look for binaries under this folder, as if it were the root"},
     {0},
 };
 

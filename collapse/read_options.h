@@ -18,6 +18,8 @@ struct read_options {
     bool diff, flame_chart, no_comm;
     bool samples, strict, no_diff, no_demangle;
     bool pid, tid, kernel, jit, all, addrs, srcline;
+    bool inlines, context;
+    const char *symfs;
     bool include_offset, no_modules;
     string_list labels;
 };

@@ -20,7 +20,7 @@ struct sink {
     struct metric_id metric; /* of the stacks to come */
     uint64_t tag;            /* these likewise; see struct record */
     uint64_t time_ns;
-    name_id thread;
+    uint32_t thread;
     unsigned traits; /* a line_reader's to set, to be remembered with its line */
     uint64_t committed_lines;
 

@@ -67,8 +67,11 @@ struct slice tidy_drop_arguments(struct slice symbol)
 
 void tidy_symbol(struct buffer *out, struct slice symbol, const struct read_options *options)
 {
+    size_t start = out->size;
     if (options->no_demangle || !demangle(out, symbol))
         demangle_rust_remains(out, tidy_drop_arguments(symbol));
+    else /* the demangler leaves a thunk its arguments */
+        out->size = start + tidy_drop_arguments(slice_from(buffer_slice(out), start)).size;
 }
 
 name_id tidy_name_in(struct sink *sink, struct slice module, struct slice symbol)

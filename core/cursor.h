@@ -21,6 +21,21 @@ static inline struct slice cursor_bytes(struct cursor *cursor, uint64_t size)
     return bytes;
 }
 
+/* These three are in the machine's own byte order. */
+#define CURSOR_READER(name, type)                                                                                      \
+    static inline type name(struct cursor *cursor)                                                                     \
+    {                                                                                                                  \
+        type value = 0;                                                                                                \
+        struct slice bytes = cursor_bytes(cursor, sizeof value);                                                       \
+        if (bytes.size)                                                                                                \
+            memcpy(&value, bytes.data, sizeof value);                                                                  \
+        return value;                                                                                                  \
+    }
+
+CURSOR_READER(cursor_u16, uint16_t)
+CURSOR_READER(cursor_u32, uint32_t)
+CURSOR_READER(cursor_u64, uint64_t)
+
 /* Unsigned LEB128. */
 static inline weight_t cursor_wide_varint(struct cursor *cursor)
 {

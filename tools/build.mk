@@ -16,10 +16,17 @@ ifeq ($(WITH_LIBIBERTY),yes)
 OWN_CPPFLAGS += -DHAVE_LIBIBERTY
 LIBRARIES += -liberty
 endif
+ifeq ($(WITH_ELFUTILS),yes)
+OWN_CPPFLAGS += -DHAVE_ELFUTILS
+LIBRARIES += -ldw -lelf
+else
+LEFT_OUT := $(filter-out %/demangle.c,$(wildcard collapse/symbols/*.c)) \
+    $(addprefix collapse/formats/perf/,inlined.c ordering.c resolver.c sample.c samples_reader.c tasks.c)
+endif
 COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -pthread -MMD -MP -c $< -o $@
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ $(LIBRARIES) $(LDLIBS) -o $@
 
-SOURCES := $(sort $(wildcard core/*.c collapse/*.c collapse/*/*.c collapse/*/*/*.c flamegraph/*.c))
+SOURCES := $(filter-out $(LEFT_OUT),$(sort $(wildcard core/*.c collapse/*.c collapse/*/*.c collapse/*/*/*.c flamegraph/*.c)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/viewer.o
 LIBRARY := $(BUILD)/libflashover.a
 

@@ -24,6 +24,7 @@ static void symbols_are_tidied(void **state)
         {"__ZN4cart5totalEi", "cart::total"},
         {"_Znwm@plt", "operator new@plt"},
         {"_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write"},
+        {"_ZThn8_N1A1fEi", "non-virtual thunk to A::f"},
         {"_Zebra", "_Zebra"},
 #endif
     };

@@ -7,6 +7,7 @@ struct perf_frame {
     struct slice address; /* in hex */
     struct slice symbol;  /* without its offset; empty if unknown */
     struct slice module;
+    struct slice offset; /* in hex, from the start of the symbol; empty if not known */
 };
 
 /* `pid` is empty if perf did not give it. */

@@ -5,6 +5,7 @@
  *                110a5 main+0xd (/opt/shop/bin/shop)
  */
 #include "collapse/format.h"
+#include "collapse/formats/perf/inlined.h"
 #include "collapse/formats/perf/script_line.h"
 
 /* A frame line is a tab and an address 16 wide; a frame on its header's line ends one blank and 16 from the last. */
@@ -13,6 +14,7 @@ enum { FRAME_ADDRESS_END = 17 };
 struct layout {
     enum anchor anchor;
     bool has_comm, has_ids, has_chains;
+    struct binaries *binaries; /* for --inline, or NULL */
 };
 
 struct frame_line {
@@ -21,7 +23,7 @@ struct frame_line {
 };
 
 /* The line cache holds threads and frames. */
-enum { FRAME, JAVA_FRAME, THREAD };
+enum { IN_JAVA = 1, ADDS_INLINED = 2, IS_CALLER = 4, THREAD = 8 };
 
 struct reader {
     const struct layout *layout;
@@ -104,7 +106,24 @@ static bool push_thread(struct reader *reader)
 static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
     struct perf_frame frame;
-    sink->traits = perf_read_frame(line, &frame) ? perf_push_frame(sink, &frame, variant == JAVA_FRAME) : 0;
+    bool is_frame = perf_read_frame(line, &frame);
+    sink->traits = is_frame ? perf_push_frame(sink, &frame, variant & IN_JAVA) : 0;
+#ifdef HAVE_ELFUTILS
+    const struct layout *layout = sink->input->layout;
+    if (is_frame && variant & ADDS_INLINED)
+        perf_push_inlined_text(sink, layout->binaries, &frame, variant & IS_CALLER);
+#endif
+}
+
+/* perf itself lists the inlined functions of a DWARF recording, at the address of the function that holds them. */
+static unsigned inlining_variant(const struct frame_line *line, const struct frame_line *callee)
+{
+    struct perf_frame own, inner;
+    if (!callee || !perf_read_frame(callee->text, &inner) || !perf_read_frame(line->text, &own))
+        return line->source_line.size ? 0 : ADDS_INLINED;
+    if (line->source_line.size || (slice_equal(own.address, inner.address) && !slice_equal(own.module, inner.module)))
+        return 0;
+    return ADDS_INLINED | (inner.address.size == 16 ? 0 : IS_CALLER); /* below the kernel is where the code stopped */
 }
 
 static void push_frame(struct sink *sink, const struct frame_line *line, unsigned variant, bool is_leaf,
@@ -151,12 +170,15 @@ static void end_sample(struct reader *reader)
         sink->metric = perf_metric(sink, header->event, header->period.size);
     }
     sink_truncate(sink, 0);
-    unsigned variant = push_thread(reader) ? JAVA_FRAME : FRAME;
+    unsigned variant = push_thread(reader) ? IN_JAVA : 0;
     /* With a call chain below it, what looks like a frame in the header is -F +addr's data address. */
     size_t leaf = reader->has_header_frame && reader->frames.count > 1;
     struct chain_check check = {0};
-    for (size_t i = reader->frames.count; i-- > leaf;)
-        push_frame(sink, &reader->frames.items[i], variant, i == leaf, &check);
+    for (size_t i = reader->frames.count; i-- > leaf;) {
+        const struct frame_line *line = &reader->frames.items[i];
+        unsigned inlining = reader->layout->binaries ? inlining_variant(line, i > leaf ? line - 1 : NULL) : 0;
+        push_frame(sink, line, variant | inlining, i == leaf, &check);
+    }
     sink->tag =
         chain_check_tag(&check, reader->frames.count ? !reader->has_header_frame || leaf : reader->layout->has_chains,
                         header->period.size);
@@ -222,7 +244,7 @@ static void read_other_line(struct reader *reader, struct slice line)
         begin_sample(reader, &header);
     } else if (reader->in_sample && reader->frames.count && is_source_line(line)) {
         slice_drop_suffix(&line, " (inlined)");
-        if (reader->sink->options->srcline)
+        if (reader->sink->options->srcline || reader->sink->options->context)
             VEC_LAST(reader->frames).source_line = slice_trim_left(line);
     } else if (layout->anchor == ANCHOR_NONE && layout->has_chains && at_start &&
                read_bare_header(layout, is_frame ? SLICE("") : line, &header)) {
@@ -334,6 +356,14 @@ static void *open_input(const struct head *head, struct input *input)
     struct census census = take_census(head);
     struct layout *layout = NEW(struct layout);
     input->has_health = true;
+    const struct read_options *options = input->collector->options;
+#ifdef HAVE_ELFUTILS
+    layout->binaries = perf_wants_inlines(options) ? binaries_new(options->symfs) : NULL;
+#else
+    if (perf_wants_inlines(options))
+        diag_note(input->diag,
+                  "this build has no elfutils, so only the inlined functions that perf script lists are shown");
+#endif
     layout->has_chains = census.tabbed_frames || census.chained_frames > census.header_frames;
     if (census.by_anchor[ANCHOR_TIME].headers || !census.lines)
         layout->anchor = ANCHOR_TIME;
@@ -345,11 +375,21 @@ static void *open_input(const struct head *head, struct input *input)
     return layout;
 }
 
+static void close_input(void *opaque)
+{
+    struct layout *layout = opaque;
+#ifdef HAVE_ELFUTILS
+    binaries_free(layout->binaries);
+#endif
+    free(layout);
+}
+
 const struct format format_perf_script = {
     .name = "perf",
     .summary = "perf script",
     .probe = probe,
     .open = open_input,
+    .close = close_input,
     .starts_record = starts_record,
     .parse = parse,
 };

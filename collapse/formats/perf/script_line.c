@@ -205,5 +205,6 @@ bool perf_read_frame(struct slice line, struct perf_frame *frame)
         }
     }
     frame->symbol = tidy_drop_offset(rest);
+    frame->offset = slice_from(rest, frame->symbol.size + strlen("+0x"));
     return true;
 }

@@ -1,0 +1,164 @@
+/* perf.data, in its file form and its pipe form. What this reader does not cover goes through `perf script`. */
+#include "collapse/format.h"
+#include "collapse/formats/perf/samples_reader.h"
+#include "core/output.h"
+#include "core/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+static enum match probe(const struct head *head)
+{
+    return slice_starts(head->bytes, "PERFILE2") || slice_starts(head->bytes, "2ELIFREP") ? MATCH_CERTAIN : MATCH_NO;
+}
+
+/* The file form has half its header at the end, and perf script wants a file too. */
+static bool make_seekable(struct source **source, struct diag *diag)
+{
+    enum { STEP = 1 << 20 };
+    if ((*source)->file_size)
+        return true;
+    struct buffer path = {0};
+    struct output copy = {.fd = process_temporary_file(&path)};
+    copy.write_error = copy.fd < 0 ? errno : 0;
+    unlink(path.data);
+    while (!copy.write_error && (copy.text.size = source_read(*source, buffer_room(&copy.text, STEP), STEP)))
+        output_flush(&copy);
+    bool ok = source_check(*source, diag) &&
+              (!copy.write_error ||
+               diag_fail(diag, "%s: cannot copy it to %s: %s", (*source)->name, path.data, strerror(copy.write_error)));
+    if (ok) {
+        const char *name = (*source)->name;
+        source_free(*source);
+        lseek(copy.fd, 0, SEEK_SET);
+        *source = source_of_fd(copy.fd, name, NULL);
+    } else if (copy.fd >= 0) {
+        close(copy.fd);
+    }
+    buffer_free(&copy.text);
+    buffer_free(&path);
+    return ok;
+}
+
+struct script {
+    pid_t pid; /* 0 once it has ended */
+    struct source *recording;
+};
+
+static size_t fill_from_script(struct source *source, char *out, size_t room)
+{
+    struct script *script = source->state;
+    size_t size = source_read(source->inner, out, room);
+    int status = size ? 0 : process_wait(script->pid);
+    script->pid = size ? script->pid : 0;
+    return status ? source_fail(source, "perf script failed with status %d", status) : size;
+}
+
+static void close_script(struct source *source)
+{
+    struct script *script = source->state;
+    if (script->pid) {
+        kill(script->pid, SIGKILL);
+        process_wait(script->pid);
+    }
+    source_free(script->recording);
+    free(script);
+}
+
+static string_list script_arguments(const struct read_options *options, const char *path, const char *reason)
+{
+    /* Through env, since perf would ask a debuginfod server that the environment names. */
+    const char *const always[] = {"env",     "DEBUGINFOD_URLS=",   "perf", "script",
+                                  "--force", "--show-lost-events", "-i",   path};
+    const char *const optional[] = {
+        options->inlines || options->context ? "--inline" : "--no-inline",
+        options->pid || options->tid ? "--fields=+pid" : NULL,
+        options->srcline || options->context ? "--fields=+srcline" : NULL,
+        options->no_demangle ? "--no-demangle" : NULL,
+        strstr(reason, "hardware trace") ? "--itrace=i100usg" : NULL,
+        options->symfs ? "--symfs" : NULL,
+        options->symfs,
+    };
+    string_list arguments = {0};
+    for (size_t i = 0; i < COUNT_OF(always); i++)
+        VEC_NEXT(arguments) = always[i];
+    for (size_t i = 0; i < COUNT_OF(optional); i++)
+        if (optional[i])
+            VEC_NEXT(arguments) = optional[i];
+    return arguments;
+}
+
+static bool start_script(struct source **source, const char *reason, const struct read_options *options,
+                         struct diag *diag)
+{
+    const char *name = (*source)->name;
+    if (!process_can_run("perf"))
+        return diag_fail(diag, "%s: reading %s takes `perf script`, and perf is not installed", name, reason);
+    int ends[2];
+    if (!make_seekable(source, diag) || (pipe(ends) != 0 && !diag_fail(diag, "%s: %s", name, strerror(errno))))
+        return false;
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    int inherited = dup((*source)->fd);
+    lseek(inherited, 0, SEEK_SET);
+    struct buffer path = {0};
+    buffer_printf(&path, "/dev/fd/%d", inherited);
+    string_list arguments = script_arguments(options, buffer_string(&path), reason);
+    struct script *script = NEW(struct script);
+    int error = process_start(&arguments, ends[1], &script->pid);
+    close(inherited);
+    close(ends[1]);
+    free(arguments.items);
+    buffer_free(&path);
+
+    script->recording = *source;
+    script->pid = error ? 0 : script->pid;
+    *source = NEW(struct source);
+    **source = (struct source){name,
+                               .fill = fill_from_script,
+                               .close = close_script,
+                               .inner = source_of_fd(ends[0], name, NULL),
+                               .state = script,
+                               .fd = -1};
+    diag_note(diag, "%s: read through `perf script`, which is slower, because of %s", name, reason);
+    return !error || diag_fail(diag, "%s: cannot start perf script: %s", name, strerror(error));
+}
+
+static bool convert(struct source **source, const struct format **format, const struct read_options *options,
+                    struct diag *diag)
+{
+    struct cursor header = {source_peek(*source, 16)};
+    cursor_u64(&header);
+    bool is_pipe_form = cursor_u64(&header) == 16;
+    struct recording recording = {0};
+    bool ok = (is_pipe_form || make_seekable(source, diag)) && recording_read(&recording, *source, diag);
+    const char *reason = recording.unsupported;
+    recording_free(&recording);
+#ifndef HAVE_ELFUTILS
+    reason = "perf.data in a build without elfutils";
+#endif
+    if (!ok || !reason)
+        return ok;
+    *format = format_named(SLICE("perf"));
+    return start_script(source, reason, options, diag);
+}
+
+static void parse(const void *layout, struct sink *sink)
+{
+#ifdef HAVE_ELFUTILS
+    struct recording recording = {0};
+    if (recording_read(&recording, sink->source, sink->input->diag))
+        perf_read_samples(&recording, sink);
+    recording_free(&recording);
+#endif
+}
+
+const struct format format_perf_data = {
+    .name = "perf-data",
+    .summary = "perf.data, from perf record",
+    .probe = probe,
+    .convert = convert,
+    .parse = parse,
+};

@@ -1,0 +1,57 @@
+#include "collapse/formats/perf/inlined.h"
+
+#include "collapse/symbols/inlines.h"
+#include "collapse/tidy.h"
+
+#include <inttypes.h>
+
+static void add_line(struct sink *sink, const struct source_frame *frame)
+{
+    if (!frame->file)
+        return;
+    struct buffer location = {0};
+    struct slice file = slice_basename(slice_of(frame->file));
+    buffer_printf(&location, "%.*s:%" PRIu64, SLICE_ARG(file), frame->line);
+    perf_add_source_line(sink, buffer_slice(&location));
+    buffer_free(&location);
+}
+
+void perf_push_inlined(struct sink *sink, struct binary *binary, uint64_t address)
+{
+    bool with_lines = sink->options->context || sink->options->srcline;
+    source_frames frames = {0};
+    inlines_at(binary, address, with_lines, &frames);
+    if (perf_wants_inlines(sink->options)) {
+        VEC_EACH(frame, frames) {
+            if (frame->function)
+                sink_push(sink, tidy_name(sink, slice_of(frame->function)));
+            add_line(sink, frame);
+        }
+    } else {
+        add_line(sink, &VEC_LAST(frames));
+    }
+    free(frames.items);
+}
+
+static bool is_at(struct sink *sink, const struct binary *binary, const struct perf_frame *frame, uint64_t address)
+{
+    const struct symbol *symbol = symbol_table_find(&binary->symbols, address);
+    uint64_t offset;
+    return symbol && (!slice_hex_to_u64(frame->offset, &offset) || offset == address - symbol->start) &&
+           tidy_name(sink, slice_of(symbol->name)) == tidy_name(sink, frame->symbol);
+}
+
+void perf_push_inlined_text(struct sink *sink, struct binaries *binaries, const struct perf_frame *frame,
+                            bool is_caller)
+{
+    uint64_t printed, address = 0;
+    if (!slice_starts(frame->module, "/") || !slice_hex_to_u64(frame->address, &printed))
+        return;
+    struct binary *binary = binaries_get(binaries, BINARY_FILE, frame->module, &(struct build_id){0});
+    binary_load(binary);
+    /* perf prints an offset in the file, and older versions an address. */
+    if (!(binary_address(binary, printed, &address) && is_at(sink, binary, frame, address)) &&
+        !is_at(sink, binary, frame, address = printed))
+        return;
+    perf_push_inlined(sink, binary, address - is_caller);
+}

@@ -1,0 +1,17 @@
+/* --inline, --context and --srcline, from the debugging information of the binaries themselves. */
+#pragma once
+
+#include "collapse/formats/perf/naming.h"
+#include "collapse/symbols/binary.h"
+
+static inline bool perf_wants_inlines(const struct read_options *options)
+{
+    return options->inlines || options->context;
+}
+
+/* With the function that holds the address on top of the stack, pushes what was inlined there. */
+void perf_push_inlined(struct sink *sink, struct binary *binary, uint64_t address);
+
+/* The same for a line of text, if its binary is still there and still has that symbol at that address. */
+void perf_push_inlined_text(struct sink *sink, struct binaries *binaries, const struct perf_frame *frame,
+                            bool is_caller);

@@ -1,0 +1,98 @@
+/* What a perf.data file says about itself: its events, the machine and the binaries' build ids. The layouts are those
+ * of Linux's include/uapi/linux/perf_event.h and tools/perf/Documentation/perf.data-file-format.txt. */
+#pragma once
+
+#include "collapse/source.h"
+#include "collapse/symbols/build_id.h"
+#include "core/cursor.h"
+#include "core/map.h"
+#include "core/names.h"
+
+enum sample_field {
+    SAMPLE_IP = 1 << 0,
+    SAMPLE_TID = 1 << 1,
+    SAMPLE_TIME = 1 << 2,
+    SAMPLE_ADDR = 1 << 3,
+    SAMPLE_READ = 1 << 4,
+    SAMPLE_CALLCHAIN = 1 << 5,
+    SAMPLE_ID = 1 << 6,
+    SAMPLE_CPU = 1 << 7,
+    SAMPLE_PERIOD = 1 << 8,
+    SAMPLE_STREAM_ID = 1 << 9,
+    SAMPLE_RAW = 1 << 10,
+    SAMPLE_BRANCH_STACK = 1 << 11,
+    SAMPLE_REGS_USER = 1 << 12,
+    SAMPLE_STACK_USER = 1 << 13,
+    SAMPLE_IDENTIFIER = 1 << 16,
+};
+
+enum record_type {
+    RECORD_MMAP = 1,
+    RECORD_LOST = 2,
+    RECORD_COMM = 3,
+    RECORD_EXIT = 4,
+    RECORD_FORK = 7,
+    RECORD_SAMPLE = 9,
+    RECORD_MMAP2 = 10,
+    RECORD_LOST_SAMPLES = 13,
+    RECORD_ATTR = 64, /* from here on they are perf's own, and not the kernel's */
+    RECORD_TRACING_DATA = 66,
+    RECORD_BUILD_ID = 67,
+    RECORD_FINISHED_ROUND = 68,
+    RECORD_AUXTRACE_INFO = 70,
+    RECORD_AUXTRACE = 71,
+    RECORD_EVENT_UPDATE = 78,
+    RECORD_FEATURE = 80,
+    RECORD_COMPRESSED = 81,
+    RECORD_COMPRESSED2 = 83,
+};
+
+enum { RECORD_HEADER_SIZE = 8, MODE_MASK = 7, MODE_KERNEL = 1, MODE_USER = 2 };
+
+struct perf_record {
+    struct slice body;
+    uint32_t type;
+    uint16_t misc;
+};
+
+/* Takes a record if all of it is there. Sets `is_damaged` if its size is impossible. */
+bool perf_take_record(struct slice *bytes, struct perf_record *record, bool *is_damaged);
+
+/* The size of what follows a record without being counted in it. */
+uint64_t perf_record_payload(const struct perf_record *record);
+
+struct perf_event {
+    uint64_t fields, period, branch_fields, user_registers;
+    struct slice name;
+    bool is_tracepoint, tags_every_record;
+};
+
+/* All zeros to start. */
+struct recording {
+    bool is_pipe_form, was_cut_short;
+    uint64_t data_start, data_end; /* the end is UINT64_MAX if not known */
+    const char *unsupported;       /* what this reader does not cover, if anything */
+
+    VEC(struct perf_event) events;
+    struct map event_places; /* by id, from 1 */
+    struct slice release;
+    struct names *built_paths;
+    VEC(struct build_id) build_ids; /* by path */
+    struct arena texts;
+};
+
+/* Consumes nothing. The file form needs a source with a file size. */
+bool recording_read(struct recording *recording, struct source *source, struct diag *diag);
+void recording_free(struct recording *recording);
+
+/* Takes in a BUILD_ID record. */
+void recording_add_build_id(struct recording *recording, const struct perf_record *record);
+
+/* Its size is 0 if the recording has none. */
+struct build_id recording_build_id(const struct recording *recording, struct slice path);
+
+/* Text that is padded with NULs. */
+static inline struct slice perf_string(struct slice padded)
+{
+    return slice_take_until(&padded, '\0');
+}

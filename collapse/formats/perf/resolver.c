@@ -1,0 +1,211 @@
+#include "collapse/formats/perf/resolver.h"
+
+#include "collapse/formats/perf/inlined.h"
+#include "collapse/symbols/unwind.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { MOST_UNWOUND = 8192, RULE_SLOTS = 1 << 15 };
+
+/* Variants in the line cache. */
+enum { IN_JAVA = 1, IS_RETURN_ADDRESS = 2, IN_KERNEL = 4 };
+
+/* Code, wherever it was mapped. Its bytes are its key in the line cache. */
+struct site {
+    struct binary *binary; /* NULL if nothing was mapped there */
+    uint64_t offset;       /* in its file; else the address itself */
+};
+
+struct step {
+    struct site site;
+    unsigned variant;
+};
+
+struct resolver {
+    const struct tasks *tasks;
+    struct sink *sink;
+    VEC(struct step) steps; /* leaf first */
+    const struct mapping *last_mapping;
+    struct cached_rule {
+        struct site site;
+        const struct unwind_rule *rule;
+    } * rules;
+};
+
+struct resolver *resolver_new(const struct tasks *tasks, struct sink *sink)
+{
+    struct resolver *resolver = NEW(struct resolver);
+    *resolver = (struct resolver){tasks, sink, .rules = NEW_ARRAY(struct cached_rule, RULE_SLOTS)};
+    return resolver;
+}
+
+void resolver_free(struct resolver *resolver)
+{
+    if (!resolver)
+        return;
+    free(resolver->steps.items);
+    free(resolver->rules);
+    free(resolver);
+}
+
+static uint64_t hash_site(const struct resolver *resolver, struct site site)
+{
+    return hash_number(site.offset + (uintptr_t)site.binary * 0x10001, resolver->sink->seed);
+}
+
+static struct site site_of(struct resolver *resolver, const struct space *space, uint64_t moment, uint64_t address)
+{
+    const struct mapping *mapping = resolver->last_mapping;
+    if (!mapping || address < mapping->start || address >= mapping->end)
+        mapping = space_find(space, address, moment);
+    if (!mapping)
+        return (struct site){NULL, address};
+    resolver->last_mapping = mapping;
+    bool is_file = mapping->binary->kind == BINARY_FILE || mapping->binary->kind == BINARY_VDSO;
+    return (struct site){mapping->binary, is_file ? address - mapping->start + mapping->file_offset : address};
+}
+
+static void add_step(struct resolver *resolver, const struct placed_sample *placed, unsigned mode, uint64_t address,
+                     bool is_return)
+{
+    struct step step = {{NULL, address}, (placed->in_java ? IN_JAVA : 0) | (mode == MODE_KERNEL ? IN_KERNEL : 0)};
+    if (mode == MODE_KERNEL || mode == MODE_USER)
+        step.site =
+            site_of(resolver, mode == MODE_USER ? placed->space : &resolver->tasks->kernel, placed->moment, address);
+    if (is_return && (perf_wants_inlines(resolver->sink->options) || resolver->sink->options->srcline))
+        step.variant |= IS_RETURN_ADDRESS;
+    frame_cache_prefetch_slot(&resolver->sink->line_cache, hash_site(resolver, step.site));
+    VEC_NEXT(resolver->steps) = step;
+}
+
+static void add_chain(struct resolver *resolver, const struct placed_sample *placed)
+{
+    /* Values this high are no addresses, but say whose the next ones are. */
+    const uint64_t first_marker = (uint64_t)-4095, kernel_marker = (uint64_t)-128, user_marker = (uint64_t)-512;
+    unsigned mode = MODE_USER;
+    bool is_return = false;
+    for (struct cursor cursor = {placed->sample.chain}; cursor.rest.size;) {
+        uint64_t address = cursor_u64(&cursor);
+        if (address >= first_marker) {
+            mode = address == kernel_marker ? MODE_KERNEL : address == user_marker ? MODE_USER : 0;
+            resolver->last_mapping = NULL;
+        } else {
+            add_step(resolver, placed, mode, address, is_return);
+        }
+        is_return = address < first_marker;
+    }
+}
+
+static const struct unwind_rule *rule_at(struct resolver *resolver, struct site site)
+{
+    struct cached_rule *cached = &resolver->rules[hash_site(resolver, site) % RULE_SLOTS];
+    if (cached->site.binary != site.binary || cached->site.offset != site.offset) {
+        uint64_t address;
+        binary_load(site.binary);
+        *cached = (struct cached_rule){
+            site, binary_address(site.binary, site.offset, &address) ? unwind_rule_at(site.binary, address) : NULL};
+    }
+    return cached->rule;
+}
+
+static void add_unwound(struct resolver *resolver, const struct placed_sample *placed)
+{
+    const struct perf_sample *sample = &placed->sample;
+    struct unwinding unwinding;
+    uint64_t mask = resolver->tasks->recording->events.items[sample->event].user_registers;
+    if (!sample->stack.size || !unwind_begin(&unwinding, sample->is_32_bit, mask, sample->registers, sample->stack))
+        return;
+    resolver->last_mapping = NULL;
+    enum unwind_result result = UNWIND_STEPPED;
+    while (result == UNWIND_STEPPED && resolver->steps.count < MOST_UNWOUND) {
+        add_step(resolver, placed, MODE_USER, unwind_address(&unwinding), false);
+        struct site site = VEC_LAST(resolver->steps).site;
+        result = site.binary ? unwind_step(&unwinding, rule_at(resolver, site)) : UNWIND_ENDED;
+    }
+    /* As perf script shows it, so that cut stacks stand apart from whole ones. */
+    if (result == UNWIND_OUT_OF_STACK)
+        VEC_NEXT(resolver->steps) = (struct step){{NULL, UINT64_MAX}};
+}
+
+/* Files spell `snd-pcm.ko` what kallsyms calls `[snd_pcm]`. */
+static bool is_module_named(struct slice path, struct slice name)
+{
+    struct slice file = slice_basename(path);
+    slice_take(&file, "[");
+    for (size_t i = 1; i + 1 < name.size; i++)
+        if (name.data[i] != (slice_at(file, i - 1) == '-' ? '_' : slice_at(file, i - 1)))
+            return false;
+    return is_one_of(slice_at(file, name.size - 2), ".]");
+}
+
+static void find_kernel_symbol(const struct resolver *resolver, struct site site, struct perf_frame *frame)
+{
+    struct binary *kernel = resolver->tasks->kernel_binary;
+    binary_load(kernel);
+    const struct symbol *symbol = symbol_table_find(&kernel->symbols, site.offset);
+    struct slice module = slice_of(symbol ? symbol->name : ""), name = slice_take_until(&module, '\t');
+    bool in_module = site.binary && site.binary != kernel;
+    /* Since the recording, another module may have been loaded at that address. */
+    if (in_module ? module.size && is_module_named(site.binary->path, module)
+                  : !module.size || slice_is(module, "[bpf]"))
+        frame->symbol = name;
+    if (frame->symbol.size && !site.binary)
+        frame->module = kernel->path;
+}
+
+static unsigned push_afresh(struct resolver *resolver, const struct step *step)
+{
+    struct sink *sink = resolver->sink;
+    struct binary *binary = step->site.binary;
+    char digits[17];
+    snprintf(digits, sizeof digits, "%" PRIx64, step->site.offset);
+    struct perf_frame frame = {slice_of(digits), SLICE(""), binary ? binary->path : SLICE("")};
+    uint64_t address = step->site.offset;
+    bool has_address = false;
+    if (step->variant & IN_KERNEL) {
+        find_kernel_symbol(resolver, step->site, &frame);
+    } else if (binary) {
+        binary_load(binary);
+        has_address = binary_address(binary, step->site.offset, &address);
+        const struct symbol *symbol =
+            has_address || binary->kind == BINARY_JIT ? symbol_table_find(&binary->symbols, address) : NULL;
+        frame.symbol = slice_of(symbol ? symbol->name : "");
+        address -= step->variant & IS_RETURN_ADDRESS && symbol && address > symbol->start;
+    }
+    unsigned traits = perf_push_frame(sink, &frame, step->variant & IN_JAVA);
+    if (has_address && frame.symbol.size && (perf_wants_inlines(sink->options) || sink->options->srcline))
+        perf_push_inlined(sink, binary, address);
+    return traits;
+}
+
+uint64_t resolver_push(struct resolver *resolver, const struct placed_sample *placed)
+{
+    struct sink *sink = resolver->sink;
+    const struct perf_event *event = &resolver->tasks->recording->events.items[placed->sample.event];
+    bool has_chain = event->fields & SAMPLE_CALLCHAIN;
+    resolver->steps.count = 0;
+    resolver->last_mapping = NULL;
+    if (has_chain) {
+        add_chain(resolver, placed);
+        add_unwound(resolver, placed);
+    } else if (event->fields & SAMPLE_IP && !event->is_tracepoint) {
+        add_step(resolver, placed, placed->sample.mode, placed->sample.ip, false);
+    }
+    struct chain_check check = {0};
+    while (resolver->steps.count) {
+        const struct step *step = &resolver->steps.items[--resolver->steps.count];
+        struct slice key = {(const char *)&step->site, sizeof step->site};
+        uint64_t hash = hash_site(resolver, step->site);
+        const struct frames *known = frame_cache_find(&sink->line_cache, hash, key, step->variant);
+        size_t depth = sink->stack.count;
+        unsigned traits = known ? known->traits : push_afresh(resolver, step);
+        if (known)
+            sink_push_frames(sink, known);
+        else
+            frame_cache_add(&sink->line_cache, hash, key, step->variant, sink->stack.items + depth,
+                            sink->stack.count - depth, traits);
+        chain_check_frame(&check, traits, VEC_LAST(sink->stack));
+    }
+    return chain_check_tag(&check, has_chain, !event->is_tracepoint);
+}

@@ -1,0 +1,267 @@
+#include "collapse/formats/perf/tasks.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define KERNEL_NAME "[kernel.kallsyms]"
+
+static void set_kernel(struct tasks *tasks, struct build_id build_id)
+{
+    if (!build_id.size)
+        build_id = recording_build_id(tasks->recording, SLICE(KERNEL_NAME));
+    tasks->kernel_binary = binaries_get(tasks->binaries, BINARY_KERNEL, SLICE(KERNEL_NAME), &build_id);
+}
+
+void tasks_init(struct tasks *tasks, struct recording *recording, struct binaries *binaries)
+{
+    *tasks = (struct tasks){recording, binaries, .kernel.users = 1, .texts = names_new()};
+    set_kernel(tasks, (struct build_id){0});
+}
+
+static void release(struct space *space)
+{
+    if (!space || --space->users)
+        return;
+    free(space->now.items);
+    free(space->past.items);
+    free(space);
+}
+
+/* Samples may still point to it. */
+static void keep_for_now(struct tasks *tasks, struct space *space)
+{
+    space->users++;
+    VEC_NEXT(tasks->changed) = space;
+}
+
+static void set_space(struct tasks *tasks, struct task *task, struct space *space)
+{
+    if (space)
+        space->users++;
+    if (task->space)
+        keep_for_now(tasks, task->space);
+    release(task->space);
+    task->space = space;
+}
+
+static struct slice keep_text(struct tasks *tasks, struct slice text)
+{
+    name_id id = names_intern(tasks->texts, text);
+    return names_text(tasks->texts, id);
+}
+
+static struct task *entry_of(struct tasks *tasks, uint32_t pid, uint32_t tid)
+{
+    if (!map_get(&tasks->places, tid)) {
+        VEC_NEXT(tasks->all) = (struct task){.pid = pid, .tid = tid, .comm = tid ? SLICE("") : SLICE("swapper")};
+        map_put(&tasks->places, tid, (uint32_t)tasks->all.count);
+    }
+    struct task *task = &tasks->all.items[map_get(&tasks->places, tid) - 1];
+    if (!task->comm.size && !task->space) {
+        char name[16];
+        snprintf(name, sizeof name, ":%" PRId32, (int32_t)tid);
+        task->comm = keep_text(tasks, slice_of(name));
+    }
+    return task;
+}
+
+struct task *tasks_get(struct tasks *tasks, uint32_t pid, uint32_t tid)
+{
+    struct task *task = entry_of(tasks, pid, tid);
+    if (task->space && task->pid == pid)
+        return task;
+    struct task *leader = entry_of(tasks, pid, pid);
+    if (!leader->space)
+        set_space(tasks, leader, NEW(struct space));
+    struct space *space = leader->space;
+    task = entry_of(tasks, pid, tid);
+    task->pid = pid;
+    task->root = NO_NAME;
+    set_space(tasks, task, space);
+    return task;
+}
+
+static size_t first_ending_after(const struct space *space, uint64_t address)
+{
+    size_t low = 0, high = space->now.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (space->now.items[middle].end <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const struct mapping *space_find(const struct space *space, uint64_t address, uint64_t moment)
+{
+    size_t at = first_ending_after(space, address);
+    if (at < space->now.count && space->now.items[at].start <= address && space->now.items[at].since <= moment)
+        return &space->now.items[at];
+    VEC_EACH(mapping, space->past)
+        if (address >= mapping->start && address < mapping->end && moment >= mapping->since && moment < mapping->until)
+            return mapping;
+    return NULL;
+}
+
+/* The new mapping covers whatever it overlaps, and the ends of that stay. */
+static void add_mapping(struct tasks *tasks, struct space *space, struct mapping added)
+{
+    added.since = ++tasks->moment;
+    size_t first = first_ending_after(space, added.start), last = first, count = 0;
+    for (; last < space->now.count && space->now.items[last].start < added.end; last++) {
+        if (!space->past.count)
+            keep_for_now(tasks, space);
+        VEC_NEXT(space->past) = space->now.items[last];
+        VEC_LAST(space->past).until = added.since;
+        tasks->past_count++;
+    }
+    struct mapping pieces[3];
+    if (last > first && space->now.items[first].start < added.start) {
+        pieces[count] = space->now.items[first];
+        pieces[count++].end = added.start;
+    }
+    pieces[count++] = added;
+    if (last > first && space->now.items[last - 1].end > added.end) {
+        pieces[count] = space->now.items[last - 1];
+        pieces[count].file_offset += added.end - pieces[count].start;
+        pieces[count++].start = added.end;
+    }
+    size_t after = space->now.count - last;
+    VEC_RESERVE(space->now, first + count + after);
+    memmove(space->now.items + first + count, space->now.items + last, after * sizeof added);
+    memcpy(space->now.items + first, pieces, count * sizeof added);
+    space->now.count = first + count + after;
+}
+
+static bool is_anonymous(struct slice path)
+{
+    return slice_starts(path, "//anon") || slice_starts(path, "/dev/zero") || slice_starts(path, "/anon_hugepage") ||
+           slice_starts(path, "[stack") || slice_starts(path, "/SYSV") || slice_is(path, "[heap]") ||
+           slice_starts(path, "[anon") || slice_starts(path, "/memfd:");
+}
+
+static struct binary *user_binary(struct tasks *tasks, uint32_t pid, struct slice path, bool is_code,
+                                  struct build_id build_id)
+{
+    char map_path[32];
+    enum binary_kind kind = slice_is(path, "[vdso]")             ? BINARY_VDSO
+                            : slice_starts(path, "/") && is_code ? BINARY_FILE
+                                                                 : BINARY_NONE;
+    if (is_anonymous(path) && is_code) {
+        snprintf(map_path, sizeof map_path, "/tmp/perf-%" PRIu32 ".map", pid);
+        path = slice_of(map_path);
+        kind = BINARY_JIT;
+    }
+    if (!build_id.size)
+        build_id = recording_build_id(tasks->recording, path);
+    return binaries_get(tasks->binaries, kind, path, &build_id);
+}
+
+static bool apply_mapping(struct tasks *tasks, const struct perf_record *record)
+{
+    enum { IS_DATA = 1 << 13, HAS_BUILD_ID = 1 << 14 };
+    struct cursor cursor = {record->body};
+    uint32_t pid = cursor_u32(&cursor), tid = cursor_u32(&cursor);
+    struct mapping mapping = {.start = cursor_u64(&cursor)};
+    uint64_t size = cursor_u64(&cursor);
+    mapping.end = mapping.start + MIN(size, ~mapping.start);
+    mapping.file_offset = cursor_u64(&cursor);
+    struct slice identity = cursor_bytes(&cursor, record->type == RECORD_MMAP2 ? 32 : 0),
+                 path = perf_string(cursor.rest);
+    if (cursor.overrun)
+        return false;
+    struct build_id build_id = build_id_of(
+        slice_first(slice_from(identity, 4), record->misc & HAS_BUILD_ID ? (uint8_t)slice_at(identity, 0) : 0));
+    bool in_kernel = (record->misc & MODE_MASK) == MODE_KERNEL;
+    if (in_kernel && slice_take(&path, KERNEL_NAME)) {
+        tasks->binaries->kernel_anchor = keep_text(tasks, path);
+        tasks->binaries->kernel_anchor_address = mapping.file_offset;
+        set_kernel(tasks, build_id);
+        mapping.binary = tasks->kernel_binary;
+    } else if (in_kernel) {
+        mapping.binary = binaries_get(tasks->binaries, BINARY_NONE, path, &build_id);
+    } else {
+        mapping.binary = user_binary(tasks, pid, path, !(record->misc & IS_DATA), build_id);
+    }
+    if (mapping.end > mapping.start)
+        add_mapping(tasks, in_kernel ? &tasks->kernel : tasks_get(tasks, pid, tid)->space, mapping);
+    return true;
+}
+
+static void apply_fork(struct tasks *tasks, uint32_t pid, uint32_t tid, struct task parent, bool copies_mappings)
+{
+    struct space *space = pid == parent.pid ? parent.space : NEW(struct space);
+    if (pid != parent.pid && copies_mappings)
+        VEC_EACH(mapping, parent.space->now)
+            VEC_NEXT(space->now) = *mapping;
+    struct task *child = entry_of(tasks, pid, tid);
+    set_space(tasks, child, space);
+    *child = (struct task){space, slice_starts(parent.comm, ":") ? child->comm : parent.comm, pid, tid};
+}
+
+bool tasks_apply(struct tasks *tasks, const struct perf_record *record)
+{
+    enum { IS_SYNTHESIZED_FORK = 1 << 13 }; /* of a process that was running already, whose own mappings follow */
+    if (record->type == RECORD_MMAP || record->type == RECORD_MMAP2)
+        return apply_mapping(tasks, record);
+    struct cursor cursor = {record->body};
+    if (record->type == RECORD_COMM) {
+        uint32_t pid = cursor_u32(&cursor), tid = cursor_u32(&cursor);
+        struct task *task = tasks_get(tasks, pid, tid);
+        *task = (struct task){task->space, keep_text(tasks, slice_trim(perf_string(cursor.rest))), pid, tid};
+    } else if (record->type == RECORD_FORK || record->type == RECORD_EXIT) {
+        uint32_t pid = cursor_u32(&cursor), parent_pid = cursor_u32(&cursor);
+        uint32_t tid = cursor_u32(&cursor), parent_tid = cursor_u32(&cursor);
+        if (record->type == RECORD_FORK) {
+            apply_fork(tasks, pid, tid, *tasks_get(tasks, parent_pid, parent_tid),
+                       !(record->misc & IS_SYNTHESIZED_FORK));
+        } else {
+            tasks_get(tasks, pid, tid)->exited_at = ++tasks->exit_count;
+            VEC_NEXT(tasks->exited) = tid;
+        }
+    }
+    return !cursor.overrun;
+}
+
+/* A thread is still sampled for a moment after its exit is recorded, so the newest of those that ended stay. */
+static void forget_exited(struct tasks *tasks)
+{
+    enum { KEPT = 1000 };
+    if (tasks->exited.count < 2 * KEPT)
+        return;
+    size_t gone = tasks->exited.count - KEPT;
+    for (size_t i = 0; i < gone; i++) {
+        struct task *task = &tasks->all.items[map_get(&tasks->places, tasks->exited.items[i]) - 1];
+        if (task->exited_at && task->exited_at + KEPT <= tasks->exit_count && task->space &&
+            (task->tid != task->pid || task->space->users == 1))
+            set_space(tasks, task, NULL);
+    }
+    memmove(tasks->exited.items, tasks->exited.items + gone, KEPT * sizeof(uint32_t));
+    tasks->exited.count = KEPT;
+}
+
+void tasks_forget_past(struct tasks *tasks)
+{
+    forget_exited(tasks);
+    VEC_EACH(space, tasks->changed) {
+        (*space)->past.count = 0;
+        release(*space);
+    }
+    tasks->changed.count = tasks->past_count = 0;
+}
+
+void tasks_free(struct tasks *tasks)
+{
+    tasks_forget_past(tasks);
+    VEC_EACH(task, tasks->all)
+        release(task->space);
+    free(tasks->kernel.now.items);
+    free(tasks->kernel.past.items);
+    free(tasks->all.items);
+    free(tasks->changed.items);
+    free(tasks->exited.items);
+    map_free(&tasks->places);
+    names_free(tasks->texts);
+}

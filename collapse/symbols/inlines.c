@@ -1,0 +1,169 @@
+/* libdw's own search goes through a whole unit for each address. This lists each unit's functions once. */
+#include "collapse/symbols/inlines.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+
+struct range {
+    uint64_t start, end;
+    size_t place; /* in the list that it belongs to */
+};
+
+typedef VEC(struct range) range_list;
+
+/* A function or an inlined call, with those inside it. */
+struct scope {
+    Dwarf_Die die;
+    range_list inner; /* of scopes */
+    bool is_indexed;
+};
+
+struct inline_index {
+    range_list units;
+    VEC(struct scope) scopes;
+};
+
+static int compare_ranges(const void *left, const void *right)
+{
+    const struct range *a = left, *b = right;
+    return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->place, b->place);
+}
+
+static void add_scope(struct inline_index *index, range_list *list, Dwarf_Die *ranged, Dwarf_Die die)
+{
+    size_t before = list->count;
+    Dwarf_Addr base, start, end;
+    /* Code that the linker threw away is left at address 0. */
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(ranged, next, &base, &start, &end)) > 0;)
+        if (start && start < end)
+            VEC_NEXT(*list) = (struct range){start, end, index->scopes.count};
+    if (list->count > before)
+        VEC_NEXT(index->scopes) = (struct scope){die};
+}
+
+static struct inline_index *index_units(Dwarf *dwarf)
+{
+    struct inline_index *index = NEW(struct inline_index);
+    Dwarf_Die die, split;
+    uint8_t type;
+    for (Dwarf_CU *unit = NULL; dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, &split) == 0;)
+        add_scope(index, &index->units, &die, type == DW_UT_skeleton && split.addr ? split : die);
+    VEC_SORT(index->units, compare_ranges);
+    return index;
+}
+
+static bool may_hold_functions(int tag)
+{
+    return tag == DW_TAG_namespace || tag == DW_TAG_lexical_block || tag == DW_TAG_module ||
+           tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type ||
+           tag == DW_TAG_enumeration_type || tag == DW_TAG_try_block || tag == DW_TAG_catch_block;
+}
+
+/* A unit holds functions, even those declared inside others, such as lambdas. A function holds inlined calls. */
+static void index_scope(struct inline_index *index, size_t place, bool is_unit)
+{
+    range_list inner = {0};
+    VEC(Dwarf_Die) pending = {0};
+    VEC_NEXT(pending) = index->scopes.items[place].die;
+    while (pending.count) {
+        Dwarf_Die parent = pending.items[--pending.count], die;
+        for (int status = dwarf_child(&parent, &die); status == 0; status = dwarf_siblingof(&die, &die)) {
+            int tag = dwarf_tag(&die);
+            if (tag == DW_TAG_subprogram && dwarf_hasattr(&die, DW_AT_declaration))
+                continue;
+            if (tag == (is_unit ? DW_TAG_subprogram : DW_TAG_inlined_subroutine))
+                add_scope(index, &inner, &die, die);
+            if (may_hold_functions(tag) || (is_unit && tag == DW_TAG_subprogram))
+                VEC_NEXT(pending) = die;
+        }
+    }
+    free(pending.items);
+    VEC_SORT(inner, compare_ranges);
+    index->scopes.items[place].inner = inner;
+    index->scopes.items[place].is_indexed = true;
+}
+
+static bool find_range(const range_list *list, uint64_t address, size_t *place)
+{
+    size_t low = 0, high = list->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (list->items[middle].start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (!low || address >= list->items[low - 1].end)
+        return false;
+    *place = list->items[low - 1].place;
+    return true;
+}
+
+static const char *name_of(Dwarf_Die *die)
+{
+    static const unsigned attributes[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name};
+    Dwarf_Attribute attribute;
+    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
+        const char *name = dwarf_formstring(dwarf_attr_integrate(die, attributes[i], &attribute));
+        if (name)
+            return name;
+    }
+    return "[unknown]";
+}
+
+static void set_call_site(struct source_frame *caller, Dwarf_Die *unit, Dwarf_Die *call)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word file;
+    Dwarf_Files *files;
+    if (dwarf_formudata(dwarf_attr(call, DW_AT_call_file, &attribute), &file) == 0 &&
+        dwarf_formudata(dwarf_attr(call, DW_AT_call_line, &attribute), &caller->line) == 0 &&
+        dwarf_getsrcfiles(unit, &files, NULL) == 0)
+        caller->file = dwarf_filesrc(files, file, NULL, NULL);
+}
+
+static void descend(struct inline_index *index, size_t place, uint64_t address, bool with_lines, source_frames *frames)
+{
+    Dwarf_Die unit = index->scopes.items[place].die;
+    for (size_t depth = 0;; depth++) {
+        if (!index->scopes.items[place].is_indexed)
+            index_scope(index, place, !depth);
+        if (!find_range(&index->scopes.items[place].inner, address, &place))
+            break;
+        Dwarf_Die *die = &index->scopes.items[place].die;
+        if (depth && with_lines)
+            set_call_site(&VEC_LAST(*frames), &unit, die);
+        if (depth)
+            VEC_NEXT(*frames) = (struct source_frame){name_of(die)};
+    }
+    Dwarf_Line *row = with_lines ? dwarf_getsrc_die(&unit, address) : NULL;
+    int line;
+    if (row && dwarf_lineno(row, &line) == 0) {
+        VEC_LAST(*frames).file = dwarf_linesrc(row, NULL, NULL);
+        VEC_LAST(*frames).line = (uint64_t)line;
+    }
+}
+
+void inlines_at(struct binary *binary, uint64_t address, bool with_lines, source_frames *frames)
+{
+    frames->count = 0;
+    VEC_NEXT(*frames) = (struct source_frame){0};
+    pthread_mutex_lock(&binary->lock);
+    if (!binary->inline_index)
+        binary->inline_index = index_units(binary_dwarf(binary));
+    size_t unit;
+    if (find_range(&binary->inline_index->units, address, &unit))
+        descend(binary->inline_index, unit, address, with_lines, frames);
+    pthread_mutex_unlock(&binary->lock);
+}
+
+void inline_index_free(struct inline_index *index)
+{
+    if (!index)
+        return;
+    VEC_EACH(scope, index->scopes)
+        free(scope->inner.items);
+    free(index->scopes.items);
+    free(index->units.items);
+    free(index);
+}

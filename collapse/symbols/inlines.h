@@ -1,0 +1,18 @@
+/* The functions that were inlined at an address, and their source lines, from DWARF. */
+#pragma once
+
+#include "collapse/symbols/binary.h"
+
+/* The texts last as long as the binary. */
+struct source_frame {
+    const char *function; /* perhaps mangled; NULL for the first, which is the function that the address is in */
+    const char *file;     /* NULL if not known */
+    uint64_t line;
+};
+
+typedef VEC(struct source_frame) source_frames;
+
+/* Replaces `frames` with at least one, outermost first. The binary must be loaded. */
+void inlines_at(struct binary *binary, uint64_t address, bool with_lines, source_frames *frames);
+
+void inline_index_free(struct inline_index *index);

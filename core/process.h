@@ -1,0 +1,20 @@
+/* Starting other programs, never through a shell. */
+#pragma once
+
+#include "core/options.h"
+
+#include <sys/types.h>
+
+/* Runs the program that the first argument names, found on PATH. `output_fd` becomes its standard output, unless it
+ * is -1. Gives 0, or an errno value. */
+int process_start(const string_list *arguments, int output_fd, pid_t *pid);
+
+/* As a shell gives it: the exit status, or 128 plus the signal. */
+int process_status(int wait_status);
+int process_wait(pid_t pid);
+
+/* Whether a name leads to something that can be run. */
+bool process_can_run(const char *name);
+
+/* Makes a private, empty file in the temporary folder, and gives its descriptor, or -1. */
+int process_temporary_file(struct buffer *path);
