@@ -45,8 +45,24 @@ function compressedJob(tool, file, ours, peers, derive) {
   return { ...job, ours: WAYS.file(ours, packed) };
 }
 
+/** From the recording to the SVG. Its binaries must still be where they were. */
+function recordingJobs(getFile) {
+  const job = (ours, script) => () => ({
+    ...plainJob(WAYS.file, getFile(), ours, []),
+    peers: [{
+      needs: ['perf', 'inferno-collapse-perf', 'inferno-flamegraph'],
+      command: `perf script ${script} -i ${quote(getFile())} | inferno-collapse-perf | inferno-flamegraph`,
+    }],
+  });
+  return [
+    { name: 'draw file', prepare: job('flamegraph', '--no-inline') },
+    { name: 'draw --inline', prepare: job('flamegraph --inline', '--inline') },
+  ];
+}
+
 /** Each job is prepared only if it is run, since that can mean writing large files. */
 export function jobsFor(name, getFile, derive) {
+  if (name.endsWith('.perf.data')) return recordingJobs(getFile);
   const ending = Object.keys(COLLAPSERS).find((each) => name.endsWith(each));
   if (!ending) return [];
   const collapsers = COLLAPSERS[ending];

@@ -37,7 +37,7 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy $(HEADERS)
 	@mkdir -p $(@D) && touch $@
 
 lint: node_modules $(C_FILES:%.c=$(BUILD)/tidy/%.ok)
-	clang-format --dry-run --Werror $(C_FILES) $(HEADERS)
+	clang-format --dry-run --Werror $(C_FILES) $(HEADERS) $(wildcard tests/*/*.cpp)
 	npm run lint
 
 format:
