@@ -153,7 +153,7 @@ static bool is_accepted(struct input *input, const struct record *record)
 {
     struct collector *collector = input->collector;
     bool in_window = !collector->options->time.is_set || is_in_window(input, record);
-    if (record->only_if_asked && !collector->options->metric) {
+    if (record->only_if_asked && !collector->options->metric && record->metric.name != collector->profile->metric) {
         note_offer(collector, record->metric.name);
         return false;
     }
@@ -316,6 +316,8 @@ static bool report_metrics(struct collector *collector, struct diag *diag)
     else if (others.size && (!asked || collector->has_unlike_input) && profile->metric)
         diag_note(diag, "weighed by %s; left out: %s (choose with --metric)",
                   profile_text(profile, profile->metric).data, buffer_string(&others));
+    else if (others.size && !asked)
+        diag_note(diag, "left out: %s (choose with --metric)", buffer_string(&others));
     buffer_free(&others);
     return ok;
 }

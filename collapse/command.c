@@ -1,5 +1,6 @@
 #include "collapse/command.h"
 
+#include "collapse/format.h"
 #include "collapse/load.h"
 #include "collapse/progress.h"
 
@@ -12,6 +13,7 @@ static const struct option_spec general_specs[] = {
      .letter = 'o'},
     {"quiet", NULL, set_flag, FIELD(quiet), "Print no notes and no progress", .letter = 'q'},
     {"verbose", NULL, set_nothing, 0, "Accepted for inferno's sake: notes are printed anyway", .letter = 'v'},
+    {"list-formats", NULL, set_flag, FIELD(list_formats), "Show the formats that can be read"},
     {"help", NULL, set_flag, FIELD(help), "Show this help", .letter = 'h', .classic = true},
     {"version", NULL, set_flag, FIELD(version), "Show the version and what was built in", .letter = 'V'},
     {0},
@@ -19,7 +21,8 @@ static const struct option_spec general_specs[] = {
 
 static void describe_version(const struct command *command, struct buffer *out)
 {
-    buffer_printf(out, "%s (Flashover) %s\nBuilt with: expat, zlib, zstd, xxHash", command->name, FLASHOVER_VERSION);
+    buffer_printf(out, "%s (Flashover) %s\nBuilt with: expat, jansson, zlib, zstd, xxHash", command->name,
+                  FLASHOVER_VERSION);
 #ifdef HAVE_LIBIBERTY
     buffer_add_text(out, ", libiberty (LGPL)");
 #endif
@@ -36,6 +39,10 @@ static void inform(struct command *command, const struct option_group *groups)
     if (command->help) {
         buffer_printf(&output.text, "Usage: %s %s\n\n%s\n", command->name, command->usage, command->summary);
         options_describe(groups, &output.text);
+    } else if (command->list_formats) {
+        for (const struct format *const *format = formats; *format; format++)
+            if (!(*format)->refusal)
+                buffer_printf(&output.text, "%-21s %s\n", (*format)->name, (*format)->summary);
     } else {
         describe_version(command, &output.text);
     }
@@ -56,7 +63,7 @@ bool command_parse(struct command *command, char **argv)
     VEC_NEXT(groups) = (struct option_group){"General", general_specs, command};
     VEC_NEXT(groups) = (struct option_group){0};
     bool go_on = options_parse(groups.items, argv + (argv[0] != NULL), &command->inputs, &command->diag);
-    if (go_on && (command->help || command->version)) {
+    if (go_on && (command->help || command->version || command->list_formats)) {
         inform(command, groups.items);
         go_on = false;
     }

@@ -16,7 +16,7 @@ struct command {
     struct filter_options filters;
     string_list inputs;
     const char *output_path;
-    bool quiet, help, version;
+    bool quiet, help, version, list_formats;
     struct diag diag;
     const char *why_empty; /* for when the profile that was loaded has no weight */
 };

@@ -7,6 +7,10 @@
     X(gperftools_addresses)                                                                                            \
     X(svg)                                                                                                             \
     X(oprofile_xml)                                                                                                    \
+    X(xctrace)                                                                                                         \
+    X(cpuprofile)                                                                                                      \
+    X(speedscope)                                                                                                      \
+    X(chrome_trace)                                                                                                    \
     X(perf_report)                                                                                                     \
     X(pprof_raw)                                                                                                       \
     X(pprof_traces)                                                                                                    \
@@ -17,7 +21,19 @@
     X(go_dump)                                                                                                         \
     X(vtune)                                                                                                           \
     X(oprofile)                                                                                                        \
+    X(apple_sample)                                                                                                    \
+    X(instruments)                                                                                                     \
+    X(visual_studio)                                                                                                   \
+    X(ghc)                                                                                                             \
+    X(bpftrace)                                                                                                        \
+    X(systemtap)                                                                                                       \
+    X(eu_stack)                                                                                                        \
+    X(gdb)                                                                                                             \
+    X(faulthandler)                                                                                                    \
+    X(jstack)                                                                                                          \
+    X(java_exceptions)                                                                                                 \
     X(perf_script)                                                                                                     \
+    X(bcc)                                                                                                             \
     X(dtrace)                                                                                                          \
     X(fgprof)                                                                                                          \
     X(gperftools_collapsed)                                                                                            \
@@ -77,4 +93,16 @@ struct slice probe_find(const struct head *head, bool (*test)(struct slice line)
         if (line.size && test(line))
             return slice_between(line.data, slice_end(head->text));
     return SLICE("");
+}
+
+const struct format *format_confirm(const struct format *named, const struct head *head, bool *wants_more)
+{
+    enum match match = named->probe(head);
+    *wants_more = match == MATCH_MORE;
+    for (const struct format *const *format = formats; *format && match != MATCH_CERTAIN; format++) {
+        struct slice name = slice_of((*format)->name);
+        if (slice_take(&name, named->name) && slice_starts(name, "-") && (*format)->probe(head) == MATCH_CERTAIN)
+            return *format;
+    }
+    return named;
 }

@@ -53,6 +53,9 @@ void format_list_names(struct buffer *out);
 /* NULL if none fits. Sets `wants_more` if a longer head could change the answer. */
 const struct format *format_detect(const struct head *head, bool *wants_more);
 
+/* The format that the user named, or another of its family if the head is plainly that: `perf` covers `perf-data`. */
+const struct format *format_confirm(const struct format *named, const struct head *head, bool *wants_more);
+
 /* For probes: takes the next line of the head, and gives up after `*budget` lines. */
 static inline bool probe_line(struct slice *text, struct slice *line, size_t *budget)
 {

@@ -20,8 +20,9 @@ static const struct format *find_format(struct source *source, const struct form
 {
     for (size_t size = FIRST_HEAD_SIZE;; size = MIN(size * 16, (size_t)MAX_RECORD_SIZE + 1)) {
         *head = peek_head(source, size);
-        bool wants_more = forced && forced->probe(head) == MATCH_MORE;
-        const struct format *format = forced ? forced : format_detect(head, &wants_more);
+        bool wants_more = false;
+        const struct format *format =
+            forced ? format_confirm(forced, head, &wants_more) : format_detect(head, &wants_more);
         if (!wants_more || head->is_whole || size > MAX_RECORD_SIZE)
             return format;
     }

@@ -67,17 +67,40 @@ const struct option_spec perf_option_specs[] = {
     {0},
 };
 
+static bool clear_flag(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    *(bool *)field = false;
+    return true;
+}
+
+static bool set_ghc_metric(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    return set_text(spec, spec->name, field, allowed);
+}
+
 const struct option_spec other_option_specs[] = {
     {"sample_index", "NAME", set_text, FIELD(metric), "pprof: the same as --metric"},
     {"label", "KEY", set_list, FIELD(labels), "pprof: add this label of each sample as a root frame; may be repeated"},
     {"includeoffset", NULL, set_flag, FIELD(include_offset), "DTrace: keep the offsets of callers"},
-    {"no-modules", NULL, set_flag, FIELD(no_modules), "DTrace, VTune: leave the module out of each frame"},
+    {"no-modules", NULL, set_flag, FIELD(no_modules), "DTrace, VTune, sample: leave the module out of each frame"},
+    {"state", "STATE", set_list, FIELD(states),
+     "jstack: count the threads in this state too, or in all; may be repeated"},
+    {"no-include-tname", NULL, set_flag, FIELD(no_thread_names), "jstack: leave out the threads' names"},
+    {"include-tname", NULL, clear_flag, FIELD(no_thread_names), "jstack: keep them, which is the default"},
+    {"include-tid", NULL, set_flag, FIELD(tid), "jstack: keep the number at the end of a thread's name"},
+    {"no-include-tid", NULL, clear_flag, FIELD(tid), "jstack: drop it, which is the default"},
+    {"shorten-pkgs", NULL, set_flag, FIELD(shorten_packages), "Java: cut each part of a package to one letter"},
+    {"no-shorten-pkgs", NULL, clear_flag, FIELD(shorten_packages), "Java: keep them whole, which is the default"},
+    {"no-pkgs", NULL, set_flag, FIELD(no_packages), "Java: leave out the packages"},
+    {"alloc", NULL, set_ghc_metric, FIELD(metric), "GHC: the same as --metric alloc", .alias = "bytes"},
+    {"ticks", NULL, set_ghc_metric, FIELD(metric), "GHC: the same as --metric ticks"},
     {0},
 };
 
 void read_options_free(struct read_options *options)
 {
     free(options->labels.items);
+    free(options->states.items);
 }
 
 unsigned threads_for(const struct read_options *options, bool is_large)

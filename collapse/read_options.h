@@ -21,7 +21,8 @@ struct read_options {
     bool inlines, context;
     const char *symfs;
     bool include_offset, no_modules;
-    string_list labels;
+    bool no_thread_names, shorten_packages, no_packages;
+    string_list labels, states;
 };
 
 extern const struct option_spec read_option_specs[], perf_option_specs[], other_option_specs[];

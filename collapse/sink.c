@@ -41,7 +41,8 @@ void sink_begin_block(struct sink *sink, struct slice text, struct batch *batch)
     sink->metric = (struct metric_id){0};
     sink->committed_lines = 0;
     sink->time_ns = NO_TIME;
-    sink->thread = NO_NAME;
+    sink->thread = 0;
+    sink->only_if_asked = false;
     sink_truncate(sink, 0);
 }
 
@@ -150,6 +151,7 @@ void sink_emit_to(struct sink *sink, enum column column, struct decimal weight)
         .tag = sink->tag,
         .time_ns = sink->time_ns,
         .thread = sink->thread,
+        .only_if_asked = sink->only_if_asked,
         .line = (uint32_t)line_in_batch(sink),
     };
     sink->stack.count = sink->unchanged = depth;

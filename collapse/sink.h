@@ -21,6 +21,7 @@ struct sink {
     uint64_t tag;            /* these likewise; see struct record */
     uint64_t time_ns;
     uint32_t thread;
+    bool only_if_asked;
     unsigned traits; /* a line_reader's to set, to be remembered with its line */
     uint64_t committed_lines;
 

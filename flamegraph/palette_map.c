@@ -24,11 +24,10 @@ static const char *read_line(void *context, struct slice line)
     return NULL;
 }
 
-bool palette_map_read(struct palette_map *map, struct diag *diag)
+bool palette_map_read(struct palette_map *map, const char *path, struct diag *diag)
 {
-    *map = (struct palette_map){.names = names_new()};
-    return (access(PALETTE_MAP_PATH, F_OK) != 0 && errno == ENOENT) ||
-           table_file_read(PALETTE_MAP_PATH, read_line, map, diag);
+    *map = (struct palette_map){path, names_new()};
+    return (access(path, F_OK) != 0 && errno == ENOENT) || table_file_read(path, read_line, map, diag);
 }
 
 color palette_map_color(struct palette_map *map, struct slice name, color fresh)
@@ -49,7 +48,7 @@ bool palette_map_write(const struct palette_map *map, struct diag *diag)
     struct output output;
     if (!map->has_changed)
         return true;
-    if (!output_open(&output, PALETTE_MAP_PATH, diag))
+    if (!output_open(&output, map->path, diag))
         return false;
     size_t count = names_count(map->names) - 1;
     name_id *sorted = NEW_ARRAY(name_id, count);

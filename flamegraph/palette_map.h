@@ -8,6 +8,7 @@
 #define PALETTE_MAP_PATH "palette.map"
 
 struct palette_map {
+    const char *path;
     struct names *names;
     VEC(struct slice) values; /* by name, as written: one that is no colour to us may be one to another tool */
     struct arena texts;
@@ -15,7 +16,7 @@ struct palette_map {
 };
 
 /* An absent file is an empty map. Free the map even if this fails. */
-bool palette_map_read(struct palette_map *map, struct diag *diag);
+bool palette_map_read(struct palette_map *map, const char *path, struct diag *diag);
 
 /* The name's colour in the map, where `fresh` is put if it has none. */
 color palette_map_color(struct palette_map *map, struct slice name, color fresh);

@@ -1,5 +1,5 @@
 # Tests, linters, the benchmark and the demo.
-.PHONY: test test-programs test-unit test-cli test-viewer test-sanitizers lint format bench demo
+.PHONY: test test-programs test-unit test-cli test-viewer test-sanitizers fuzz lint format bench demo
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 C_FILES := $(SOURCES) $(wildcard tests/*/*.c bench/*.c)
@@ -28,8 +28,19 @@ test-viewer: all node_modules
 	FLASHOVER_BIN=$(BUILD) npm test
 
 test-sanitizers:
-	$(MAKE) BUILD=$(BUILD)/asan CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' test-programs
-	$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' test-programs
+	CUT_STRIDE=97 $(MAKE) BUILD=$(BUILD)/asan CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' test-programs
+	CUT_STRIDE=997 $(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' test-programs
+
+$(BUILD)/tests/fuzz: $(BUILD)/obj/tests/fuzz/fuzz.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) -fsanitize=fuzzer
+
+# make fuzz [FUZZ='libFuzzer options'] [TARGETS='perf gdb']
+FUZZ ?= -max_total_time=300
+fuzz: all
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' \
+	    $(BUILD)/fuzz/tests/fuzz
+	tests/fuzz/run $(BUILD) '$(FUZZ)' $(TARGETS)
 
 # A stamp for each file lets make run clang-tidy in parallel, and only on what changed.
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(HEADERS)

@@ -288,6 +288,7 @@ static void parse(const void *layout, struct sink *sink)
 
 const struct format format_vtune = {
     .name = "vtune",
+    .aliases = "vtune-mc",
     .summary = "Intel VTune: top-down, callstacks and hotspots reports",
     .probe = probe,
     .parse = parse,

@@ -1,0 +1,150 @@
+/* bpftrace's maps. Each map is a metric, and keys that are no stacks become root frames:
+ *
+ *     @cpu[
+ *         vfs_write+12
+ *         ksys_write+95
+ *     , shop]: 7
+ */
+#include "collapse/format.h"
+#include "collapse/tidy.h"
+
+struct reader {
+    struct sink *sink;
+    bool has_stacks; /* the input, somewhere */
+    bool in_keys, in_histogram, has_empty_key;
+    VEC(name_id) keys;
+};
+
+static bool is_entry(struct slice line)
+{
+    if (!slice_take(&line, "@"))
+        return false;
+    slice_take_while(&line, is_word);
+    return slice_starts(line, "[");
+}
+
+static bool opens_stack(struct slice line)
+{
+    return is_entry(line) && is_one_of(slice_last(line), "[,");
+}
+
+static enum match probe(const struct head *head)
+{
+    struct slice rest = probe_find(head, is_entry), line = slice_take_line(&rest);
+    return opens_stack(line) || slice_holds(line, "]:") ? MATCH_CERTAIN : MATCH_NO;
+}
+
+static void *open_input(const struct head *head, struct input *input)
+{
+    bool *has_stacks = NEW(bool);
+    *has_stacks = !head->is_whole || slice_holds(head->text, "\n]") || slice_holds(head->text, "\n,");
+    return has_stacks;
+}
+
+static bool starts_record(const void *layout, struct slice previous, struct slice line)
+{
+    return is_entry(line);
+}
+
+/* `name+12`, or in perf mode `ADDRESS name+12 (MODULE)` */
+static void read_frame(struct sink *sink, struct slice line, unsigned variant)
+{
+    struct slice symbol = slice_trim_left(line), rest = symbol, module = SLICE("");
+    if (slice_take_while(&rest, is_hex).size >= 6 && slice_take(&rest, " ")) {
+        symbol = rest;
+        if (slice_last(rest) == ')' && slice_cut_last(rest, " (", &symbol, &module))
+            module.size--;
+    }
+    rest = symbol;
+    if (slice_drop_while(&rest, is_digit).size && slice_drop_suffix(&rest, "+"))
+        symbol = rest;
+    sink_push(sink, module.size && slice_starts(symbol, "0x") ? tidy_nameless_name(sink, module)
+                                                              : tidy_name(sink, tidy_drop_offset(symbol)));
+}
+
+static void add_keys(struct reader *reader, struct slice text)
+{
+    do {
+        struct slice key = slice_trim(slice_take_until(&text, ','));
+        reader->has_empty_key |= !key.size;
+        if (key.size && reader->keys.count <= MAX_DEPTH)
+            VEC_NEXT(reader->keys) = sink_name(reader->sink, key);
+    } while (text.size);
+}
+
+static void close_keys(struct reader *reader)
+{
+    struct sink *sink = reader->sink;
+    /* A map with no stacks is read only if asked for. An empty key is a stack that could not be taken. */
+    sink->only_if_asked = reader->has_stacks && !sink->stack.count && !reader->has_empty_key;
+    while (reader->keys.count)
+        sink_push_process(sink, reader->keys.items[--reader->keys.count]);
+    sink_reverse(sink, 0);
+    reader->in_keys = false;
+}
+
+/* `7`, or stats()'s `count 2, average 3, total 7` */
+static void emit_value(struct sink *sink, struct slice text)
+{
+    slice_drop_suffix(&text, " }");
+    struct slice number = slice_drop_word(&text);
+    bool is_negative = slice_take(&number, "-");
+    struct decimal value;
+    if (decimal_parse(number, &value) && !value.decimals)
+        sink_emit_signed(sink, value.digits, is_negative);
+    else
+        sink_unreadable(sink);
+}
+
+static void read_keys(struct reader *reader, struct slice line)
+{
+    struct slice keys = line, value;
+    bool closes = slice_cut_last(line, "]:", &keys, &value);
+    reader->has_empty_key |= slice_last(slice_trim_right(keys)) == ',';
+    add_keys(reader, keys);
+    if (!closes)
+        return;
+    close_keys(reader);
+    if (!(reader->in_histogram = !value.size))
+        emit_value(reader->sink, value);
+}
+
+static void parse(const void *has_stacks, struct sink *sink)
+{
+    struct reader reader = {sink, *(const bool *)has_stacks};
+    for (struct slice line, bucket; sink_line(sink, &line);) {
+        if (is_entry(line)) {
+            if (reader.in_keys)
+                sink_unreadable(sink);
+            sink_truncate(sink, 0);
+            sink->metric = sink_metric(sink, slice_take_until(&line, '['), SLICE(""));
+            reader.in_keys = true;
+            reader.keys.count = reader.has_empty_key = 0;
+            read_keys(&reader, line);
+        } else if (reader.in_keys && is_one_of(slice_at(line, 0), ",]")) {
+            read_keys(&reader, line);
+        } else if (reader.in_keys && line.size) {
+            sink_push_line(sink, line, read_frame);
+        } else if (reader.in_histogram && slice_last(line) == '|' && slice_cut(line, " |", &bucket, NULL)) {
+            emit_value(sink, bucket);
+        } else if (slice_take(&line, "Lost ")) {
+            uint64_t lost = 0;
+            slice_to_u64(slice_take_word(&line), &lost);
+            sink->batch->findings.lost += lost;
+        } else if (line.size && !slice_starts(line, "Attach") && !slice_starts(line, "@") && !slice_is(line, "^C")) {
+            sink_unreadable(sink);
+        }
+    }
+    if (reader.in_keys)
+        sink_unreadable(sink);
+    free(reader.keys.items);
+}
+
+const struct format format_bpftrace = {
+    .name = "bpftrace",
+    .summary = "bpftrace maps",
+    .probe = probe,
+    .open = open_input,
+    .starts_record = starts_record,
+    .parse = parse,
+};

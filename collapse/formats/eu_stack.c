@@ -1,0 +1,77 @@
+/* elfutils' eu-stack, also with -m, -s, -i or -v. Each thread's stack counts once.
+ *
+ *     PID 31802 - process
+ *     TID 31802:
+ *     #0  0x00007ff39acd4517 std::thread::join() - /usr/lib/libstdc++.so.6
+ */
+#include "collapse/format.h"
+#include "collapse/tidy.h"
+
+static bool is_thread(struct slice line)
+{
+    return slice_take(&line, "TID ") && slice_drop_suffix(&line, ":") && slice_all(line, is_digit);
+}
+
+static enum match probe(const struct head *head)
+{
+    return probe_for_line(head, is_thread);
+}
+
+static bool starts_record(const void *layout, struct slice previous, struct slice line)
+{
+    return slice_starts(line, "PID ");
+}
+
+static void read_frame(struct sink *sink, struct slice line, unsigned variant)
+{
+    struct slice module = SLICE("");
+    slice_take_word(&line);
+    slice_take_word(&line);
+    slice_take(&line, " - 1"); /* -v marks a return address so */
+    slice_cut_last(line, " - ", &line, &module);
+    line = slice_trim(line);
+    sink_push(sink, line.size ? tidy_name(sink, line) : tidy_nameless_name(sink, module));
+}
+
+static void end_stack(struct sink *sink, name_id process, name_id thread)
+{
+    if (sink->options->tid)
+        sink_push_process(sink, thread);
+    if (sink->options->pid && process)
+        sink_push_process(sink, process);
+    sink_emit_reversed(sink, 1);
+}
+
+static void parse(const void *layout, struct sink *sink)
+{
+    name_id process = NO_NAME, thread = NO_NAME;
+    sink->metric = sink_metric(sink, SLICE("stacks"), SLICE("stacks"));
+    for (struct slice line; sink_line(sink, &line);) {
+        if (thread && slice_starts(line, "#")) {
+            sink_push_line(sink, line, read_frame);
+        } else if (is_thread(line) || slice_starts(line, "PID ")) {
+            if (thread)
+                end_stack(sink, process, thread);
+            struct slice kind = slice_take_word(&line), id = slice_take_word(&line);
+            slice_drop_suffix(&id, ":");
+            bool is_shown = sink->options->pid || sink->options->tid;
+            name_id name =
+                is_shown ? sink_name_printf(sink, "%.*s=%.*s", SLICE_ARG(kind), SLICE_ARG(id)) : sink_name(sink, kind);
+            thread = slice_is(kind, "TID") ? name : NO_NAME;
+            process = thread ? process : name;
+        } else if (line.size && !is_blank(line.data[0]) && !slice_starts(line, "eu-stack:")) {
+            sink_unreadable(sink);
+        }
+    }
+    if (thread)
+        end_stack(sink, process, thread);
+}
+
+const struct format format_eu_stack = {
+    .name = "eu-stack",
+    .summary = "elfutils' eu-stack",
+    .aliases = "elfutils",
+    .probe = probe,
+    .starts_record = starts_record,
+    .parse = parse,
+};

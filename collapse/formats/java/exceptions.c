@@ -1,0 +1,94 @@
+/* Java's exception traces, among any other lines of a log. Each stack counts once, a cause's too.
+ *
+ *     Caused by: java.lang.NumberFormatException: For input string: "x1"
+ *     	at Shop.load(Shop.java:4)
+ *     	... 2 more
+ */
+#include "collapse/formats/java/frames.h"
+
+/* A stack that a cause or a suppressed exception may share its roots with. */
+struct enclosing {
+    size_t indent, start;
+};
+
+struct reader {
+    struct sink *sink;
+    size_t indent; /* of the open stack's frames */
+    VEC(struct enclosing) levels;
+    VEC(name_id) frames; /* of all levels, each leaf first */
+};
+
+static bool is_telling(struct slice line)
+{
+    return java_is_frame(line) && slice_holds(java_method(line), ".") && slice_holds(line, "(") &&
+           !slice_holds(java_method(line), " ");
+}
+
+static enum match probe(const struct head *head)
+{
+    /* A log can go on for long before its first exception. */
+    const char *first = slice_find(head->text, "\n\tat ");
+    return probe_for_line(first ? &(struct head){.text = slice_between(first, slice_end(head->text))} : head,
+                          is_telling);
+}
+
+static bool is_elision(struct slice line)
+{
+    return slice_starts(slice_trim_left(line), "... ") && (slice_ends(line, " more") || slice_ends(line, " omitted"));
+}
+
+static bool starts_record(const void *layout, struct slice previous, struct slice line)
+{
+    return (java_is_frame(previous) || is_elision(previous)) && line.size && !is_blank(line.data[0]) &&
+           !slice_starts(line, "Caused by");
+}
+
+/* A cause is enclosed by the last stack as deep as itself, and a suppressed exception by the last one less deep. */
+static void end_stack(struct reader *reader, uint64_t shared)
+{
+    struct sink *sink = reader->sink;
+    while (reader->levels.count && VEC_LAST(reader->levels).indent > reader->indent)
+        reader->frames.count = reader->levels.items[--reader->levels.count].start;
+    size_t start = reader->levels.count ? VEC_LAST(reader->levels).start : 0;
+    for (size_t at = reader->frames.count - MIN(shared, reader->frames.count - start); at < reader->frames.count; at++)
+        sink_push(sink, reader->frames.items[at]);
+    if (reader->levels.count && VEC_LAST(reader->levels).indent == reader->indent)
+        reader->frames.count = start;
+    else
+        VEC_NEXT(reader->levels) = (struct enclosing){reader->indent, reader->frames.count};
+    VEC_EACH(name, sink->stack)
+        VEC_NEXT(reader->frames) = *name;
+    sink_emit_reversed(sink, 1);
+}
+
+static void parse(const void *layout, struct sink *sink)
+{
+    struct reader reader = {sink};
+    sink->metric = sink_metric(sink, SLICE("exceptions"), SLICE("exceptions"));
+    for (struct slice line; sink_line(sink, &line);) {
+        uint64_t shared = 0;
+        if (java_is_frame(line)) {
+            reader.indent = slice_indent(line);
+            sink_push_line(sink, line, java_read_frame);
+        } else if (is_elision(line)) {
+            reader.indent = slice_indent(line);
+            slice_take_word(&line);
+            slice_to_u64(slice_take_word(&line), &shared);
+            end_stack(&reader, shared);
+        } else if (sink->stack.count && line.size && !slice_starts(slice_trim_left(line), "- ")) {
+            end_stack(&reader, 0);
+        }
+    }
+    if (sink->stack.count)
+        end_stack(&reader, 0);
+    free(reader.levels.items);
+    free(reader.frames.items);
+}
+
+const struct format format_java_exceptions = {
+    .name = "java-exceptions",
+    .summary = "Java exception traces, as in a log",
+    .probe = probe,
+    .starts_record = starts_record,
+    .parse = parse,
+};

@@ -1,0 +1,45 @@
+/* SystemTap's print_stack() and print_ustack(), each followed by a count:
+ *
+ *      0xffffffff8103ce3b : native_safe_halt+0xb/0x10 [kernel]
+ *     	2
+ */
+#include "collapse/shapes/counted_stacks.h"
+#include "collapse/tidy.h"
+
+static bool is_frame(struct slice line)
+{
+    line = slice_trim_left(line);
+    return slice_take(&line, "0x") && slice_take_while(&line, is_hex).size && slice_starts(line, " : ");
+}
+
+static enum match probe(const struct head *head)
+{
+    return probe_for_line(head, is_frame);
+}
+
+static void read_frame(struct sink *sink, struct slice line, unsigned variant)
+{
+    struct slice symbol = slice_trim_left(line), module = SLICE("");
+    slice_drop_suffix(&symbol, " (inexact)");
+    if (slice_last(symbol) == ']' && slice_cut_last(symbol, " [", &symbol, &module))
+        module = slice_take_until(&module, ']');
+    slice_cut_last(module, "+0x", &module, NULL);
+    slice_cut(symbol, " : ", NULL, &symbol);
+    slice_cut_last(symbol, "/0x", &symbol, NULL);
+    sink_push(sink, slice_starts(symbol, "0x") ? tidy_nameless_name(sink, module)
+                                               : tidy_name(sink, tidy_drop_offset(symbol)));
+}
+
+static void parse(const void *layout, struct sink *sink)
+{
+    counted_stacks_read(sink, read_frame, NULL);
+}
+
+const struct format format_systemtap = {
+    .name = "systemtap",
+    .summary = "SystemTap backtraces with counts",
+    .aliases = "stap",
+    .probe = probe,
+    .starts_record = counted_starts_record,
+    .parse = parse,
+};

@@ -1,0 +1,26 @@
+/* One thread's enter and leave events, in any order, and the stacks that they make over time. */
+#pragma once
+
+#include "collapse/sink.h"
+
+/* All zeros is none. Times are in any one unit. */
+struct spans {
+    VEC(struct span {
+        int64_t start, end;
+        name_id name; /* in `marks`, NO_NAME is a leave */
+        uint32_t order;
+    })
+    whole,
+        marks;
+};
+
+void spans_add(struct spans *spans, name_id name, int64_t start, int64_t end);
+void spans_enter(struct spans *spans, name_id name, int64_t time);
+
+/* Leaves the innermost. One that is never left lasts to the thread's last event. */
+void spans_leave(struct spans *spans, int64_t time);
+
+/* Emits each stretch of time in order, on top of the sink's stack. `unit_ns` is 0 if the unit is no time. */
+void spans_emit(struct spans *spans, struct sink *sink, unsigned decimals, uint64_t unit_ns);
+
+void spans_free(struct spans *spans);
