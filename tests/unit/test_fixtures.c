@@ -3,6 +3,7 @@
 #include "tests/unit/support.h"
 
 #include <glob.h>
+#include <unistd.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -41,6 +42,10 @@ static int load_fixtures(void **state)
     for (size_t i = 0; i < tables.gl_pathc; i++) {
         struct slice folder = slice_of(tables.gl_pathv[i]);
         slice_drop_suffix(&folder, "/cases.tsv");
+#if !defined HAVE_ELFUTILS || !defined __x86_64__
+        if (slice_ends(folder, "perf-data"))
+            continue;
+#endif
         for (struct slice table = decoded(tables.gl_pathv[i]); table.size;) {
             struct slice row = slice_take_line(&table);
             struct fixture fixture = {.format = arena_copy(&texts, slice_basename(folder)).data, .is_first_use = true};
@@ -124,9 +129,8 @@ static void compression_changes_nothing(void **state)
 
 static bool is_lines_of_text(const struct fixture *fixture)
 {
-    char first = slice_at(fixture->content, 0);
-    return !slice_find_byte(fixture->content, '\0') && !slice_holds(slice_of(fixture->path), ".pb") && first != '<' &&
-           first != '{' && !slice_ends(slice_of(fixture->path), "json");
+
+    return !slice_find_byte(fixture->content, '\0') && !slice_holds(slice_of(fixture->path), ".pb");
 }
 
 static void files_as_people_save_them_change_nothing(void **state)
@@ -163,6 +167,41 @@ static void files_as_people_save_them_change_nothing(void **state)
     }
 }
 
+static double total_of(const struct fixture *fixture, const char *path)
+{
+    struct trial trial;
+    trial_prepare(&trial, fixture->options, path);
+    trial_load(&trial);
+    const struct profile *profile = trial.profile;
+
+    double total = profile ? decimal_to_double(tree_decimal(profile->tree, profile->tree->total[AFTER])) : 0;
+    trial_free(&trial);
+    return total;
+}
+
+/* CUT_STRIDE thins out the cuts, for the slow sanitizer builds. */
+static void no_cut_gives_more_weight_than_the_whole(void **state)
+{
+    uint64_t stride = 1;
+    slice_to_u64(slice_of(getenv("CUT_STRIDE") ? getenv("CUT_STRIDE") : ""), &stride);
+    size_t failures = 0;
+    VEC_EACH(fixture, fixtures) {
+        if (!fixture->is_first_use)
+            continue;
+        const char *path = write_scratch(fixture->content);
+        double whole = total_of(fixture, path);
+        for (size_t size = fixture->content.size; size >= stride;) {
+            assert_int_equal(truncate(path, (off_t)(size -= stride)), 0);
+            if (total_of(fixture, path) > whole) {
+                print_error("%s weighs more when cut to %zu bytes\n", fixture->path, size);
+                failures++;
+                break;
+            }
+        }
+    }
+    assert_int_equal(failures, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -171,6 +210,7 @@ int main(void)
         cmocka_unit_test(threads_and_block_sizes_change_nothing),
         cmocka_unit_test(compression_changes_nothing),
         cmocka_unit_test(files_as_people_save_them_change_nothing),
+        cmocka_unit_test(no_cut_gives_more_weight_than_the_whole),
     };
     return cmocka_run_group_tests(tests, load_fixtures, NULL);
 }

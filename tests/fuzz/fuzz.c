@@ -1,0 +1,167 @@
+/* One libFuzzer program for all parsers. FUZZ_TARGET names a format, or one of the other targets below. */
+#include "collapse/command.h"
+#include "collapse/folded_writer.h"
+#include "collapse/format.h"
+#include "collapse/tidy.h"
+#include "collapse/top.h"
+#include "core/packed.h"
+#include "flamegraph/label.h"
+#include "flamegraph/svg.h"
+
+#include <assert.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static const char *target;
+static int input_fd, output_fd;
+static char input_path[32];
+
+int LLVMFuzzerInitialize(int *argc, char ***argv)
+{
+    const char *asked = getenv("FUZZ_TARGET");
+    target = asked ? asked : "detection";
+    setenv("PATH", "/nowhere", 1); /* so that perf script is never started */
+    input_fd = memfd_create("input", 0);
+    output_fd = memfd_create("output", 0);
+    snprintf(input_path, sizeof input_path, "/dev/fd/%d", input_fd);
+    return 0;
+}
+
+static void store(struct slice input)
+{
+    if (pwrite(input_fd, input.data, input.size, 0) < 0 || ftruncate(input_fd, (off_t)input.size) != 0)
+        abort();
+}
+
+/* The input's size picks the options, so that every fixture is a seed as it is. */
+static struct command command_for(size_t size)
+{
+    static const char *label = "handler";
+    struct command command = {.quiet = true};
+    struct read_options *options = &command.reading;
+    *options =
+        (struct read_options){format_named(slice_of(target)), .threads = 1, .symfs = "tests/fixtures/perf-data/root"};
+    options->flame_chart = size % 7 == 1;
+    options->all = options->tid = options->addrs = options->srcline = options->include_offset = size % 7 == 2;
+    options->no_comm = options->samples = options->shorten_packages = size % 7 == 3;
+    options->context = size % 7 == 4;
+    options->labels = (string_list){&label, size % 7 == 4};
+    options->time = (struct time_window){1000, UINT64_MAX, size % 7 == 5};
+    command.filters.reverse = command.filters.merge_recursion = command.filters.normalize = size % 7 == 6;
+    return command;
+}
+
+static struct profile *load(size_t size, size_t block_size)
+{
+    struct command command = command_for(size);
+    const char *path = input_path;
+    command.inputs = (string_list){&path, 1};
+    command.reading.block_size = block_size;
+    struct profile *profile = command_load(&command);
+    assert(!profile == (command.diag.status != EXIT_OK));
+    diag_free(&command.diag);
+    return profile;
+}
+
+static struct output begin_output(void)
+{
+    if (lseek(output_fd, 0, SEEK_SET) != 0 || ftruncate(output_fd, 0) != 0)
+        abort();
+    return (struct output){.fd = output_fd};
+}
+
+/* A hash of the end of the folded text, and its size. */
+static uint64_t fingerprint(struct profile *profile)
+{
+    if (!profile)
+        return 0;
+    struct output output = begin_output();
+    (profile->timeline.count ? folded_write_timeline : folded_write)(profile, &output);
+    uint64_t print = hash_bytes(buffer_slice(&output.text), (uint64_t)lseek(output_fd, 0, SEEK_CUR));
+    buffer_free(&output.text);
+    profile_free(profile);
+    return print;
+}
+
+static void fuzz_format(struct slice input)
+{
+    const struct format *format = format_named(slice_of(target));
+    uint64_t whole = fingerprint(load(input.size, 0));
+    if (format && format->starts_record && input.size % 2 &&
+        fingerprint(load(input.size, 64 + input.size % 300)) != whole)
+        abort(); /* where blocks end must never matter */
+}
+
+static void fuzz_drawing(struct slice input)
+{
+    struct profile *profile = load(input.size, 0);
+    if (profile && !tree_is_empty(profile->tree)) {
+        struct draw_options options = default_draw_options;
+        struct diag diag = {0};
+        struct output output = begin_output();
+        options.palette = input.size % 18;
+        options.minimum_width = (struct minimum_width){true, true, input.size % 5 ? 0 : 5};
+        top_write(profile, 5, &output);
+        graph_shape(profile, &options, &diag);
+        struct graph *graph = graph_new(profile, &options, &(struct name_attributes){0}, NULL, 1);
+        svg_write(graph, 1, &output);
+        graph_free(graph);
+        buffer_free(&output.text);
+        diag_free(&diag);
+    }
+    profile_free(profile);
+}
+
+static name_id ignore_name(void *context, struct slice text)
+{
+    return 1;
+}
+
+static bool ignore_node(void *context, const struct packed_node *node)
+{
+    return true;
+}
+
+static void fuzz_names(struct slice input)
+{
+    struct buffer name = {0}, label = {0};
+    while (input.size) {
+        name.size = 0;
+        tidy_symbol(&name, slice_take_line(&input), &(struct read_options){0});
+        label_fit(&label, buffer_slice(&name), input.size % 40, false);
+    }
+    buffer_free(&name);
+    buffer_free(&label);
+}
+
+static void fuzz_side_files(void)
+{
+    struct name_attributes attributes;
+    struct palette_map map;
+    struct diag diag = {0};
+    name_attributes_read(&attributes, input_path, &diag);
+    if (palette_map_read(&map, input_path, &diag))
+        palette_map_color(&map, SLICE("main"), 0);
+    name_attributes_free(&attributes);
+    palette_map_free(&map);
+    diag_free(&diag);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct slice input = {(const char *)data, size};
+    store(input);
+    if (strcmp(target, "packed") == 0)
+        packed_read(input, &(struct packed_visitor){ignore_name, ignore_node});
+    else if (strcmp(target, "names") == 0)
+        fuzz_names(input);
+    else if (strcmp(target, "side-files") == 0)
+        fuzz_side_files();
+    else if (strcmp(target, "drawing") == 0)
+        fuzz_drawing(input);
+    else
+        fuzz_format(input);
+    return 0;
+}
