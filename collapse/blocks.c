@@ -7,6 +7,9 @@
 /* Fits a core's own cache with room to spare, so the bytes are still there when they are parsed. */
 enum { BLOCK_SIZE = 256 << 10, BLOCKS_PER_THREAD = 4, PAGE = 4096 };
 
+/* To see a boundary takes two whole lines, and each may be the longest. */
+enum { MAX_SEAM_SIZE = 4 * MAX_RECORD_SIZE };
+
 struct block {
     struct buffer before, after; /* the bytes around its whole records */
     struct batch batch;
@@ -32,6 +35,7 @@ struct driver {
 
     /* These belong to the thread that is committing. */
     struct buffer seam;
+    size_t open_line_size; /* at its end */
     struct batch seam_batch;
 };
 
@@ -93,9 +97,25 @@ static bool shorten_seam(struct driver *driver, struct sink *sink)
     if (find_records(driver, buffer_slice(&driver->seam), &records) &&
         !commit_seam(driver, sink, (size_t)(slice_end(records) - driver->seam.data)))
         return false;
-    return driver->seam.size < (size_t)MAX_RECORD_SIZE * 2 ||
-           diag_fail(driver->input->diag, "%s: line %" PRIu64 ": a line or a sample is longer than the limit of %d MiB",
-                     driver->input->name, driver->input->line_count + 1, MAX_RECORD_SIZE >> 20);
+    return driver->seam.size < MAX_SEAM_SIZE ||
+           diag_fail(driver->input->diag, "%s: line %" PRIu64 ": a sample is longer than the limit of %d MiB",
+                     driver->input->name, driver->input->line_count + 1, MAX_SEAM_SIZE >> 20);
+}
+
+static bool extend_seam(struct driver *driver, struct slice bytes)
+{
+    const char *newline = slice_find_byte(bytes, '\n');
+    if (driver->open_line_size + (newline ? (size_t)(newline - bytes.data) : bytes.size) > MAX_RECORD_SIZE) {
+        uint64_t line = driver->input->line_count + 1;
+        for (struct slice rest = buffer_slice(&driver->seam); slice_cut(rest, "\n", NULL, &rest);)
+            line++;
+        return diag_fail(driver->input->diag, "%s: line %" PRIu64 " is longer than the limit of %d MiB",
+                         driver->input->name, line, MAX_RECORD_SIZE >> 20);
+    }
+    driver->open_line_size = newline ? (size_t)(slice_end(bytes) - line_start(bytes.data, slice_end(bytes)))
+                                     : driver->open_line_size + bytes.size;
+    buffer_add(&driver->seam, bytes);
+    return true;
 }
 
 static bool commit(struct driver *driver, struct sink *sink, struct block *block)
@@ -103,13 +123,13 @@ static bool commit(struct driver *driver, struct sink *sink, struct block *block
     if (block->read_error)
         return diag_fail(driver->input->diag, "%s: %s", driver->input->name, block->read_error);
     size_t old_size = driver->seam.size;
-    buffer_add(&driver->seam, buffer_slice(&block->before));
+    if (!extend_seam(driver, buffer_slice(&block->before)))
+        return false;
     /* Searching only when the size passes a power of two keeps the work linear. */
     if (!block->has_boundary)
         return (old_size ^ driver->seam.size) <= old_size || shorten_seam(driver, sink);
-    bool ok = commit_seam(driver, sink, driver->seam.size) && input_commit(driver->input, &block->batch);
-    buffer_add(&driver->seam, buffer_slice(&block->after));
-    return ok;
+    return commit_seam(driver, sink, driver->seam.size) && input_commit(driver->input, &block->batch) &&
+           extend_seam(driver, buffer_slice(&block->after));
 }
 
 /* Marks a block as ready, and commits all that are due unless another thread is at it. */

@@ -95,6 +95,14 @@ size_t collector_choose_metric(struct collector *collector, const struct metric_
     return chosen;
 }
 
+bool collector_has_metric(struct collector *collector)
+{
+    pthread_mutex_lock(&collector->lock);
+    bool has_metric = collector->profile->metric;
+    pthread_mutex_unlock(&collector->lock);
+    return has_metric;
+}
+
 void collector_explain(struct collector *collector, name_id frame, const char *cause)
 {
     pthread_mutex_lock(&collector->lock);
@@ -128,6 +136,11 @@ static node_id find_node(struct collector *collector, struct tree *tree, size_t 
     tree_descend(tree, path[same], stack + same, depth - same, path + same + 1);
     collector->path.count = depth + 1;
     return path[depth];
+}
+
+static node_id root_of(const struct input *input)
+{
+    return input->prefix ? tree_child(input->collector->profile->tree, ROOT, input->prefix) : ROOT;
 }
 
 static bool is_in_window(struct input *input, const struct record *record)
@@ -172,7 +185,7 @@ static bool add_records(struct input *input, const struct batch *batch)
     const name_id *frames = batch->frames.items;
     size_t same = 0;
     collector->path.count = 0;
-    VEC_NEXT(collector->path) = ROOT;
+    VEC_NEXT(collector->path) = input->own_tree ? ROOT : root_of(input);
     VEC_EACH(record, batch->records) {
         collector->stack.count = record->kept + record->added;
         VEC_RESERVE(collector->stack, collector->stack.count);
@@ -234,6 +247,7 @@ bool input_merge_own_tree(struct input *input, bool keep_before, name_id (*renam
     struct tree *tree = collector->profile->tree;
     node_id *places = NEW_ARRAY(node_id, own->nodes.count);
     bool *calls = NEW_ARRAY(bool, own->nodes.count);
+    places[ROOT] = root_of(input);
     VEC_EACH(node, own->nodes)
         calls[node->parent] = true;
     for (node_id id = 1; ok && id < own->nodes.count; id++) {
@@ -276,11 +290,6 @@ bool input_finish(struct input *input)
                   "(perf record -m 64M, dtrace -x aggsize=64m)",
                   input->name, found->lost);
     pthread_mutex_lock(&collector->lock);
-    if (input->caveat) {
-        pthread_mutex_lock(&collector->names_lock);
-        profile_add_caveat(collector->profile, profile_text(collector->profile, input->caveat).data);
-        pthread_mutex_unlock(&collector->names_lock);
-    }
     collector->has_unlike_input |= input->left_out && !input->has_columns[AFTER] && !input->has_columns[BEFORE];
     collector->has_differential |= input->has_columns[BEFORE];
     collector->has_plain |= input->has_columns[AFTER] && !input->has_columns[BEFORE];

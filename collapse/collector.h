@@ -37,6 +37,7 @@ struct input {
     void (*review)(struct input *input, struct batch *batch);
     void *review_state;
 
+    name_id prefix;  /* a root frame for all its stacks, or NO_NAME */
     bool is_before;  /* the first of two to compare */
     bool has_health; /* the records' tags are chain_check_tag()'s */
     bool has_first_time;
@@ -62,6 +63,8 @@ struct slice collector_text(struct collector *collector, name_id name);
 /* Which of these to read: the one asked for, else the one read so far, else `usual`. `count` if none fits. */
 size_t collector_choose_metric(struct collector *collector, const struct metric_id *metrics, size_t count,
                                size_t usual);
+
+bool collector_has_metric(struct collector *collector);
 
 /* Records why a module has no names, for the note on nameless frames. The text is static. */
 void collector_explain(struct collector *collector, name_id frame, const char *cause);

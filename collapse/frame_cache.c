@@ -1,11 +1,12 @@
 #include "collapse/frame_cache.h"
 
-/* 4 MiB holds the return addresses of a large compiler's profile. Pages that are never reached cost nothing. */
+/* 4 MiB holds the return addresses of a large compiler's profile.  */
 enum { WORDS = 1 << CACHE_OFFSET_BITS, FIRST_SLOTS = 1 << 10, SLACK_WORDS = 32 };
 
 void frame_cache_init(struct frame_cache *cache)
 {
-    cache->entries = alloc_resize(NULL, WORDS + SLACK_WORDS, sizeof *cache->entries);
+    cache->capacity = 0;
+    cache->entries = vec_grow(NULL, &cache->capacity, FIRST_SLOTS, sizeof *cache->entries);
     cache->slots = NEW_ARRAY(uint32_t, FIRST_SLOTS);
     cache->slot_mask = FIRST_SLOTS - 1;
     cache->used_words = 1; /* so that no slot in use is 0 */
@@ -61,6 +62,9 @@ void frame_cache_add(struct frame_cache *cache, uint64_t hash, struct slice text
         return;
     if (cache->used_words + words > WORDS)
         frame_cache_clear(cache);
+    if (cache->used_words + words + SLACK_WORDS > cache->capacity)
+        cache->entries =
+            vec_grow(cache->entries, &cache->capacity, cache->used_words + words + SLACK_WORDS, sizeof *cache->entries);
     if (cache->count * 3 > cache->slot_mask)
         grow(cache);
     struct frames *frames = (struct frames *)(cache->entries + cache->used_words);

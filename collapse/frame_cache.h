@@ -17,7 +17,7 @@ struct frames {
 struct frame_cache {
     uint32_t *slots; /* the top of the hash, above the entry's offset in words */
     uint32_t *entries;
-    size_t slot_mask, used_words, count;
+    size_t slot_mask, used_words, capacity, count;
 };
 
 enum { CACHE_OFFSET_BITS = 20, CACHE_PROBES = 4 };

@@ -26,7 +26,7 @@ void lines_stop(struct lines *lines)
 /* Moves the window on, keeping the unfinished line. False if there is nothing more. */
 static bool widen(struct lines *lines)
 {
-    size_t kept = lines_ahead(lines).size;
+    size_t kept = (size_t)(lines->end - lines->next);
     if (kept > MAX_RECORD_SIZE) {
         source_fail(lines->source, "line %llu is longer than the limit of %d MiB",
                     (unsigned long long)lines->number + 1, MAX_RECORD_SIZE >> 20);

@@ -3,7 +3,7 @@
 
 #include "collapse/source.h"
 
-/* The longest line, and the longest record of a format that is read in parallel. */
+/* The longest line, XML tag or JSON value. */
 enum { MAX_RECORD_SIZE = 64 << 20 };
 
 struct lines {
@@ -37,8 +37,8 @@ static inline bool lines_next(struct lines *lines, struct slice *line)
     return true;
 }
 
-/* The text after the line last given, as far as it is in memory. */
-static inline struct slice lines_ahead(const struct lines *lines)
+/* Whether the line last given is the last of all and has no newline, so that it may have been cut off. */
+static inline bool lines_ended_abruptly(const struct lines *lines)
 {
-    return slice_between(lines->next, lines->end);
+    return lines->next == lines->end && lines->end[-1] != '\n';
 }

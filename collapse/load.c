@@ -1,111 +1,105 @@
 #include "collapse/load.h"
 
-#include "collapse/blocks.h"
+#include "collapse/reading.h"
+#include "core/parallel.h"
 
-enum { FIRST_HEAD_SIZE = 64 << 10, SIZE_WORTH_THREADS = 1 << 20 };
+/* Kept apart for each input, so that messages come in the inputs' order whichever thread read them. */
+struct outcome {
+    struct diag diag;
+    name_id caveat;
+    bool is_done;
+};
 
-static struct head peek_head(struct source *source, size_t size)
+struct loader {
+    const char *const *paths;
+    atomic_ullong *progress;
+    struct collector collector;
+    unsigned threads; /* that each take whole inputs */
+    struct sink **sinks;
+    struct outcome *outcomes;
+
+    pthread_mutex_t lock;
+    pthread_cond_t has_advanced;
+    size_t done;          /* all before this are */
+    size_t first_failure; /* none after it need be read */
+};
+
+/* The first input that has a metric settles it, so until one has, those that might must take turns. */
+static void wait_for_metric(struct loader *loader, size_t index)
 {
-    /* Exactly this size, so that a pipe is judged on the same bytes as a file. */
-    struct slice peeked = source_peek(source, size + 1);
-    struct head head = {slice_first(peeked, size), SLICE(""), peeked.size <= size};
-    if (head.is_whole)
-        head.text = head.bytes;
-    else
-        slice_cut_last(head.bytes, "\n", &head.text, NULL);
-    return head;
+    pthread_mutex_lock(&loader->lock);
+    while (loader->done < index && !collector_has_metric(&loader->collector))
+        pthread_cond_wait(&loader->has_advanced, &loader->lock);
+    pthread_mutex_unlock(&loader->lock);
 }
 
-static const struct format *find_format(struct source *source, const struct format *forced, struct head *head)
+static void read_path(struct loader *loader, size_t index, struct sink *sink)
 {
-    for (size_t size = FIRST_HEAD_SIZE;; size = MIN(size * 16, (size_t)MAX_RECORD_SIZE + 1)) {
-        *head = peek_head(source, size);
-        bool wants_more = false;
-        const struct format *format =
-            forced ? format_confirm(forced, head, &wants_more) : format_detect(head, &wants_more);
-        if (!wants_more || head->is_whole || size > MAX_RECORD_SIZE)
-            return format;
-    }
-}
-
-static bool is_large(const struct source *source, const struct head *head)
-{
-    return source->file_size ? source->file_size >= SIZE_WORTH_THREADS : !head->is_whole;
-}
-
-static bool read_stream(const struct format *format, const void *layout, struct source *source, struct sink *sink)
-{
-    struct batch batch = {0};
-    sink_begin_source(sink, source, &batch);
-    format->parse(layout, sink);
-    /* A source that failed is the cause of whatever the reader then missed. */
-    bool ok = source_check(source, sink->input->diag) && sink->input->diag->status == EXIT_OK && sink_end(sink);
-    batch_free(&batch);
-    return ok;
-}
-
-static bool is_space(char c)
-{
-    return is_blank(c) || c == '\n';
-}
-
-static bool refuse_unknown(const struct source *source, const struct head *head, struct diag *diag)
-{
-    struct slice rest = head->bytes;
-    slice_take_while(&rest, is_space);
-    if (!head->text.size && !head->is_whole)
-        return diag_fail(diag, "%s: unknown format, or line 1 is longer than the limit of %d MiB", source->name,
-                         MAX_RECORD_SIZE >> 20);
-    struct slice first = slice_first(slice_take_line(&rest), 60);
-    return diag_fail(diag, "%s: unknown format (name one with --format); it starts: %.*s", source->name,
-                     SLICE_ARG(first));
-}
-
-static bool read_source(struct collector *collector, struct source **opened, struct sink *sink, bool is_before,
-                        struct diag *diag)
-{
+    const struct read_options *options = loader->collector.options;
+    struct outcome *outcome = &loader->outcomes[index];
+    struct source *source = source_open(loader->paths[index], loader->progress, &outcome->diag);
     struct head head;
-    const struct format *format = find_format(*opened, collector->options->format, &head);
-    if (format && format->convert && format->probe(&head)) {
-        if (!format->convert(opened, &format, collector->options, diag))
-            return false;
-        find_format(*opened, format, &head);
+    const struct format *format = source ? reading_identify(&source, options, &head, &outcome->diag) : NULL;
+    if (format) {
+        struct input input = {&loader->collector, source->name, &outcome->diag, .is_before = options->diff && !index};
+        if (!format->has_no_metric)
+            wait_for_metric(loader, index);
+        reading_run(&input, format, &head, source, sink, loader->threads == 1);
+        outcome->caveat = input.caveat;
+        input_free(&input);
     }
-    struct source *source = *opened;
-    if (!source_check(source, diag))
-        return false;
-    if (head.is_whole && (!head.bytes.size || slice_all(head.bytes, is_space)))
-        return true;
-    if (!format)
-        return refuse_unknown(source, &head, diag);
-    if (format->refusal)
-        return diag_fail(diag, "%s: %s", source->name, format->refusal);
+    source_free(source);
+}
 
-    struct input input = {.collector = collector, .name = source->name, .diag = diag, .is_before = is_before};
-    sink_begin_input(sink, &input);
-    void *layout = format->open ? format->open(&head, &input) : NULL;
-    input.layout = layout;
-    bool ok = format->starts_record
-                  ? blocks_read(format, layout, source, sink, threads_for(collector->options, is_large(source, &head)))
-                  : read_stream(format, layout, source, sink);
-    ok = ok && (!format->finish || format->finish(layout, &input)) && input_finish(&input);
-    input_free(&input);
-    (format->close ? format->close : free)(layout);
-    return ok;
+static void load_one(void *context, size_t index, unsigned worker)
+{
+    struct loader *loader = context;
+    pthread_mutex_lock(&loader->lock);
+    bool is_needed = index < loader->first_failure;
+    pthread_mutex_unlock(&loader->lock);
+    if (!loader->sinks[worker])
+        loader->sinks[worker] = sink_new(loader->collector.options);
+    if (is_needed)
+        read_path(loader, index, loader->sinks[worker]);
+
+    pthread_mutex_lock(&loader->lock);
+    if (loader->outcomes[index].diag.status != EXIT_OK)
+        loader->first_failure = MIN(loader->first_failure, index);
+    for (loader->outcomes[index].is_done = true; loader->outcomes[loader->done].is_done;)
+        loader->done++;
+    pthread_cond_broadcast(&loader->has_advanced);
+    pthread_mutex_unlock(&loader->lock);
 }
 
 struct profile *load_profile(const char *const *paths, size_t count, const struct read_options *options,
                              atomic_ullong *progress, struct diag *diag)
 {
-    struct collector collector;
-    collector_init(&collector, options);
-    struct sink *sink = sink_new(options);
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        struct source *source = source_open(paths[i], progress, diag);
-        ok = source && read_source(&collector, &source, sink, options->diff && !i, diag);
-        source_free(source);
+    /* Threads share the work within each of a few inputs, or take whole ones from many. */
+    enum { MANY = 16 };
+    struct loader loader = {
+        .paths = paths,
+        .progress = progress,
+        .threads = count >= MANY && !options->flame_chart ? threads_for(options, true) : 1,
+        .outcomes = NEW_ARRAY(struct outcome, count + 1),
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .has_advanced = PTHREAD_COND_INITIALIZER,
+        .first_failure = count,
+    };
+    loader.sinks = NEW_ARRAY(struct sink *, loader.threads);
+    collector_init(&loader.collector, options);
+    parallel_run(load_one, &loader, count, loader.threads);
+
+    struct profile *profile = loader.collector.profile;
+    for (size_t i = 0; i < count; i++) {
+        if (loader.outcomes[i].caveat)
+            profile_add_caveat(profile, profile_text(profile, loader.outcomes[i].caveat).data);
+        if (i <= loader.first_failure)
+            diag_append(diag, &loader.outcomes[i].diag);
+        diag_free(&loader.outcomes[i].diag);
     }
-    sink_free(sink);
-    return collector_finish(&collector, diag);
+    for (unsigned i = 0; i < loader.threads; i++)
+        sink_free(loader.sinks[i]);
+    free(loader.sinks);
+    free(loader.outcomes);
+    return collector_finish(&loader.collector, diag);
 }

@@ -41,6 +41,7 @@ const struct option_spec read_option_specs[] = {
      .classic = true},
     {"time", "FROM..TO", set_window, FIELD(time), "Keep only these seconds, counted from the first sample"},
     {"no-comm", NULL, set_flag, FIELD(no_comm), "Merge threads and processes, by leaving out their root frames"},
+    {"prefix-file", NULL, set_flag, FIELD(prefix_file), "Put each input under a root frame with its name"},
     {"format", "NAME", set_format, FIELD(format), "Read the input as this format, whatever it looks like"},
     {"metric", "NAME", set_text, FIELD(metric), "Weigh by this event, sample type, column or map",
      .alias = "event-filter"},

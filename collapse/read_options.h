@@ -15,7 +15,7 @@ struct read_options {
     unsigned threads;  /* 0 for the default */
     size_t block_size; /* 0 for the default; tests make it tiny */
     struct time_window time;
-    bool diff, flame_chart, no_comm;
+    bool diff, flame_chart, no_comm, prefix_file;
     bool samples, strict, no_diff, no_demangle;
     bool pid, tid, kernel, jit, all, addrs, srcline;
     bool inlines, context;

@@ -8,6 +8,7 @@ struct sink *sink_new(const struct read_options *options)
     struct sink *sink = NEW(struct sink);
     sink->options = options;
     sink->seed = hash_random_seed();
+    VEC_RESERVE(sink->stack, 64);
     frame_cache_init(&sink->line_cache);
     frame_cache_init(&sink->name_cache);
     return sink;

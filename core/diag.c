@@ -54,6 +54,16 @@ void diag_note(struct diag *diag, const char *format, ...)
     VEC_NEXT(diag->notes) = buffer_string(&note);
 }
 
+void diag_append(struct diag *diag, const struct diag *other)
+{
+    VEC_EACH(note, other->notes)
+        diag_note(diag, "%s", *note);
+    if (diag->status == EXIT_OK) {
+        diag->status = other->status;
+        buffer_add(&diag->error, buffer_slice(&other->error));
+    }
+}
+
 static void print(const char *program, const char *kind, struct slice text)
 {
     struct buffer line = {0};

@@ -18,6 +18,9 @@ PRINTF_LIKE(2) bool diag_misuse(struct diag *diag, const char *format, ...);
 /* A note that was already made is not made again. */
 PRINTF_LIKE(2) void diag_note(struct diag *diag, const char *format, ...);
 
+/* Takes on another's notes and error. */
+void diag_append(struct diag *diag, const struct diag *other);
+
 /* Prints the notes and the error to standard error, frees them, and gives the exit status. */
 int diag_report(struct diag *diag, const char *program, bool quiet);
 

@@ -42,6 +42,11 @@ static inline bool is_blank(char c)
     return c == ' ' || c == '\t' || c == '\r';
 }
 
+static inline bool is_space(char c)
+{
+    return is_blank(c) || c == '\n';
+}
+
 static inline bool is_one_of(char c, const char *set)
 {
     return c && strchr(set, c);
@@ -59,7 +64,7 @@ static inline struct slice slice_between(const char *start, const char *end)
 
 static inline const char *slice_end(struct slice text)
 {
-    return text.data + text.size;
+    return text.size ? text.data + text.size : text.data; /* all zeros is a valid, empty slice */
 }
 
 /* The first `size` bytes, or all if there are fewer. */
@@ -71,7 +76,7 @@ static inline struct slice slice_first(struct slice text, size_t size)
 /* All but the first `size` bytes. */
 static inline struct slice slice_from(struct slice text, size_t size)
 {
-    return slice_between(text.data + (size < text.size ? size : text.size), slice_end(text));
+    return slice_between(slice_end(slice_first(text, size)), slice_end(text));
 }
 
 /* The byte at an index, or 0 outside the text. */

@@ -76,6 +76,13 @@ static enum match probe(const struct head *head)
     struct census census = take_census(head);
     if (!census.readable && !census.unreadable)
         return head->is_whole ? MATCH_PLAUSIBLE : MATCH_MORE;
+    /* Other profilers' text can end in a number where it was cut off. */
+    struct slice last = head->text;
+    slice_cut_last(last, "\n", NULL, &last);
+    if (head->is_whole && last.size && !census.with_callers &&
+        (census.unreadable || census.indented || slice_holds(last, "  ") ||
+         (census.readable == 1 && slice_drop_word(&last).size && slice_holds(last, " "))))
+        return MATCH_NO;
     if (!census.unreadable)
         return !census.indented || census.with_callers * 2 > census.readable ? MATCH_CERTAIN : MATCH_PLAUSIBLE;
     /* A few lines of banner are fine. A few numbers in another kind of text are not. */
@@ -182,6 +189,7 @@ const struct format format_folded = {
     .aliases = "collapsed",
     .probe = probe,
     .open = open_input,
+    .has_no_metric = true,
     .starts_record = starts_record,
     .parse = parse,
     .finish = finish,
@@ -215,6 +223,7 @@ const struct format format_fgprof = {
     .summary = "fgprof's folded output, which is leaf first",
     .probe = probe_fgprof,
     .open = open_fgprof,
+    .has_no_metric = true,
     .starts_record = starts_record,
     .parse = parse_fgprof,
 };
@@ -233,6 +242,7 @@ const struct format format_gperftools_collapsed = {
     .name = "gperftools-collapsed",
     .summary = "gperftools: pprof --collapsed",
     .probe = probe_gperftools,
+    .has_no_metric = true,
     .starts_record = starts_record,
     .parse = parse_gperftools,
 };

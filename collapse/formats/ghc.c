@@ -31,10 +31,11 @@ static void read_rows(struct sink *sink, bool is_exact, size_t metric, uint64_t 
     for (struct slice line; sink_line(sink, &line);) {
         size_t indent = slice_indent(line);
         struct slice name = slice_take_word(&line), module = slice_take_word(&line);
-        struct decimal weight;
-        for (size_t i = 0; i < after; i++)
-            slice_drop_word(&line);
-        if (decimal_parse(slice_drop_word(&line), &weight)) {
+        struct decimal weight = {0}, number;
+        size_t numbers = 0;
+        for (; decimal_parse(slice_drop_word(&line), &number); numbers++)
+            weight = numbers == after ? number : weight;
+        if (numbers >= (is_exact ? 8 : 6)) {
             buffer_set(&sink->text, module);
             buffer_add_byte(&sink->text, '.');
             buffer_add(&sink->text, name);

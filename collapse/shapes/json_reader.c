@@ -3,11 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-static bool is_space(char c)
-{
-    return is_blank(c) || c == '\n';
-}
-
 static bool opens_json(struct slice line)
 {
     line = slice_trim_left(line);

@@ -23,7 +23,7 @@ void table_set_columns(struct table *table, struct slice rule)
         VEC_NEXT(table->starts) = (size_t)(dashes.data - rule.data);
 }
 
-static bool is_space(char c)
+static bool is_padding(char c)
 {
     return c == ' ';
 }
@@ -57,7 +57,7 @@ static void split_delimited(struct table *table, struct slice line, size_t wante
     table->unquoted.size = 0;
     buffer_room(&table->unquoted, line.size);
     while (line.size && table->cells.count < wanted) {
-        size_t indent = slice_take_while(&line, is_space).size;
+        size_t indent = slice_take_while(&line, is_padding).size;
         bool is_quoted = slice_take(&line, "\"");
         struct slice cell = is_quoted ? take_quoted(table, &line) : take_plain(table, &line);
         if (is_quoted)

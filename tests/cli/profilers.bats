@@ -62,3 +62,26 @@ fold() {
     sed '4s/0.100000/soon/' "$FIXTURES/vtune/constructed-top-down-comma.csv" > wrong.csv
     fails 1 "wrong.csv: line 4" stackcollapse --strict wrong.csv
 }
+
+@test "--list-formats names every format that has fixtures" {
+    diff <(stackcollapse --list-formats | cut -d ' ' -f 1 | sort) <(cd "$FIXTURES" && ls -d */ | tr -d / | sort)
+}
+
+@test "under the name of another tool's collapser, stackcollapse takes that format" {
+    for name in folded perf.pl recursive.pl nope; do ln -s "$(command -v stackcollapse)" "stackcollapse-$name"; done
+    [[ $(./stackcollapse-folded "$FIXTURES/fgprof/fgprof-native-leaf-first.txt") == *";runtime.goexit "* ]]
+    ./stackcollapse-perf.pl -q "$FIXTURES/perf/crlf.txt" | cmp - "$FIXTURES/perf/crlf.folded"
+    fails 1 "not in this format" ./stackcollapse-perf.pl "$FIXTURES/gdb/core.txt"
+    [ "$(echo 'a;a;b 1' | ./stackcollapse-recursive.pl)" = "a;b 1" ]
+    fails 2 "no format 'nope'" ./stackcollapse-nope small.folded
+}
+
+@test "jstack names the states that it leaves out" {
+    run -0 --separate-stderr stackcollapse --no-include-tname "$FIXTURES/jstack/jstack-jdk17-3-dumps.txt"
+    [[ $stderr == *"weighed by RUNNABLE; left out: TIMED_WAITING, WAITING, BLOCKED"* && $output == java.* ]]
+}
+
+@test "a Chrome trace keeps its time order in a flame chart, and --time chooses within it" {
+    [ "$(fold chrome-trace/constructed-unclosed.json --flamechart --no-comm --max-depth 2 | xargs)" = "outer 1 outer;a:b 8 outer 1 outer;last 2" ]
+    [ "$(fold chrome-trace/constructed-unclosed.json --no-comm --time 0.00001..)" = "outer;last 2" ]
+}

@@ -3,6 +3,7 @@
 #include "collapse/folded_writer.h"
 
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 void assert_text_at(struct slice actual, const char *expected, const char *file, int line)
@@ -36,13 +37,13 @@ struct buffer read_file(const char *path)
 
 const char *write_scratch(struct slice content)
 {
-    static FILE *file;
+    static int fd = -1;
     static char path[32];
-    if (!file)
-        file = allocated(tmpfile());
-    snprintf(path, sizeof path, "/dev/fd/%d", fileno(file));
-    assert_int_equal(pwrite(fileno(file), content.data, content.size, 0), content.size);
-    assert_int_equal(ftruncate(fileno(file), (off_t)content.size), 0);
+    if (fd < 0)
+        fd = memfd_create("scratch", 0);
+    snprintf(path, sizeof path, "/dev/fd/%d", fd);
+    assert_int_equal(pwrite(fd, content.data, content.size, 0), content.size);
+    assert_int_equal(ftruncate(fd, (off_t)content.size), 0);
     return path;
 }
 

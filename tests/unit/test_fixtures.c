@@ -153,8 +153,7 @@ static void files_as_people_save_them_change_nothing(void **state)
             for (struct slice rest = fixture->content; rest.size;) {
                 struct slice line = slice_take_until(&rest, '\n');
                 slice_drop_suffix(&line, "\r");
-                if (variant->tab && slice_at(line, 1) != '\t' && !slice_find_byte(slice_from(line, 1), '\t') &&
-                    slice_take(&line, "\t"))
+                while (variant->tab && slice_take(&line, "\t"))
                     buffer_add_text(&text, variant->tab);
                 buffer_add(&text, line);
                 if (rest.size || !variant->drops_last_newline)

@@ -205,11 +205,21 @@ static void read_message(struct reader *reader, struct slice line)
         reader->sink->batch->findings.lost += drops;
 }
 
+/* Cut off, a key or a heading can pass for a value, but not for one that fills its column. */
+static bool is_stump(const struct reader *reader, struct slice line)
+{
+    struct slice before = line;
+    return lines_ended_abruptly(&reader->sink->lines) && reader->layout->frame_indent == USUAL_INDENT &&
+           is_integer(slice_drop_word(&before)) && line.size - before.size < VALUE_END;
+}
+
 static void read_line(struct reader *reader, struct slice line)
 {
     size_t indent = slice_indent(line);
     struct slice keys, value;
-    if (is_lone_number(line) && (indent || reader->frames.count)) {
+    if (is_stump(reader, line)) {
+        sink_unreadable(reader->sink);
+    } else if (is_lone_number(line) && (indent || reader->frames.count)) {
         if (reader->frames.count || (reader->keys.count && reader->blank_lines && is_aligned_value(line)))
             end_record(reader, slice_trim_left(line));
         else if (is_aligned_value(line) || indent >= reader->layout->frame_indent)

@@ -65,7 +65,7 @@ static void parse(const void *layout, struct sink *sink)
 {
     struct reader reader = {sink};
     sink->metric = sink_metric(sink, SLICE("exceptions"), SLICE("exceptions"));
-    for (struct slice line; sink_line(sink, &line);) {
+    for (struct slice line, previous = {0}; sink_line(sink, &line); previous = line) {
         uint64_t shared = 0;
         if (java_is_frame(line)) {
             reader.indent = slice_indent(line);
@@ -78,6 +78,8 @@ static void parse(const void *layout, struct sink *sink)
         } else if (sink->stack.count && line.size && !slice_starts(slice_trim_left(line), "- ")) {
             end_stack(&reader, 0);
         }
+        if (starts_record(layout, previous, line))
+            reader.levels.count = reader.frames.count = 0;
     }
     if (sink->stack.count)
         end_stack(&reader, 0);

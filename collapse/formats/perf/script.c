@@ -13,7 +13,7 @@ enum { FRAME_ADDRESS_END = 17 };
 
 struct layout {
     enum anchor anchor;
-    bool has_comm, has_ids, has_chains;
+    bool has_comm, has_ids, has_events, has_chains;
     struct binaries *binaries; /* for --inline, or NULL */
 };
 
@@ -211,6 +211,11 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
         count_lost(reader->sink, header->rest);
         return;
     }
+    /* Without its event, a header that was cut off could be added to the wrong metric. */
+    if (!header->event.size && reader->layout->has_events && lines_ended_abruptly(&reader->sink->lines)) {
+        sink_unreadable(reader->sink);
+        return;
+    }
     reader->header = *header;
     reader->in_sample = true;
     struct slice frame = header->rest.size ? perf_find_frame(header->rest) : header->rest;
@@ -281,7 +286,7 @@ static void parse(const void *layout, struct sink *sink)
 }
 
 struct tally {
-    size_t headers, with_ids, with_words, with_both;
+    size_t headers, with_events, with_ids, with_words, with_both;
 };
 
 struct census {
@@ -316,6 +321,7 @@ static void count_line(struct census *census, struct slice line, struct slice ne
         anchor && (has_frame || has_chain || (thread.tid.size && header.time.size && header.event.size));
     struct tally *tally = &census->by_anchor[anchor];
     tally->headers++;
+    tally->with_events += header.event.size > 0;
 
     tally->with_ids += thread.tid.size > 0;
     tally->with_words += thread.comm.size > 0;
@@ -370,6 +376,7 @@ static void *open_input(const struct head *head, struct input *input)
     else if (census.by_anchor[ANCHOR_EVENT].headers > census.by_anchor[ANCHOR_NONE].headers)
         layout->anchor = ANCHOR_EVENT;
     const struct tally *tally = &census.by_anchor[layout->anchor];
+    layout->has_events = tally->with_events;
     layout->has_ids = tally->with_ids * 10 >= tally->headers * 9;
     layout->has_comm = (layout->has_ids ? tally->with_both : tally->with_words) || !census.lines;
     return layout;

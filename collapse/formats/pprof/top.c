@@ -92,6 +92,8 @@ static bool read_row(struct reader *reader, struct slice line)
     for (int i = 0; i < 3 + reader->is_tree && !is_arc; i++)
         slice_take_word(&line);
     struct slice name = pprof_drop_inline_mark(slice_trim_left(line));
+    if (!name.size)
+        return false;
     if (value.number.digits && !sink->metric.name)
         pprof_set_metric(sink, buffer_slice(&reader->type), value.dimension);
     reader->has_negatives |= value.is_negative;
@@ -103,7 +105,7 @@ static bool read_row(struct reader *reader, struct slice line)
         add_owner(reader, name, quantity_value(value));
     else if (value.number.digits)
         emit_flat(sink, name, quantity_value(value), value.is_negative);
-    return name.size;
+    return true;
 }
 
 static void parse(const void *layout, struct sink *sink)

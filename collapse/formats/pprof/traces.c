@@ -90,6 +90,7 @@ struct reader {
     struct sink *sink;
     bool in_traces, in_sample;
     struct quantity value;
+    enum dimension dimension; /* of the sink's metric */
     struct labels labels;
     size_t label_count;
 };
@@ -98,8 +99,8 @@ static void end_sample(struct reader *reader)
 {
     struct sink *sink = reader->sink;
     if (reader->in_sample && reader->value.number.digits) {
-        if (!sink->metric.name)
-            pprof_set_metric(sink, slice_of(reader->layout->type), reader->value.dimension);
+        if (!sink->metric.name || reader->value.dimension != reader->dimension)
+            pprof_set_metric(sink, slice_of(reader->layout->type), reader->dimension = reader->value.dimension);
         sink_reverse(sink, reader->label_count);
         sink_emit_signed(sink, quantity_value(reader->value), reader->value.is_negative);
     }
