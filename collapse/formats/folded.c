@@ -79,6 +79,7 @@ static enum match probe(const struct head *head)
     /* Other profilers' text can end in a number where it was cut off. */
     struct slice last = head->text;
     slice_cut_last(last, "\n", NULL, &last);
+    last = slice_trim_right(last);
     if (head->is_whole && last.size && !census.with_callers &&
         (census.unreadable || census.indented || slice_holds(last, "  ") ||
          (census.readable == 1 && slice_drop_word(&last).size && slice_holds(last, " "))))

@@ -60,9 +60,9 @@ static void parse(const void *layout, struct sink *sink)
             table.headings.count = 0;
             table_add_headings(&table, line);
         } else if (line.size && table.headings.count) {
-            table_split(&table, line, 2);
+            table_split(&table, line, table.headings.count);
             column = sink->metric.name ? column : choose_column(sink, &table);
-            if (has_tabs && read_cell(table_cell(&table, column), &weight))
+            if (has_tabs && table.cells.count == table.headings.count && read_cell(table_cell(&table, column), &weight))
                 indented_tree_add(&tree, slice_indent(symbol), tidy_name(sink, slice_trim_left(symbol)),
                                   quantity_value(weight));
             else if (column != SIZE_MAX)

@@ -1,5 +1,6 @@
 #include "collapse/symbols/demangle.h"
 
+#include "core/system.h"
 #include "core/utf8.h"
 
 #ifdef HAVE_LIBIBERTY
@@ -9,46 +10,63 @@
 /* Back references let a short symbol stand for an endless name. */
 enum { MAX_MANGLED_SIZE = 8 << 10, MAX_DEMANGLED_SIZE = 64 << 10 };
 
-struct printer {
-    struct buffer *out;
-    size_t limit;
+struct job {
+    char mangled[MAX_MANGLED_SIZE], readable[MAX_DEMANGLED_SIZE];
+    size_t size;
+    bool has_succeeded;
     jmp_buf give_up;
 };
 
 static void print(const char *text, size_t size, void *opaque)
 {
-    struct printer *printer = opaque;
-    buffer_add(printer->out, (struct slice){text, size});
-    if (printer->out->size > printer->limit)
-        longjmp(printer->give_up, 1);
+    struct job *job = opaque;
+    if (size > sizeof job->readable - job->size)
+        longjmp(job->give_up, 1);
+    memcpy(job->readable + job->size, text, size);
+    job->size += size;
 }
 
-static bool run(int (*demangler)(const char *, int, demangle_callbackref, void *), const char *mangled,
-                struct buffer *out)
+static void run(void *opaque)
 {
-    const size_t start = out->size;
-    struct printer printer = {.out = out, .limit = start + MAX_DEMANGLED_SIZE};
-    if (setjmp(printer.give_up) == 0) {
-        if (demangler(mangled, DMGL_ANSI, print, &printer))
-            return true;
-    }
-    out->size = start;
-    return false;
+    struct job *job = opaque;
+    if (setjmp(job->give_up) != 0)
+        return;
+    /* Rust's older names are also valid C++, so Rust goes first. */
+    job->size = 0;
+    if ((job->has_succeeded = rust_demangle_callback(job->mangled, DMGL_ANSI, print, job)))
+        return;
+    job->size = 0;
+    job->has_succeeded = cplus_demangle_v3_callback(job->mangled, DMGL_ANSI, print, job);
+}
+
+/* C++'s parameter packs and Rust's lifetime binders can keep libiberty busy for years, printing nothing. */
+static bool may_stall(struct slice name)
+{
+    if (slice_starts(name, "_R"))
+        return slice_holds(name, "FG") || slice_holds(name, "DG");
+    return name.size > 60 &&
+           (slice_holds(name, "Dp") || slice_holds(name, "sp") || slice_holds(name, "sZ") || slice_holds(name, "sP"));
 }
 
 bool demangle(struct buffer *out, struct slice symbol)
 {
+    enum { MOST_MILLISECONDS = 20 };                                /* a thousand times what a real name takes */
     if (slice_starts(symbol, "__Z") || slice_starts(symbol, "__R")) /* Mach-O's extra underscore */
         symbol = slice_from(symbol, 1);
     if ((!slice_starts(symbol, "_Z") && !slice_starts(symbol, "_R")) || symbol.size >= MAX_MANGLED_SIZE)
         return false;
     struct slice rest = symbol, name = slice_take_until(&rest, '@');
-    char mangled[MAX_MANGLED_SIZE];
-    memcpy(mangled, name.data, name.size);
-    mangled[name.size] = '\0';
-    /* Rust's older names are also valid C++, so Rust goes first. */
-    if (!run(rust_demangle_callback, mangled, out) && !run(cplus_demangle_v3_callback, mangled, out))
+    struct job job;
+    job.has_succeeded = false;
+    memcpy(job.mangled, name.data, name.size);
+    job.mangled[name.size] = '\0';
+    if (!may_stall(name))
+        run(&job);
+    else if (!system_run_limited(run, &job, MOST_MILLISECONDS))
         return false;
+    if (!job.has_succeeded)
+        return false;
+    buffer_add(out, (struct slice){job.readable, job.size});
     buffer_add(out, slice_from(symbol, name.size));
     return true;
 }

@@ -31,6 +31,8 @@ many_hosts() {
 
 @test "GNU parallel folds where the data lies, and stackcollapse merges" {
     echo : > hosts.txt
-    parallel --will-cite --nonall --sshloginfile hosts.txt --results 'folded/{}host' "stackcollapse -q $FIXTURES/perf/crlf.txt | zstd" > /dev/null
-    stackcollapse folded/*host | cmp - "$FIXTURES/perf/crlf.folded"
+    parallel --will-cite --nonall --sshloginfile hosts.txt "stackcollapse -q $FIXTURES/perf/crlf.txt" | stackcollapse |
+        cmp - "$FIXTURES/perf/crlf.folded"
+    parallel --will-cite --sshloginfile hosts.txt 'stackcollapse -q {}' ::: "$FIXTURES"/perf/{crlf,last-sample}.txt |
+        stackcollapse | cmp - <(stackcollapse -q "$FIXTURES"/perf/{crlf,last-sample}.txt)
 }

@@ -51,24 +51,17 @@ bytes() {
 }
 
 @test "symbols built to stall the demangler stay as they are" {
-    # Each step refers twice to the one before, so the names they stand for double forty times.
+    grep -qa __tsan_init "$(command -v stackcollapse)" && skip "ThreadSanitizer holds back the timer's signal"
+    # Each template refers twice to the one before, so the name doubles fifty times.
     node -e '
-        const base = (number, digits) => (number ? (number - 1).toString(digits).toUpperCase() : "");
-        let templates = "1AIiiE";
-        for (let i = 1; i < 40; i++) templates += `S_IS${base(i, 36)}_S${base(i, 36)}_E`;
-        const rustBase = (n) => (n < 62 ? "" : rustBase(Math.floor(n / 62))) + "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"[n % 62];
-        let rust = "INvC1a1fTuuE";
-        for (let i = 0, last = 8; i < 40; i++) {
-            const here = rust.length;
-            rust += `TB${rustBase(last - 1)}_B${rustBase(last - 1)}_E`;
-            last = here;
-        }
-        const shifted = templates.replace(/S([0-9A-Z]*)_/g, (all, id) => `S${base((id ? parseInt(id, 36) + 1 : 0) + 1, 36)}_`);
-        for (const name of [`_Z1fI${shifted}Evv`, `_Z1fIDp1BI${shifted}EEvv`, `_ZZ1gIiEvDpN1BI${shifted}EEE1x`, `_R${rust}E`, `_RNvC1a1f${"IC1b".repeat(1500)}`, "_RINvC1a1fFGzzzzzzzzz_EuE"])
+        const ref = (index) => `S${(index - 1).toString(36).toUpperCase()}_`;
+        let type = "1BI1AIiiE";
+        for (let i = 0; i < 50; i++) type += `${ref(2)}I${ref(3 + i)}${ref(3 + i)}E`;
+        for (const name of [`_Z1fI${type}EEv`, `_Z1fIDp${type}EEv`, `_ZN1gIDp${type}EE1fE`, "_RMIC1aFGzzzzzzzzzz_EuEu",
+            "_RINvC1a1fFGzzzzzzzzz_EuE", `_RNvC1a1f${"IC1b".repeat(1500)}`])
             console.log(`app 1 1.0: 1 cycles:\n\t10 ${name} (/app)\n`);' > symbols.txt
     run -0 capped 700 stackcollapse -q symbols.txt
-    [ "$(echo "$output" | awk '{ sum += $NF } END { print sum }')" = 6 ]
-    ((${#output} < 200000))
+    [ "$(echo "$output" | grep -c '^app;_[ZR].* 1$')" = 6 ]
 }
 
 @test "memory running out" {

@@ -71,7 +71,7 @@ fold() {
     for name in folded perf.pl recursive.pl nope; do ln -s "$(command -v stackcollapse)" "stackcollapse-$name"; done
     [[ $(./stackcollapse-folded "$FIXTURES/fgprof/fgprof-native-leaf-first.txt") == *";runtime.goexit "* ]]
     ./stackcollapse-perf.pl -q "$FIXTURES/perf/crlf.txt" | cmp - "$FIXTURES/perf/crlf.folded"
-    fails 1 "not in this format" ./stackcollapse-perf.pl "$FIXTURES/gdb/core.txt"
+    fails 1 "not in this format" ./stackcollapse-perf.pl small.folded
     [ "$(echo 'a;a;b 1' | ./stackcollapse-recursive.pl)" = "a;b 1" ]
     fails 2 "no format 'nope'" ./stackcollapse-nope small.folded
 }

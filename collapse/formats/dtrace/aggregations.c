@@ -60,7 +60,7 @@ void aggregations_review(struct input *input, struct batch *batch)
     struct aggregations *all = input->review_state;
     VEC_EACH(record, batch->records) {
         /* With a key after the stack, a record that has no frames looks like a row of a table. */
-        bool is_table = record->tag & IS_TABLE_ROW && all->has_stacks &&
+        bool is_table = record->tag & IS_TABLE_ROW &&
                         !(all->current && all->current->shape & HAS_KEY_AFTER && record->digits >= all->last_value);
         if (!is_table)
             follow(input, record);

@@ -20,7 +20,7 @@ enum trait {
 enum { LONG_RUN = 8 };
 
 struct aggregations {
-    bool is_sorted, has_stacks; /* set from the head */
+    bool is_sorted; /* set from the head */
 
     struct aggregation {
         unsigned shape, ordinal; /* which of those of its shape in a printout */

@@ -339,7 +339,6 @@ static void *open_input(const struct head *head, struct input *input)
     struct census census = take_census(head, SIZE_MAX);
     struct layout *layout = NEW(struct layout);
     layout->frame_indent = census.frame_indent;
-    layout->aggregations.has_stacks = census.records || census.symbolic_frames || !head->is_whole;
     /* blondie, which indents with tabs, neither sorts nor merges its records. */
     layout->aggregations.is_sorted = census.frame_indent > 2 && census.falls <= 1 + census.records / (LONG_RUN * 2);
     input->review = aggregations_review;

@@ -211,8 +211,9 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
         count_lost(reader->sink, header->rest);
         return;
     }
-    /* Without its event, a header that was cut off could be added to the wrong metric. */
-    if (!header->event.size && reader->layout->has_events && lines_ended_abruptly(&reader->sink->lines)) {
+    /* Cut off, a header could be added to the wrong metric, or have the start of an address taken for a period. */
+    if (lines_ended_abruptly(&reader->sink->lines) && !header->event.size &&
+        (reader->layout->has_events || (header->period.size && !header->rest.size))) {
         sink_unreadable(reader->sink);
         return;
     }
