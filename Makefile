@@ -11,7 +11,7 @@ ifneq ($(filter deps clean,$(MAKECMDGOALS)),)
 LATER := $(filter-out deps clean,$(MAKECMDGOALS))
 .PHONY: deps clean later $(LATER)
 deps: | $(filter clean,$(MAKECMDGOALS))
-	tools/install-deps
+	tools/install-deps $(LATER)
 	rm -f $(BUILD)/config.mk
 clean:
 	rm -rf $(BUILD)
@@ -22,4 +22,5 @@ later: $(filter deps clean,$(MAKECMDGOALS))
 else
 include tools/build.mk
 include tools/check.mk
+include tools/ship.mk
 endif

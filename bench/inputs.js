@@ -1,6 +1,7 @@
 // Generated inputs: samples of one imaginary program, written in each profiler's layout.
 import fs from 'node:fs';
 import path from 'node:path';
+import zlib from 'node:zlib';
 
 import { LAYOUTS } from './layouts.js';
 
@@ -51,7 +52,7 @@ const INPUTS = [
   ['distinct.perf.txt', () => sampleStacks(100000, { functions: 200000, focus: 1 })],
   ...Object.keys(LAYOUTS).flatMap((ending) => [
     [`small${ending}`, () => sampleStacks(20)],
-    [`large${ending}`, () => sampleStacks(200000, isCallGraph(ending) ? { functions: 23000, focus: 1 } : {})],
+    [`large${ending}`, () => sampleStacks(ending === '.trace.json' ? 40000 : 200000, isCallGraph(ending) ? { functions: 23000, focus: 1 } : {})],
   ]),
 ];
 
@@ -70,12 +71,24 @@ function write(file, pieces) {
   fs.renameSync(`${file}.part`, file);
 }
 
+/** 10,000 hosts' files, of 200 stacks each. */
+function writeFleet(folder) {
+  fs.mkdirSync(`${folder}.part`, { recursive: true });
+  const lines = [...LAYOUTS['.folded'](sampleStacks(100000))];
+  for (let host = 0; host < 10000; host++) {
+    const start = (host * 7919) % (lines.length - 200);
+    fs.writeFileSync(`${folder}.part/${host}.gz`, zlib.gzipSync(lines.slice(start, start + 200).sort().join('')));
+  }
+  fs.renameSync(`${folder}.part`, folder);
+}
+
 /** Each input's name, and a function that writes it unless it is there, and gives its path. */
 export function generatedInputs(folder) {
   fs.mkdirSync(folder, { recursive: true });
-  return INPUTS.map(([name, stacks]) => [name, () => {
+  const writers = INPUTS.map(([name, stacks]) => [name, (file) => write(file, LAYOUTS[name.slice(name.indexOf('.'))](stacks()))]);
+  return [...writers, ['hosts.fleet', writeFleet]].map(([name, writeTo]) => [name, () => {
     const file = path.join(folder, name);
-    if (!fs.existsSync(file)) write(file, LAYOUTS[name.slice(name.indexOf('.'))](stacks()));
+    if (!fs.existsSync(file)) writeTo(file);
     return file;
   }]);
 }

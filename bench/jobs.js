@@ -11,6 +11,20 @@ const COLLAPSERS = {
   '.vtune.csv': ['inferno-collapse-vtune'],
   '.pb.gz': ['pprof -raw', 'go tool pprof -raw'],
   '.pprof-raw.txt': ['stackcollapse-go.pl'],
+  '.bpftrace.txt': ['stackcollapse-bpftrace.pl'],
+  '.stap.txt': ['stackcollapse-stap.pl'],
+  '.gdb.txt': ['stackcollapse-gdb.pl'],
+  '.eu-stack.txt': ['stackcollapse-elfutils.pl'],
+  '.faulthandler.txt': ['stackcollapse-faulthandler.pl'],
+  '.jstack.txt': ['stackcollapse-jstack.pl'],
+  '.java-exceptions.txt': ['stackcollapse-java-exceptions.pl'],
+  '.sample.txt': ['inferno-collapse-sample'],
+  '.instruments.txt': ['stackcollapse-instruments.pl'],
+  '.vsprof.csv': ['inferno-collapse-vsprof'],
+  '.ghc.prof': ['inferno-collapse-ghcprof'],
+  '.trace.json': ['stackcollapse-chrome-tracing.py'],
+  '.json': [],
+  '.cpuprofile': [],
   '.xml': ['xmlwf'], // expat alone
   '.txt': [],
 };
@@ -60,8 +74,20 @@ function recordingJobs(getFile) {
   ];
 }
 
+/** A folder of compressed folded files. The closing pipe makes a shell expand their names. */
+function fleetJob(folder) {
+  const inFolder = (command) => `cd ${quote(folder)} && ${command} | cat`;
+  return {
+    size: fs.readdirSync(folder).reduce((sum, name) => sum + fs.statSync(`${folder}/${name}`).size, 0),
+    floor: inFolder('gzip -dc * | wc -l'),
+    ours: inFolder('stackcollapse *'),
+    peers: [{ needs: ['inferno-collapse-recursive'], command: inFolder('gzip -dc * | inferno-collapse-recursive') }],
+  };
+}
+
 /** Each job is prepared only if it is run, since that can mean writing large files. */
 export function jobsFor(name, getFile, derive) {
+  if (name.endsWith('.fleet')) return [{ name: 'merge', prepare: () => fleetJob(getFile()) }];
   if (name.endsWith('.perf.data')) return recordingJobs(getFile);
   const ending = Object.keys(COLLAPSERS).find((each) => name.endsWith(each));
   if (!ending) return [];

@@ -121,6 +121,101 @@ const goDebug = (stacks) => eachStack('goroutine profile: total 100\n', stacks, 
 const goDump = (stacks) => eachStack('', stacks, (stack, index) =>
   `goroutine ${index} [select]:\n${leafFirst(stack, ({ fn, offset }) => `${fn.name}(0x${hex(index)})\n\tapp/main.go:7 +0x${hex(offset)}\n`)}\n`);
 
+const bpftrace = (stacks) => eachStack('Attaching 1 probe...\n', stacks, (stack) =>
+  `@[\n${leafFirst(stack, ({ fn, offset }) => `    ${fn.name}+${offset}\n`)}]: 1\n`);
+
+const bcc = (stacks) => eachStack('', stacks, (stack) =>
+  `${leafFirst(stack, ({ fn }) => `    ${fn.name}\n`)}    -                app (4100)\n        1\n\n`);
+
+const systemTap = (stacks) => eachStack('', stacks, (stack) =>
+  `${leafFirst(stack, ({ fn, offset }) => ` 0x${hex(fn.address + offset)} : ${fn.name}+0x${hex(offset)}/0x400 [kernel]\n`)}\t1\n`);
+
+/** Frames numbered from the leaf, as debuggers print them. */
+const numbered = (stack, rest) => leafFirst(stack, (frame, depth) =>
+  `${`#${stack.length - 1 - depth}`.padEnd(3)} 0x${hex(frame.fn.address + frame.offset).padStart(16, '0')} ${rest(frame.fn)}\n`);
+
+const gdb = (stacks) => eachStack('', stacks, (stack, index) =>
+  `\nThread 1 (LWP 4100):\n${numbered(stack, (fn) => `in ${fn.name} (n=${index}) at app.c:7`)}`);
+
+const euStack = (stacks) => eachStack('', stacks, (stack) => `PID 4100 - process\nTID 4100:\n${numbered(stack, (fn) => fn.name)}`);
+
+const faulthandler = (stacks) => eachStack('', stacks, (stack) =>
+  `Thread 0x00007fb9df02c6c0 (most recent call first):\n${leafFirst(stack, ({ fn }) => `  File "/srv/app.py", line 7 in ${fn.name}\n`)}\n`);
+
+const javaFrames = (stack) => leafFirst(stack, ({ fn }) => `\tat com.example.${fn.name.replace('::', '.')}(App.java:7)\n`);
+const jstack = (stacks) => eachStack('', stacks, (stack) =>
+  `"worker-1" #1 prio=5 runnable\n   java.lang.Thread.State: RUNNABLE\n${javaFrames(stack)}\n`);
+const javaExceptions = (stacks) => eachStack('', stacks, (stack) => `java.io.IOException: failed\n${javaFrames(stack)}`);
+
+function* appleSample(stacks) {
+  const rows = [...treeRows(stacks)];
+  const threadTotal = rows.reduce((sum, row) => sum + row.self, 0);
+  yield* eachStack(`Call graph:\n    ${threadTotal} Thread_1\n`, rows, ({ fn, depth, total }) =>
+    `    +${'  '.repeat(depth)} ${total} ${fn.name}  (in ${fn.module}) + 41  [0x${hex(fn.address)}]\n`);
+  yield '\nTotal number in stack (recursive counted multiple, when >=5):\n';
+}
+
+const instruments = (stacks) => eachStack('Weight\tSelf Weight\t\tSymbol Name\n', treeRows(stacks), ({ fn, depth, self, total }) =>
+  `${total}.00 ms    0.1%\t${self}.00 ms\t \t${' '.repeat(depth)}${fn.name}\n`);
+
+const visualStudio = (stacks) => eachStack('Level,Function Name,Number of Calls,Elapsed Inclusive Time %,Elapsed Exclusive Time %,'
+  + 'Avg Elapsed Inclusive Time,Avg Elapsed Exclusive Time,Module Name,\n0,"app.exe",0,100.00,0.00,0.00,0.00,"",\n', treeRows(stacks),
+({ fn, depth, self, total }) => `${depth + 1},"${fn.name}",${total},0.02,${(self / 100).toFixed(2)},0.04,0.00,"${fn.module}",\n`);
+
+const ghcRow = (cells) => `${cells[0].padEnd(80)} ${cells[1].padEnd(8)} ${cells[2].padEnd(12)} ${cells.slice(3).map((cell) => String(cell).padStart(7)).join(' ')}\n`;
+const ghc = (stacks) => eachStack(`\tTime and Allocation Profiling Report  (Final)\n\n${
+  ghcRow(['COST CENTRE', 'MODULE', 'SRC', 'no.', 'entries', '%time', '%alloc', '%time', '%alloc', 'ticks', 'bytes'])}\n`, treeRows(stacks),
+({ fn, depth, self }, index) => ghcRow([' '.repeat(depth) + fn.name, 'Main', 'a.hs:3:1', index, 1, '0.1', '0.0', '0.1', '0.0', self, 16]));
+
+function* xctrace(stacks) {
+  const ids = new Map();
+  const element = (tag, key, attributes, content) => {
+    if (ids.has(key)) return `<${tag} ref="${ids.get(key)}"/>`;
+    return `<${tag} id="${ids.set(key, ids.size + 1).size}"${attributes}>${content()}</${tag}>`;
+  };
+  yield* eachStack('<?xml version="1.0"?>\n<trace-query-result>\n<node>', stacks, (stack, index) => `<row>${
+    element('sample-time', -1 - index, ' fmt="00:00.057.246"', () => index * 1e6)}${element('weight', 'weight', '', () => 1e6)}${
+    element('backtrace', stack.map(({ fn }) => fn.id).join(), '', () =>
+      stack.toReversed().map(({ fn }) => element('frame', fn, ` name="${fn.name}" addr="0x${hex(fn.address)}"`, () => '')).join(''))}</row>\n`);
+  yield '</node></trace-query-result>\n';
+}
+
+function* chromeTrace(stacks) {
+  let open = [];
+  const event = (fn, ph, ts) => `,\n{"pid":1,"tid":1,"ph":"${ph}","ts":${ts},"cat":"app","name":"${fn.name}","args":{}}`;
+  yield* eachStack('{"traceEvents":[{"pid":1,"tid":1,"ph":"M","ts":0,"name":"thread_name","args":{"name":"main"}}', stacks, (stack, index) => {
+    let shared = 0;
+    while (shared < stack.length && open[shared]?.fn === stack[shared].fn) shared++;
+    const text = leafFirst(open.slice(shared), ({ fn }) => event(fn, 'E', index * 10)) + stack.slice(shared).map(({ fn }) => event(fn, 'B', index * 10)).join('');
+    open = stack;
+    return text;
+  });
+  yield ']}\n';
+}
+
+function* cpuProfile(stacks) {
+  const nodes = [{ id: 1, callFrame: { functionName: '(root)' }, children: [] }];
+  const byPath = new Map();
+  const samples = [...stacks].map((stack) => stack.reduce((parent, { fn }) => {
+    const key = `${parent} ${fn.id}`;
+    if (!byPath.has(key)) {
+      byPath.set(key, nodes.push({ id: nodes.length + 1, callFrame: { functionName: fn.name, url: 'app.js', lineNumber: 7 }, children: [] }));
+      nodes[parent - 1].children.push(nodes.length);
+    }
+    return byPath.get(key);
+  }, 1));
+  yield JSON.stringify({ nodes, samples, timeDeltas: samples.map(() => 1000) });
+}
+
+function* speedscope(stacks) {
+  const ids = new Map();
+  const samples = [...stacks].map((stack) => stack.map(({ fn }) => (ids.get(fn) ?? ids.set(fn, ids.size + 1).size) - 1));
+  yield JSON.stringify({
+    profiles: [{ type: 'sampled', unit: 'milliseconds', samples, weights: samples.map(() => 1) }],
+    shared: { frames: [...ids.keys()].map(({ name }) => ({ name })) },
+  });
+}
+
 export const LAYOUTS = {
   '.perf.txt': perfScript,
   '.folded': folded,
@@ -136,4 +231,20 @@ export const LAYOUTS = {
   '.gperftools.txt': gperftools,
   '.go-debug.txt': goDebug,
   '.go-dump.txt': goDump,
+  '.bpftrace.txt': bpftrace,
+  '.bcc.txt': bcc,
+  '.stap.txt': systemTap,
+  '.gdb.txt': gdb,
+  '.eu-stack.txt': euStack,
+  '.faulthandler.txt': faulthandler,
+  '.jstack.txt': jstack,
+  '.java-exceptions.txt': javaExceptions,
+  '.sample.txt': appleSample,
+  '.instruments.txt': instruments,
+  '.vsprof.csv': visualStudio,
+  '.ghc.prof': ghc,
+  '.xctrace.xml': xctrace,
+  '.trace.json': chromeTrace,
+  '.cpuprofile': cpuProfile,
+  '.speedscope.json': speedscope,
 };

@@ -14,7 +14,7 @@ export const isOnPath = (program) => spawnSync('sh', ['-c', `command -v ${quote(
 
 /** One run, which also warms the page cache. Of a pipeline, the memory is that of its largest process. */
 function runOnce(command, report) {
-  execFileSync('time', ['-f', '%e %M', '-o', report, 'sh', '-c', command], { stdio: 'ignore' });
+  if (spawnSync('time', ['-f', '%e %M', '-o', report, 'sh', '-c', command], { stdio: 'ignore' }).status !== 0) return null;
   const [seconds, kilobytes] = fs.readFileSync(report, 'utf8').split(' ').map(Number);
   return { seconds, bytes: kilobytes * 1024 };
 }
@@ -25,14 +25,15 @@ function median(command, runs, report) {
   return JSON.parse(fs.readFileSync(report, 'utf8')).results[0].median;
 }
 
-/** Each command's time and memory, with its output discarded. A slow one runs once, a very quick one many times. */
+/** Each command's time and memory, with its output discarded. A slow one runs once, a very quick one many times.
+ * One that fails gives null. */
 export function measure(commands, runs) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'flashover-bench-'));
   const report = path.join(folder, 'report');
   try {
     return commands.map((command) => {
       const first = runOnce(command, report);
-      if (first.seconds > SLOW_SECONDS) return first;
+      if (!first || first.seconds > SLOW_SECONDS) return first;
       const times = first.seconds < 0.01 ? runs * 20 : first.seconds > 0.8 ? Math.ceil(runs / 3) : runs;
       return { ...first, seconds: median(command, times, report) };
     });

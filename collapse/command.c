@@ -8,6 +8,13 @@
 
 #define FIELD(name) offsetof(struct command, name)
 
+static bool set_description(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    struct command *command = field;
+    command->help = true;
+    return set_choice(spec, value, &command->description, allowed);
+}
+
 static const struct option_spec general_specs[] = {
     {"output", "FILE", set_text, FIELD(output_path), "Write to this file, which is replaced only on success",
      .letter = 'o'},
@@ -15,6 +22,8 @@ static const struct option_spec general_specs[] = {
     {"verbose", NULL, set_nothing, 0, "Accepted for inferno's sake: notes are printed anyway", .letter = 'v'},
     {"list-formats", NULL, set_flag, FIELD(list_formats), "Show the formats that can be read"},
     {"help", NULL, set_flag, FIELD(help), "Show this help", .letter = 'h', .classic = true},
+    {"describe", "FORM", set_description, 0, "Print the options for a manual or a shell's completion",
+     .choices = description_names},
     {"version", NULL, set_flag, FIELD(version), "Show the version and what was built in", .letter = 'V'},
     {0},
 };
@@ -37,8 +46,8 @@ static void inform(struct command *command, const struct option_group *groups)
     struct output output;
     output_open(&output, NULL, &command->diag);
     if (command->help) {
-        buffer_printf(&output.text, "Usage: %s %s\n\n%s\n", command->name, command->usage, command->summary);
-        options_describe(groups, &output.text);
+        describe(&(struct program){command->name, command->usage, command->summary, groups}, command->description,
+                 &output.text);
     } else if (command->list_formats) {
         for (const struct format *const *format = formats; *format; format++)
             if (!(*format)->refusal)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collapse/read_options.h"
+#include "core/describe.h"
 #include "core/filter.h"
 #include "core/output.h"
 #include "core/profile.h"
@@ -16,6 +17,7 @@ struct command {
     struct filter_options filters;
     string_list inputs;
     const char *output_path;
+    enum description description;
     bool quiet, help, version, list_formats;
     struct diag diag;
     const char *why_empty; /* for when the profile that was loaded has no weight */

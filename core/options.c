@@ -44,7 +44,7 @@ bool set_number(const struct option_spec *spec, const char *value, void *field, 
     return end != value && !*end && number >= spec->least && number <= spec->most;
 }
 
-static void list_choices(const struct option_spec *spec, struct buffer *out)
+void options_list_choices(const struct option_spec *spec, struct buffer *out)
 {
     for (size_t i = 0; spec->choices[i]; i++)
         buffer_printf(out, "%s%s", !i ? "" : spec->choices[i + 1] ? ", " : " or ", spec->choices[i]);
@@ -58,7 +58,7 @@ bool set_choice(const struct option_spec *spec, const char *value, void *field, 
             return true;
         }
     }
-    list_choices(spec, allowed);
+    options_list_choices(spec, allowed);
     return false;
 }
 
@@ -173,52 +173,4 @@ bool options_parse(const struct option_group *groups, char **arguments, string_l
             return false;
     }
     return true;
-}
-
-enum { HELP_COLUMN = 28, HELP_WIDTH = 100 };
-
-static void add_wrapped(struct buffer *out, size_t column, struct slice text)
-{
-    for (struct slice word; (word = slice_take_word(&text)).size; column += word.size + 1) {
-        if (column + word.size >= HELP_WIDTH) {
-            buffer_printf(out, "\n%*s", HELP_COLUMN - 1, "");
-            column = HELP_COLUMN - 1;
-        }
-        buffer_printf(out, " %.*s", SLICE_ARG(word));
-    }
-    buffer_add_byte(out, '\n');
-}
-
-static void describe(const struct option_spec *spec, struct buffer *out)
-{
-    size_t start = out->size;
-    if (spec->letter)
-        buffer_printf(out, "  -%c, --%s", spec->letter, spec->name);
-    else
-        buffer_printf(out, "      --%s", spec->name);
-    if (spec->value)
-        buffer_printf(out, spec->value[0] == '[' ? "%s" : " %s", spec->value);
-    do
-        buffer_add_byte(out, ' ');
-    while (out->size - start < HELP_COLUMN - 1);
-
-    struct buffer help = {0};
-    buffer_add_text(&help, spec->help);
-    if (spec->choices) {
-        buffer_add_text(&help, ": ");
-        list_choices(spec, &help);
-    }
-    if (spec->alias)
-        buffer_printf(&help, " (also --%s)", spec->alias);
-    add_wrapped(out, out->size - start, buffer_slice(&help));
-    buffer_free(&help);
-}
-
-void options_describe(const struct option_group *groups, struct buffer *out)
-{
-    for (const struct option_group *group = groups; group->title; group++) {
-        buffer_printf(out, "\n%s:\n", group->title);
-        for (const struct option_spec *spec = group->specs; spec->name; spec++)
-            describe(spec, out);
-    }
 }

@@ -63,7 +63,7 @@ static void parse(const void *layout, struct sink *sink)
     bool in_thread = false;
     sink->metric = sink_metric(sink, SLICE("stacks"), SLICE("stacks"));
     for (struct slice line; sink_line(sink, &line);) {
-        if (in_thread && is_blank(slice_at(line, 0))) {
+        if (in_thread && is_blank(slice_at(line, 0)) && !is_header(line)) {
             sink_push_line(sink, line, read_frame);
         } else if (line.size) {
             if (in_thread)

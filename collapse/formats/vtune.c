@@ -263,7 +263,9 @@ static void read_rows(struct reader *reader)
             continue;
         table_split(table, line, wanted);
         if (!reader->has_rows) {
-            if (!table_cell(table, 0).size)
+            /* A Total that is cut off no longer shows that its column is a percentage. */
+            if (!table_cell(table, 0).size ||
+                (slice_is(table_cell(table, 0), "Total") && lines_ended_abruptly(&reader->sink->lines)))
                 continue;
             if (!(reader->has_rows = choose_column(reader)))
                 return;

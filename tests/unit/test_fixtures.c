@@ -54,6 +54,10 @@ static int load_fixtures(void **state)
             fixture.options = slice_is(options, "-") ? "" : arena_copy(&texts, options).data;
             fixture.expected = decoded(path_in(folder, slice_take_until(&row, '\t')));
             fixture.content = decoded(fixture.path);
+#ifndef HAVE_LIBIBERTY
+            if (slice_holds(fixture.content, " _Z") || slice_holds(fixture.content, "`_Z"))
+                continue;
+#endif
             VEC_EACH(earlier, fixtures)
                 fixture.is_first_use &= strcmp(earlier->path, fixture.path) != 0;
             VEC_NEXT(fixtures) = fixture;

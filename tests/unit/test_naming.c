@@ -86,7 +86,7 @@ static void perf_options_shape_the_names(void **state)
     assert_folds("", SAMPLE, "java;a/B:::f;[[kernel.kallsyms]] 3\n");
     assert_folds("--pid --all", SAMPLE, "java-7;a/B:::f_[j];[[kernel.kallsyms]]_[k] 3\n");
     assert_folds("--tid --addrs", SAMPLE, "java-7/8;a/B:::f;[[kernel.kallsyms] <ffffffff81000000>] 3\n");
-    assert_folds("--pid", "a 8 1.5: cycles:\n\t10 _Z1fv (/a)\n", "a-?;f 1\n");
+    assert_folds("--pid", "a 8 1.5: cycles:\n\t10 f (/a)\n", "a-?;f 1\n");
     assert_folds("--no-demangle", "a 8 1.5: cycles:\n\t10 _Z1fv (/a)\n", "a;_Z1fv 1\n");
     assert_folds("--metric=nope", SAMPLE, "error: there is no metric 'nope'; the choices are: cycles");
 }

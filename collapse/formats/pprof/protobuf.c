@@ -75,7 +75,7 @@ static enum match probe(const struct head *head)
     for (const char *at = cursor.rest.data; fitting < 8 && next_field(&cursor, &field) && fits_profile(&field);
          fitting++)
         for (; at < cursor.rest.data; at++)
-            is_binary |= *at >= 0 && *at < '\t';
+            is_binary |= (unsigned char)*at < '\t';
     return fitting >= 3 && is_binary ? MATCH_CERTAIN : MATCH_NO;
 }
 

@@ -1,0 +1,16 @@
+/* A program's options in every form that shows them, so that none can drift from the tables. */
+#pragma once
+
+#include "core/options.h"
+
+enum description { DESCRIBE_HELP, DESCRIBE_MARKDOWN, DESCRIBE_BASH, DESCRIBE_ZSH, DESCRIBE_FISH };
+
+/* Ends with NULL. */
+extern const char *const description_names[];
+
+struct program {
+    const char *name, *usage, *summary; /* a usage or summary may have several lines */
+    const struct option_group *groups;
+};
+
+void describe(const struct program *program, enum description form, struct buffer *out);

@@ -1,0 +1,71 @@
+# Installs outside the checkout, in each way that users do, and runs the main job there.
+load ../cli/common
+
+make_quietly() {
+    env -u MAKEFLAGS -u MAKELEVEL make -s "$@"
+}
+
+in_checkout() {
+    make_quietly -C "$ROOT" BUILD="${FLASHOVER_BIN:-build}" "$@"
+}
+
+# main_job BIN_FOLDER
+main_job() {
+    env -i "$1/stackcollapse-perf" -q < "$FIXTURES/perf/crlf.txt" | env -i "$1/flamegraph" > out.svg
+    env -i "$1/stackcollapse" out.svg | cmp - "$FIXTURES/perf/crlf.folded"
+    grep -q DecompressionStream out.svg
+}
+
+@test "make install and uninstall, with DESTDIR and PREFIX" {
+    in_checkout install DESTDIR="$PWD/st age" PREFIX=/opt/f
+    main_job "st age/opt/f/bin"
+    for link in st\ age/opt/f/bin/stackcollapse-*; do "$link" -q /dev/null; done
+    MANWIDTH=200 man --warnings -l "st age/opt/f/share/man/man1/flamegraph.1" > page 2> warnings
+    [ ! -s warnings ]
+    for option in $(flamegraph --help | grep -oE '^ +(-., )?--[a-z_-]+' | grep -o -- '--.*'); do grep -q -- "$option" page; done
+    in_checkout uninstall DESTDIR="$PWD/st age" PREFIX=/opt/f
+    [ -z "$(find "st age" ! -type d)" ]
+}
+
+@test "the completions work in bash, zsh and fish" {
+    source <(flamegraph --describe bash)
+    _flamegraph flamegraph --minw ""
+    [ "${COMPREPLY[*]}" = --minwidth ]
+    _flamegraph flamegraph p --colors
+    [ "${COMPREPLY[*]}" = "perl python purple" ]
+    flamegraph --describe fish > flamegraph.fish
+    [ "$(HOME=$PWD fish -c 'source flamegraph.fish; complete -C "flamegraph --theme d"' | cut -f 1)" = dark ]
+    flamegraph --describe zsh > _flamegraph
+    zsh -fc '_arguments() { print -rl -- "$@" }; source ./_flamegraph' | grep -qF -- ':THEME:(auto light dark)'
+}
+
+@test "the Debian package" {
+    in_checkout deb
+    package=$(cd "$ROOT" && realpath "${FLASHOVER_BIN:-build}"/flashover_*.deb)
+    [[ $(dpkg-deb --field "$package" Depends) == *libc6*libexpat1*libjansson*libzstd1*zlib1g* ]]
+    dpkg-deb --extract "$package" root
+    main_job root/usr/bin
+    [ -f root/usr/share/man/man1/stackcollapse.1.gz ]
+}
+
+@test "a clone of a git URL, with the user's compiler and flags" {
+    git -C "$ROOT" rev-parse HEAD > /dev/null 2>&1 || skip "this is no git checkout"
+    git clone -q "file://$ROOT" clone
+    make_quietly -C clone -j4 install PREFIX="$PWD/prefix" CC=clang CFLAGS=-O0 LDFLAGS=-Wl,-rpath,/marker
+    rm -rf clone
+    main_job prefix/bin
+    grep -qa 'clang version' prefix/bin/flamegraph
+    grep -qa /marker prefix/bin/flamegraph
+}
+
+@test "the tarball builds without git" {
+    in_checkout dist
+    (cd "$ROOT" && cat "${FLASHOVER_BIN:-build}"/flashover-*.tar.gz) | tar -xz
+    make_quietly -C flashover-* -j4 CFLAGS=-O0 install PREFIX="$PWD/prefix"
+    main_job prefix/bin
+}
+
+@test "the README's picture is what make example draws" {
+    in_checkout example EXAMPLE="$PWD/example.svg"
+    cmp example.svg "$ROOT/docs/example.svg"
+}
