@@ -123,7 +123,7 @@ void folded_write_timeline(const struct profile *profile, struct output *output)
     struct buffer stack = {0};
     VEC(size_t) ends = {0};
     for (struct chart_walk walk = {profile}; chart_walk_next(&walk);) {
-        ends.count = walk.shared;
+        ends.count = MIN(ends.count, walk.shared);
         stack.size = ends.count ? VEC_LAST(ends) : 0;
         while (ends.count < walk.path.count) {
             buffer_add(&stack, profile_node_name(profile, walk.path.items[ends.count]));

@@ -56,6 +56,21 @@ static bool refuse_unknown(const struct source *source, const struct head *head,
                      SLICE_ARG(first));
 }
 
+/* Damage from editors and terminals that a reader would take for part of a name, and so go wrong without a word. */
+static const char *find_damage(const struct head *head)
+{
+    struct slice text = slice_trim(slice_first(head->bytes, 16 << 10));
+    if (slice_find_byte(text, 0) || is_one_of(slice_at(text, 0), "{<"))
+        return NULL;
+    if (!slice_find_byte(text, '\n') && slice_find_byte(text, '\r') && !slice_starts(text, "[{"))
+        return "the lines end in carriage returns alone; convert them with tr '\\r' '\\n'";
+    if (slice_holds(text, "\n\xc2\xa0") || slice_holds(text, "\n#0\xc2\xa0"))
+        return "the lines are indented with no-break spaces, as in text copied from a web page";
+    if (slice_holds(text, "#0  ") && slice_holds(text, "\x1b[m"))
+        return "the text has a terminal's colour codes; in gdb, use `set style enabled off`";
+    return NULL;
+}
+
 const struct format *reading_identify(struct source **source, const struct read_options *options, struct head *head,
                                       struct diag *diag)
 {
@@ -67,11 +82,12 @@ const struct format *reading_identify(struct source **source, const struct read_
     }
     if (!source_check(*source, diag) || (head->is_whole && (!head->bytes.size || slice_all(head->bytes, is_space))))
         return NULL;
-    if (!format)
+    const char *refusal = format && format->refusal ? format->refusal : find_damage(head);
+    if (refusal)
+        diag_fail(diag, "%s: %s", (*source)->name, refusal);
+    else if (!format)
         refuse_unknown(*source, head, diag);
-    else if (format->refusal)
-        diag_fail(diag, "%s: %s", (*source)->name, format->refusal);
-    return format && !format->refusal ? format : NULL;
+    return refusal ? NULL : format;
 }
 
 bool reading_run(struct input *input, const struct format *format, const struct head *head, struct source *source,

@@ -70,6 +70,25 @@ static bool is_separator(char c)
     return is_one_of(c, "/.:`");
 }
 
+/* What compilers and linkers add to a name, and means nothing without it. */
+static bool is_suffix(struct slice word)
+{
+    static const char *const words[] = {"cold", "constprop", "isra", "llvm", "lto_priv", "part", "so"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (slice_is(word, words[i]))
+            return true;
+    slice_take(&word, "func");
+    return slice_all(word, is_digit);
+}
+
+static const char *start_of_suffixes(struct slice name)
+{
+    slice_drop_suffix(&name, "]");
+    for (struct slice stem, word; slice_cut_last(name, ".", &stem, &word) && is_suffix(word);)
+        name = stem;
+    return slice_end(name);
+}
+
 /* The longest end that fits, else the shortest that says something. */
 static struct slice choose_end(struct slice name, size_t columns)
 {
@@ -77,7 +96,8 @@ static struct slice choose_end(struct slice name, size_t columns)
     for (struct slice rest = name; rest.size; characters++)
         left += take_columns(&rest);
     struct slice chosen = name;
-    for (struct slice rest = name; rest.size; characters--, left -= take_columns(&rest)) {
+    const char *suffixes = start_of_suffixes(name);
+    for (struct slice rest = name; rest.data < suffixes; characters--, left -= take_columns(&rest)) {
         if (rest.data > name.data && (!is_separator(rest.data[-1]) || is_separator(rest.data[0])))
             continue;
         if (left <= columns)

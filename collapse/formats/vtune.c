@@ -253,6 +253,12 @@ static void add_row(struct reader *reader, weight_t weight)
         indented_tree_add(&reader->tree, reader->table.indent, is_total ? NO_NAME : name_row(reader, function), weight);
 }
 
+/* VTune puts a row's indent before its opening quote, where other programs see no quote. */
+static bool is_split_name(struct slice name)
+{
+    return slice_take(&name, "\"") && !slice_find_byte(name, '"');
+}
+
 static void read_rows(struct reader *reader)
 {
     struct table *table = &reader->table;
@@ -272,6 +278,10 @@ static void read_rows(struct reader *reader)
             wanted = MAX(reader->weight_column + 1, reader->module_column + 1);
         }
         weight_t weight;
+        if (is_split_name(table_cell(table, 0)) && !lines_ended_abruptly(&reader->sink->lines)) {
+            sink_fail(reader->sink, "a quoted name was split at its comma, as spreadsheets do; use VTune's own file");
+            return;
+        }
         if (read_weight(reader, &weight) && (table->cells.count > 1 || !table_cell(table, 0).size || table->indent))
             add_row(reader, weight);
         else

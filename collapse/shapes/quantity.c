@@ -1,5 +1,7 @@
 #include "collapse/shapes/quantity.h"
 
+enum { MOST_DIGITS = 30 };
+
 static const struct suffix {
     const char *name;
     uint64_t factor;
@@ -50,9 +52,29 @@ static bool take_space(struct slice *text)
            slice_take(text, "\xe2\x80\xaf");
 }
 
+/* A spreadsheet saves 0.0004 as 4E-04. */
+static bool take_exponent(struct slice *text, struct decimal *number)
+{
+    struct slice rest = slice_from(*text, 2);
+    uint64_t exponent;
+    if (!is_one_of(slice_at(*text, 0), "eE") || !is_one_of(slice_at(*text, 1), "+-"))
+        return true;
+    if (!slice_to_u64(slice_take_while(&rest, is_digit), &exponent) || exponent > MOST_DIGITS)
+        return false;
+    if (text->data[1] == '-')
+        number->decimals += (unsigned)exponent;
+    for (; text->data[1] == '+' && exponent; exponent--) {
+        if (number->decimals)
+            number->decimals--;
+        else if (__builtin_mul_overflow(number->digits, 10, &number->digits))
+            return false;
+    }
+    *text = rest;
+    return number->decimals <= MOST_DIGITS;
+}
+
 bool quantity_parse(struct slice text, bool is_whole, struct quantity *quantity)
 {
-    enum { MOST_DIGITS = 30 };
     text = slice_trim(text);
     *quantity = (struct quantity){.is_negative = slice_take(&text, "-")};
     size_t digit_count = 0, separators = 0;
@@ -80,6 +102,8 @@ bool quantity_parse(struct slice text, bool is_whole, struct quantity *quantity)
         return false;
     if (separators && !is_grouping)
         quantity->number.decimals = (unsigned)group.size;
+    if (!take_exponent(&text, &quantity->number))
+        return false;
     for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
         if (slice_at(text, 0) == suffixes[i].name[0] && slice_is(text, suffixes[i].name)) {
             quantity->factor = suffixes[i].factor;

@@ -2,6 +2,7 @@
 
 const ELLIPSIS = '\u2026';
 const SEPARATORS = '/.:`';
+const SUFFIX = /^(cold|constprop|isra|llvm|lto_priv|part|so|(func)?\d+)$/;
 const MIN_COLUMNS = 3;
 export const LABEL_PADDING = 3;
 
@@ -54,6 +55,16 @@ export function shortName(name) {
 }
 
 /**
+ * The length of a name without what compilers and linkers add to it.
+ * @param {string} name
+ */
+function stemLength(name) {
+  const words = name.replace(/\]$/, '').split('.');
+  while (words.length > 1 && SUFFIX.test(words[words.length - 1])) words.pop();
+  return words.join('.').length;
+}
+
+/**
  * @param {number} width of a frame, in pixels
  * @param {number} columnWidth
  */
@@ -75,7 +86,7 @@ export function fitLabel(name, columns, keepStart) {
   if (!keepStart) {
     const short = (shortest = shortName(name));
     if (fits(short)) return short;
-    for (let at = 1; at < short.length; at++) {
+    for (let at = 1, end = stemLength(short); at < end; at++) {
       if (!SEPARATORS.includes(short[at - 1]) || SEPARATORS.includes(short[at])) continue;
       const ending = short.slice(at);
       if (fits(ending)) return ending;

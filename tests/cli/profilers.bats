@@ -85,3 +85,21 @@ fold() {
     [ "$(fold chrome-trace/constructed-unclosed.json --flamechart --no-comm --max-depth 2 | xargs)" = "outer 1 outer;a:b 8 outer 1 outer;last 2" ]
     [ "$(fold chrome-trace/constructed-unclosed.json --no-comm --time 0.00001..)" = "outer;last 2" ]
 }
+
+@test "a file that an editor, a terminal or a spreadsheet has damaged is refused, with the cause" {
+    for file in perf/crlf.txt gdb/bt-full.txt bcc/constructed-offwaketime.txt; do
+        tr -d '\r' < "$FIXTURES/$file" | tr '\n' '\r' > damaged
+        fails 1 'carriage returns alone' stackcollapse damaged
+    done
+    sed 's/^  /\xc2\xa0 /' "$FIXTURES/faulthandler/faulthandler-dump-later-repeat.txt" > damaged
+    fails 1 'no-break spaces' stackcollapse damaged
+    printf '#0  \e[33mmain\e[m () at a.c:1\n' > damaged
+    fails 1 'colour codes' stackcollapse damaged
+    printf 'Function Stack,CPU Time:Self\n" ""pair<int"," int>""",1.5\n' > damaged
+    fails 1 'split at its comma' stackcollapse damaged
+}
+
+@test "a spreadsheet's exponents are numbers" {
+    printf 'Function Stack,CPU Time:Self\nmain,1.25E+01\n leaf,4e-04\n' > saved.csv
+    [ "$(stackcollapse saved.csv)" = $'main 12500000\nmain;leaf 400' ]
+}

@@ -47,7 +47,8 @@ blocks() {
 @test "the man pages' examples run" {
     needs_perf && set_the_scene && record -g ./program
     flamegraph before.folded | tee last-week.svg > today.svg
-    sed -n 's/^    //p' "$ROOT"/share/man/*.md | bash -exo pipefail
+    sed -n 's/^    //p' "$ROOT"/share/man/*.md > example.sh
+    bash -exo pipefail example.sh < /dev/null
 }
 
 @test "every option that the docs name exists, and every format is listed" {

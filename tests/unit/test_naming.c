@@ -66,6 +66,9 @@ static void labels_keep_the_informative_part(void **state)
         {"größenwahn", 5, "größ…"},
         {"日本語の名前", 6, "日本…"},
         {"node::(anonymous namespace)::Worker", 20, "Worker"},
+        {"save.constprop.0", 8, "save.co…"},
+        {"[libz.so.1.2.13]", 8, "[libz.s…"},
+        {"net/http.serve.func12.1", 8, "serve.f…"},
         {"main", 2, ""},
     };
     struct buffer label = {0};

@@ -19,6 +19,11 @@ test('a label keeps the informative end', () => {
   assert.equal(fitLabel(name, 10, true), 'cmd/compi…');
 });
 
+test('a suffix is never the whole label', () => {
+  const names = ['save.constprop.0', '[libz.so.1.2.13]', 'net/http.serve.func12.1'];
+  assert.deepEqual(names.map((name) => fitLabel(name, 8, false)), ['save.co…', '[libz.s…', 'serve.f…']);
+});
+
 test('a label is cut between characters, and wide ones take two columns', () => {
   assert.equal(fitLabel('😀😀😀', 4, false), '😀…');
   assert.equal(fitLabel('日本語です', 7, false), '日本語…');
