@@ -95,7 +95,7 @@ export function jobsFor(name, getFile, derive) {
   const folded = () => derive(getFile(), `${name}.folded`, `stackcollapse ${quote(getFile())}`);
   const jobs = {
     'fold file': () => plainJob(WAYS.file, getFile(), 'stackcollapse', collapsers),
-    };
+  };
   if (ending !== '.pb.gz') {
     jobs['fold -n1'] = () => plainJob(WAYS.file, getFile(), 'stackcollapse -n1', []);
     jobs['fold pipe'] = () => plainJob(WAYS.pipe, getFile(), 'stackcollapse', collapsers);

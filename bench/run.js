@@ -40,14 +40,13 @@ const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);
 
 function report(input, job) {
   const peer = job.peers?.find((each) => each.needs.every(isOnPath));
-  const [floor, ours, theirs] = measure([job.floor, job.ours, ...(theirs
-      ? [peer.command] : [])], Number(options.runs));
+  const [floor, ours, theirs] = measure([job.floor, job.ours, ...(peer ? [peer.command] : [])], Number(options.runs));
   if (!ours) throw new Error(`failed: ${job.ours}`);
   const sizes = job.weighsOutput ? [job.ours, peer?.command].map((each) => each && Number(shell(`${each} | wc -c`))) : [];
   printRow([
     input, job.name, megabytes(job.size), milliseconds(floor.seconds), milliseconds(ours.seconds),
     (job.size / 1e6 / ours.seconds).toFixed(0), megabytes(ours.bytes),
-    ...(peer
+    ...(theirs
       ? [peer.needs.at(-1), milliseconds(theirs.seconds), megabytes(theirs.bytes), `${(theirs.seconds / ours.seconds).toFixed(1)}x`]
       : [peer ? `${peer.needs.at(-1)} fails` : '', '', '', '']),
     sizes.filter(Boolean).map(megabytes).join(' / '),

@@ -16,7 +16,7 @@ static bool check_call(struct command *command, const struct draw_options *optio
         return false;
     if (!command->output_path && (wants_recording(recording) || recording->open))
         command->output_path = "flamegraph.svg";
-    if (recording->keep && strcmp(recording->keep, command->output_path) == 0)
+    if (recording->keep && command->output_path && strcmp(recording->keep, command->output_path) == 0)
         return diag_misuse(&command->diag, "--keep and the graph need a file each");
     if (!command->output_path && isatty(STDOUT_FILENO))
         return diag_misuse(&command->diag, "an SVG is no use on a terminal; add -o graph.svg, or > graph.svg");

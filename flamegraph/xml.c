@@ -1,5 +1,7 @@
 #include "flamegraph/xml.h"
 
+#include <math.h>
+
 #include "core/utf8.h"
 #include "core/weight.h"
 
@@ -59,7 +61,7 @@ void xml_length(struct xml *xml, double pixels)
 {
     if (pixels < 0)
         buffer_add_byte(xml->out, '-');
-    decimal_print(xml->out, (struct decimal){(uint64_t)((pixels < 0 ? -pixels : pixels) * 100 + 0.5), 2});
+    decimal_print(xml->out, (struct decimal){(uint64_t)llround(fabs(pixels) * 100), 2});
 }
 
 void xml_length_attribute(struct xml *xml, const char *name, double pixels)

@@ -95,7 +95,7 @@ fold() {
     fails 1 'no-break spaces' stackcollapse damaged
     printf '#0  \e[33mmain\e[m () at a.c:1\n' > damaged
     fails 1 'colour codes' stackcollapse damaged
-    printf 'Function Stack,CPU Time:Self\n" ""pair<int"," int>""",1.5\n' > damaged
+    printf 'Function Stack,CPU Time:Self\nmain,1\n" ""pair<int"," int>""",1.5\n' > damaged
     fails 1 'split at its comma' stackcollapse damaged
 }
 

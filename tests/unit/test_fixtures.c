@@ -186,7 +186,8 @@ static double total_of(const struct fixture *fixture, const char *path)
 static void no_cut_gives_more_weight_than_the_whole(void **state)
 {
     uint64_t stride = 1;
-    slice_to_u64(slice_of(getenv("CUT_STRIDE") ? getenv("CUT_STRIDE") : ""), &stride);
+    const char *given = getenv("CUT_STRIDE");
+    slice_to_u64(slice_of(given ? given : ""), &stride);
     size_t failures = 0;
     VEC_EACH(fixture, fixtures) {
         if (!fixture->is_first_use)

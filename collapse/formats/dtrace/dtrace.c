@@ -261,12 +261,20 @@ static void settle_number(struct reader *reader, struct slice next_line)
         end_record(reader, number);
 }
 
+/* It is cut off before its value, or its histogram has no heading. */
+static void abandon_record(struct reader *reader)
+{
+    if (reader->frames.count && !reader->in_histogram)
+        sink_unreadable(reader->sink);
+    clear(reader, 0);
+}
+
 static void parse(const void *opaque, struct sink *sink)
 {
     const struct layout *layout = opaque;
     struct reader reader = {.layout = layout, .sink = sink};
     bool is_usual = layout->frame_indent == USUAL_INDENT;
-    for (struct slice line; sink_line(sink, &line);) {
+    for (struct slice line, previous = {0}; sink_line(sink, &line); previous = line) {
         if (reader.number.size)
             settle_number(&reader, line);
         if (reader.in_histogram && is_bucket(line)) {
@@ -275,17 +283,20 @@ static void parse(const void *opaque, struct sink *sink)
         }
         if (reader.in_histogram)
             clear(&reader, 0);
-        if (is_usual && slice_starts(line, "              ") && line.data[USUAL_INDENT] > '9')
+        if (is_usual && slice_starts(line, "              ") && line.data[USUAL_INDENT] > '9') {
             add_frame(&reader, line);
-        else if (line.size)
+            continue;
+        }
+        if ((reader.frames.count || reader.keys.count) && starts_record(layout, previous, line))
+            abandon_record(&reader);
+        if (line.size)
             read_line(&reader, line);
         else
             reader.blank_lines++;
     }
     if (reader.number.size)
         settle_number(&reader, SLICE(""));
-    if (reader.frames.count && !reader.in_histogram)
-        sink_unreadable(sink); /* cut off before its value */
+    abandon_record(&reader);
     free(reader.frames.items);
     free(reader.keys.items);
 }

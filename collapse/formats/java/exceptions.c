@@ -40,7 +40,7 @@ static bool is_elision(struct slice line)
 static bool starts_record(const void *layout, struct slice previous, struct slice line)
 {
     return (java_is_frame(previous) || is_elision(previous)) && line.size && !is_blank(line.data[0]) &&
-           !slice_starts(line, "Caused by");
+           !slice_starts(line, "Caused by") && !slice_starts(line, "- ") && !java_is_frame(line) && !is_elision(line);
 }
 
 /* A cause is enclosed by the last stack as deep as itself, and a suppressed exception by the last one less deep. */

@@ -246,7 +246,7 @@ static void read_other_line(struct reader *reader, struct slice line)
         return;
     if (is_bookkeeping(line)) {
         count_lost(reader->sink, line);
-    } else if (read_sure_header(layout, line, &header)) {
+    } else if (read_sure_header(layout, line, &header)) { // NOLINT(bugprone-branch-clone): the order matters
         begin_sample(reader, &header);
     } else if (reader->in_sample && reader->frames.count && is_source_line(line)) {
         slice_drop_suffix(&line, " (inlined)");
