@@ -65,6 +65,6 @@ only_note() {
 @test "lost samples" {
     needs_perf && compile spin
     # While perf is stopped, its small buffer overflows.
-    record -g -m 2 bash -c 'kill -STOP $PPID; ./spin 100; kill -CONT $PPID; ./spin 100' 2> /dev/null
+    record -g -m 2 bash -c 'kill -STOP $PPID; ./spin 300; kill -CONT $PPID; ./spin 300' 2> /dev/null
     [[ $(perf script --show-lost-events 2> /dev/null | stackcollapse 2>&1 > /dev/null) == *"lost "*" samples"* ]]
 }

@@ -276,7 +276,7 @@ static void parse(const void *opaque, struct sink *sink)
     bool is_usual = layout->frame_indent == USUAL_INDENT;
     for (struct slice line, previous = {0}; sink_line(sink, &line); previous = line) {
         if (reader.number.size)
-            settle_number(&reader, line);
+            settle_number(&reader, starts_record(layout, previous, line) ? SLICE("") : line);
         if (reader.in_histogram && is_bucket(line)) {
             emit(&reader, slice_drop_word(&line));
             continue;

@@ -40,7 +40,7 @@ static bool is_elision(struct slice line)
 static bool starts_record(const void *layout, struct slice previous, struct slice line)
 {
     return (java_is_frame(previous) || is_elision(previous)) && line.size && !is_blank(line.data[0]) &&
-           !slice_starts(line, "Caused by") && !slice_starts(line, "- ") && !java_is_frame(line) && !is_elision(line);
+           !slice_starts(line, "Caused by") && !slice_starts(line, "- ") && !is_elision(line);
 }
 
 /* A cause is enclosed by the last stack as deep as itself, and a suppressed exception by the last one less deep. */
@@ -72,8 +72,9 @@ static void parse(const void *layout, struct sink *sink)
             sink_push_line(sink, line, java_read_frame);
         } else if (is_elision(line)) {
             reader.indent = slice_indent(line);
-            slice_take_word(&line);
-            slice_to_u64(slice_take_word(&line), &shared);
+            struct slice rest = line;
+            slice_take_word(&rest);
+            slice_to_u64(slice_take_word(&rest), &shared);
             end_stack(&reader, shared);
         } else if (sink->stack.count && line.size && !slice_starts(slice_trim_left(line), "- ")) {
             end_stack(&reader, 0);
