@@ -66,5 +66,7 @@ only_note() {
     needs_perf && compile spin
     # While perf is stopped, its small buffer overflows.
     record -g -m 2 bash -c 'kill -STOP $PPID; ./spin 300; kill -CONT $PPID; ./spin 300' 2> /dev/null
-    [[ $(perf script --show-lost-events 2> /dev/null | stackcollapse 2>&1 > /dev/null) == *"lost "*" samples"* ]]
+    perf script --show-lost-events > text 2> /dev/null
+    grep -q PERF_RECORD_LOST text || skip "perf reported no loss"
+    [[ $(stackcollapse text 2>&1 > /dev/null) == *"lost "*" samples"* ]]
 }
