@@ -160,7 +160,7 @@ const instruments = (stacks) => eachStack('Weight\tSelf Weight\t\tSymbol Name\n'
 
 const visualStudio = (stacks) => eachStack('Level,Function Name,Number of Calls,Elapsed Inclusive Time %,Elapsed Exclusive Time %,'
   + 'Avg Elapsed Inclusive Time,Avg Elapsed Exclusive Time,Module Name,\n0,"app.exe",0,100.00,0.00,0.00,0.00,"",\n', treeRows(stacks),
-({ fn, depth, self, total }) => `${depth + 1},"${fn.name}",${total},0.02,${(self / 100).toFixed(2)},0.04,0.00,"${fn.module}",\n`);
+({ fn, depth, self, total }) => `${depth + 1},"${fn.name}",${total < 1000 ? total : `"${total.toLocaleString('en')}"`},0.02,${(self / 100).toFixed(2)},0.04,0.00,"${fn.module}",\n`);
 
 const ghcRow = (cells) => `${cells[0].padEnd(80)} ${cells[1].padEnd(8)} ${cells[2].padEnd(12)} ${cells.slice(3).map((cell) => String(cell).padStart(7)).join(' ')}\n`;
 const ghc = (stacks) => eachStack(`\tTime and Allocation Profiling Report  (Final)\n\n${

@@ -69,12 +69,26 @@ void format_list_names(struct buffer *out)
     buffer_free(&list);
 }
 
+/* No other format starts with many lines like `main;work 7`. Seeing that spares a fleet's files all the other probes.
+ */
+static bool is_evidently_folded(struct slice text)
+{
+    for (int lines = 0; lines < 16; lines++) {
+        struct slice line = slice_take_line(&text), stack;
+        if (is_one_of(slice_at(line, 0), " \t#") || !slice_cut_last(line, " ", &stack, &line) ||
+            !slice_all(line, is_digit) || (lines && !slice_find_byte(stack, ';')))
+            return false;
+    }
+    return true;
+}
+
 const struct format *format_detect(const struct head *head, bool *wants_more)
 {
     const struct format *plausible = NULL;
+    bool is_folded = is_evidently_folded(head->text);
     *wants_more = false;
     for (const struct format *const *format = formats; *format; format++) {
-        enum match match = (*format)->probe(head);
+        enum match match = is_folded && !(*format)->is_folded ? MATCH_NO : (*format)->probe(head);
         if (match == MATCH_CERTAIN) {
             *wants_more = false;
             return *format;

@@ -21,7 +21,7 @@ struct format {
      */
     enum match (*probe)(const struct head *head);
 
-    bool has_no_metric; /* so many such inputs can be read in any order */
+    bool is_folded; /* or a dialect of it: with no metric, so that many such inputs can be read in any order */
 
     /* If set, the input is recognised only to be refused, with this message. */
     const char *refusal;

@@ -1,10 +1,10 @@
 #include "collapse/frame_cache.h"
 
-/* 4 MiB holds the return addresses of a large compiler's profile.  */
-enum { WORDS = 1 << CACHE_OFFSET_BITS, FIRST_SLOTS = 1 << 10, SLACK_WORDS = 32 };
+enum { LARGEST_ENTRY_WORDS = 16 << 10, FIRST_SLOTS = 1 << 10, SLACK_WORDS = 32 };
 
-void frame_cache_init(struct frame_cache *cache)
+void frame_cache_init(struct frame_cache *cache, size_t most_bytes)
 {
+    cache->most_words = MIN(most_bytes / sizeof *cache->entries, (size_t)1 << CACHE_OFFSET_BITS);
     cache->capacity = 0;
     cache->entries = vec_grow(NULL, &cache->capacity, FIRST_SLOTS, sizeof *cache->entries);
     cache->slots = NEW_ARRAY(uint32_t, FIRST_SLOTS);
@@ -58,9 +58,9 @@ void frame_cache_add(struct frame_cache *cache, uint64_t hash, struct slice text
                      const name_id *names, size_t count, unsigned traits)
 {
     size_t words = words_for(text.size, count);
-    if (words > WORDS / 64)
+    if (words > LARGEST_ENTRY_WORDS)
         return;
-    if (cache->used_words + words > WORDS)
+    if (cache->used_words + words > cache->most_words)
         frame_cache_clear(cache);
     if (cache->used_words + words + SLACK_WORDS > cache->capacity)
         cache->entries =

@@ -13,16 +13,16 @@ struct frames {
     name_id names[];
 };
 
-/* All zeros is an empty cache. */
 struct frame_cache {
     uint32_t *slots; /* the top of the hash, above the entry's offset in words */
     uint32_t *entries;
-    size_t slot_mask, used_words, capacity, count;
+    size_t slot_mask, used_words, most_words, capacity, count;
 };
 
-enum { CACHE_OFFSET_BITS = 20, CACHE_PROBES = 4 };
+enum { CACHE_OFFSET_BITS = 22, CACHE_PROBES = 4 };
 
-void frame_cache_init(struct frame_cache *cache);
+/* Entries may take up to 16 MiB. */
+void frame_cache_init(struct frame_cache *cache, size_t most_bytes);
 void frame_cache_free(struct frame_cache *cache);
 
 /* Forgets everything. */

@@ -42,7 +42,7 @@ static void read_path(struct loader *loader, size_t index, struct sink *sink)
     const struct format *format = source ? reading_identify(&source, options, &head, &outcome->diag) : NULL;
     if (format) {
         struct input input = {&loader->collector, source->name, &outcome->diag, .is_before = options->diff && !index};
-        if (!format->has_no_metric)
+        if (!format->is_folded)
             wait_for_metric(loader, index);
         reading_run(&input, format, &head, source, sink, loader->threads == 1);
         outcome->caveat = input.caveat;

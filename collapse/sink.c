@@ -3,14 +3,18 @@
 /* Small enough to stay in the processor's cache between its writing and its commit. */
 enum { BATCH_RECORDS = 2 << 10, BATCH_FRAMES = 32 << 10 };
 
+/* The first holds the return addresses of a large compiler's profile. A miss in the second takes a shared lock, and
+ * it grows only as the profile's names do. */
+enum { LINE_CACHE_SIZE = 4 << 20, NAME_CACHE_SIZE = 16 << 20 };
+
 struct sink *sink_new(const struct read_options *options)
 {
     struct sink *sink = NEW(struct sink);
     sink->options = options;
     sink->seed = hash_random_seed();
     VEC_RESERVE(sink->stack, 64);
-    frame_cache_init(&sink->line_cache);
-    frame_cache_init(&sink->name_cache);
+    frame_cache_init(&sink->line_cache, LINE_CACHE_SIZE);
+    frame_cache_init(&sink->name_cache, NAME_CACHE_SIZE);
     return sink;
 }
 

@@ -20,7 +20,8 @@ static enum match probe(const struct head *head)
 
 static bool is_tree_mark(char c)
 {
-    return c == ' ' || c == '+' || c == '!' || c == ':' || c == '|';
+    static const bool marks[256] = {[' '] = true, ['+'] = true, ['!'] = true, [':'] = true, ['|'] = true};
+    return marks[(unsigned char)c];
 }
 
 static name_id name_row(struct sink *sink, struct slice text)

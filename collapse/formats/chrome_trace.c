@@ -2,6 +2,7 @@
  *
  *     {"traceEvents":[{"pid":1,"tid":1,"ph":"X","ts":18983,"dur":80,"name":"Source"},…]}
  */
+#include "collapse/shapes/json_plain.h"
 #include "collapse/shapes/spans.h"
 #include "collapse/shapes/v8_profile.h"
 
@@ -94,6 +95,21 @@ static void read_profile_chunk(struct reader *reader, const json_t *event)
     add_each(&sampled->profile, json_object_get(data, "timeDeltas"), v8_add_delta);
 }
 
+static void add_span(struct reader *reader, struct track *track, char phase, struct slice name, int64_t time,
+                     int64_t end)
+{
+    reader->first_ns = MIN(reader->first_ns, time);
+    if (phase == 'E') {
+        spans_leave(&track->spans, time);
+        return;
+    }
+    name_id frame = sink_name(reader->json.sink, name.size ? name : SLICE("[unknown]"));
+    if (phase == 'B')
+        spans_enter(&track->spans, frame, time);
+    else
+        spans_add(&track->spans, frame, time, end);
+}
+
 static void read_span(struct reader *reader, const json_t *event, char phase, struct slice name)
 {
     int64_t time, length = 0, end;
@@ -104,32 +120,62 @@ static void read_span(struct reader *reader, const json_t *event, char phase, st
         return;
     }
     /* clang ends with sums of the events above, each on a thread of its own. */
-    if (slice_starts(name, "Total ") && json_object_get(json_object_get(event, "args"), "avg ms"))
-        return;
-    reader->first_ns = MIN(reader->first_ns, time);
-    struct spans *spans = &track_of(reader, event, true)->spans;
-    if (phase == 'E')
-        spans_leave(spans, time);
-    else if (phase == 'B')
-        spans_enter(spans, sink_name(reader->json.sink, name.size ? name : SLICE("[unknown]")), time);
-    else
-        spans_add(spans, sink_name(reader->json.sink, name.size ? name : SLICE("[unknown]")), time, end);
+    if (!slice_starts(name, "Total ") || !json_object_get(json_object_get(event, "args"), "avg ms"))
+        add_span(reader, track_of(reader, event, true), phase, name, time, end);
+}
+
+static bool take_plain_id(struct slice *id)
+{
+    return (id->size <= 18 && slice_all(*id, is_digit)) || json_plain_text(id);
+}
+
+/* Takes the next event if it is a span with nothing unusual about it. */
+static bool read_plain_span(struct reader *reader)
+{
+    enum { PHASE, NAME, TIME, LENGTH, PROCESS, THREAD, MEMBERS };
+    const struct slice keys[] = {SLICE("ph"), SLICE("name"), SLICE("ts"), SLICE("dur"), SLICE("pid"), SLICE("tid")};
+    struct slice values[MEMBERS];
+    size_t size = json_plain_members(json_ahead(&reader->json), keys, MEMBERS, values);
+    if (!size || !json_plain_text(&values[PHASE]))
+        return false;
+    char phase = values[PHASE].data[0];
+    int64_t time, length = 0, end;
+    if (!is_one_of(phase, "BEX") || (values[NAME].size && !json_plain_text(&values[NAME])) ||
+        slice_starts(values[NAME], "Total ") || !json_plain_thousandths(values[TIME], &time) ||
+        (phase == 'X' && !json_plain_thousandths(values[LENGTH], &length)) ||
+        __builtin_add_overflow(time, length, &end) || !take_plain_id(&values[PROCESS]) ||
+        !take_plain_id(&values[THREAD]))
+        return false;
+    struct sink *sink = reader->json.sink;
+    uint32_t place = track_place(reader, sink_name(sink, values[PROCESS]), sink_name(sink, values[THREAD]));
+    add_span(reader, &reader->tracks.items[place - 1], phase, values[NAME], time, end);
+    json_advance(&reader->json, size);
+    return true;
+}
+
+static void read_event(struct reader *reader, const json_t *event)
+{
+    char phase = slice_at(json_text(event, "ph"), 0);
+    struct slice name = json_text(event, "name"), title;
+    if (is_one_of(phase, "BEX"))
+        read_span(reader, event, phase, name);
+    else if (phase == 'P' && slice_starts(name, "Profile"))
+        read_profile_chunk(reader, event);
+    else if (phase == 'M' && slice_ends(name, "_name") &&
+             (title = json_text(json_object_get(event, "args"), "name")).size)
+        track_of(reader, event, slice_is(name, "thread_name"))->title = sink_name(reader->json.sink, title);
+    reader->has_async |= is_one_of(phase, "bS");
 }
 
 static void read_events(struct reader *reader)
 {
-    JSON_EACH(event, &reader->json) {
-        char phase = slice_at(json_text(event, "ph"), 0);
-        struct slice name = json_text(event, "name"), title;
-        if (is_one_of(phase, "BEX"))
-            read_span(reader, event, phase, name);
-        else if (phase == 'P' && slice_starts(name, "Profile"))
-            read_profile_chunk(reader, event);
-        else if (phase == 'M' && slice_ends(name, "_name") &&
-                 (title = json_text(json_object_get(event, "args"), "name")).size)
-            track_of(reader, event, slice_is(name, "thread_name"))->title = sink_name(reader->json.sink, title);
-        reader->has_async |= is_one_of(phase, "bS");
+    if (!json_enter(&reader->json, '[')) {
+        json_skip(&reader->json);
+        return;
     }
+    while (json_next_element(&reader->json))
+        if (!read_plain_span(reader))
+            read_event(reader, json_read(&reader->json));
 }
 
 static void read_stack_frames(struct reader *reader)

@@ -71,18 +71,26 @@ static struct census take_census(const struct head *head)
     return census;
 }
 
+/* Other profilers' text can end in a number where it was cut off: with no newline, no callers, and words or columns. */
+static bool is_cut_from_other_text(const struct head *head, const struct census *census)
+{
+    struct slice last = head->text;
+    slice_cut_last(last, "\n", NULL, &last);
+    if (!head->is_whole || !last.size || census->with_callers)
+        return false;
+    last = slice_trim_right(last);
+    if (!last.size || census->unreadable || census->indented || slice_holds(last, "  "))
+        return true;
+    bool is_short = census->readable == 1 || (census->readable == 2 && !census->with_two_numbers);
+    return is_short && slice_drop_word(&last).size && slice_holds(last, " ");
+}
+
 static enum match probe(const struct head *head)
 {
     struct census census = take_census(head);
     if (!census.readable && !census.unreadable)
         return head->is_whole ? MATCH_PLAUSIBLE : MATCH_MORE;
-    /* Other profilers' text can end in a number where it was cut off. */
-    struct slice last = head->text;
-    slice_cut_last(last, "\n", NULL, &last);
-    last = slice_trim_right(last);
-    if (head->is_whole && last.size && !census.with_callers &&
-        (census.unreadable || census.indented || slice_holds(last, "  ") ||
-         (census.readable == 1 && slice_drop_word(&last).size && slice_holds(last, " "))))
+    if (is_cut_from_other_text(head, &census))
         return MATCH_NO;
     if (!census.unreadable)
         return !census.indented || census.with_callers * 2 > census.readable ? MATCH_CERTAIN : MATCH_PLAUSIBLE;
@@ -190,7 +198,7 @@ const struct format format_folded = {
     .aliases = "collapsed",
     .probe = probe,
     .open = open_input,
-    .has_no_metric = true,
+    .is_folded = true,
     .starts_record = starts_record,
     .parse = parse,
     .finish = finish,
@@ -224,7 +232,7 @@ const struct format format_fgprof = {
     .summary = "fgprof's folded output, which is leaf first",
     .probe = probe_fgprof,
     .open = open_fgprof,
-    .has_no_metric = true,
+    .is_folded = true,
     .starts_record = starts_record,
     .parse = parse_fgprof,
 };
@@ -243,7 +251,7 @@ const struct format format_gperftools_collapsed = {
     .name = "gperftools-collapsed",
     .summary = "gperftools: pprof --collapsed",
     .probe = probe_gperftools,
-    .has_no_metric = true,
+    .is_folded = true,
     .starts_record = starts_record,
     .parse = parse_gperftools,
 };

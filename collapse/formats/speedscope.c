@@ -73,10 +73,10 @@ static uint32_t frame_of(const json_t *index)
 static void read_profile_member(struct reader *reader, struct listed_profile *profile, struct slice key)
 {
     struct json_reader *json = &reader->json;
-    if (slice_is(key, "samples")) {
-        JSON_EACH(sample, json) {
-            for (size_t i = 0; i < json_array_size(sample); i++)
-                VEC_NEXT(profile->frames) = frame_of(json_array_get(sample, i));
+    if (slice_is(key, "samples") && json_enter(json, '[')) {
+        while (json_next_element(json)) {
+            JSON_EACH(index, json)
+                VEC_NEXT(profile->frames) = frame_of(index);
             VEC_NEXT(profile->frames) = SAMPLE_END;
         }
     } else if (slice_is(key, "weights")) {

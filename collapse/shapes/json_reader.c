@@ -23,7 +23,7 @@ void json_fail(struct json_reader *reader, const char *cause)
     sink_fail(reader->sink, "offset %" PRIu64 ": %s", reader->offset, cause);
 }
 
-static void advance(struct json_reader *reader, size_t size)
+void json_advance(struct json_reader *reader, size_t size)
 {
     source_skip(reader->sink->source, size);
     reader->offset += size;
@@ -33,7 +33,7 @@ void json_begin(struct json_reader *reader)
 {
     struct slice bytes = source_peek(reader->sink->source, 64 << 10), start = json_start(&(struct head){bytes});
     if (start.size)
-        advance(reader, (size_t)(start.data - bytes.data));
+        json_advance(reader, (size_t)(start.data - bytes.data));
     else
         json_fail(reader, "this is no JSON");
 }
@@ -44,7 +44,7 @@ static char next_byte(struct json_reader *reader)
     while (!reader->sink->failed) {
         struct slice rest = source_peek(reader->sink->source, 1);
         size_t spaces = slice_take_while(&rest, is_space).size;
-        advance(reader, spaces);
+        json_advance(reader, spaces);
         if (rest.size || !spaces)
             return slice_at(rest, 0);
     }
@@ -54,7 +54,7 @@ static char next_byte(struct json_reader *reader)
 static bool take(struct json_reader *reader, char byte)
 {
     bool is_there = next_byte(reader) == byte;
-    advance(reader, is_there);
+    json_advance(reader, is_there);
     return is_there;
 }
 
@@ -88,8 +88,28 @@ bool json_next_element(struct json_reader *reader)
     return has_next(reader, ']');
 }
 
+struct slice json_ahead(struct json_reader *reader)
+{
+    next_byte(reader);
+    return source_peek(reader->sink->source, 4 << 10);
+}
+
+/* Long arrays hold little else, and jansson takes long to start on each. */
+static bool read_small_integer(struct json_reader *reader)
+{
+    struct slice rest = json_ahead(reader), digits = slice_take_while(&rest, is_digit);
+    uint64_t number;
+    if (digits.size > 18 || !is_one_of(slice_at(rest, 0), ",]") || !slice_to_u64(digits, &number))
+        return false;
+    json_advance(reader, digits.size);
+    return json_integer_set(reader->value, (json_int_t)number) == 0;
+}
+
 json_t *json_read(struct json_reader *reader)
 {
+    if (json_is_integer(reader->value) && reader->value != reader->key && !reader->sink->failed &&
+        read_small_integer(reader))
+        return reader->value;
     json_decref(reader->value);
     reader->value = NULL;
     size_t flags = JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL;
@@ -97,7 +117,7 @@ json_t *json_read(struct json_reader *reader)
         struct slice window = source_peek(reader->sink->source, wanted);
         json_error_t error;
         if ((reader->value = json_loadb(window.data, window.size, flags, &error))) {
-            advance(reader, (size_t)error.position);
+            json_advance(reader, (size_t)error.position);
             break;
         }
         /* An error near the end of the window may only be that end. */

@@ -35,6 +35,10 @@ bool json_next_member(struct json_reader *reader, struct slice *key);
 json_t *json_read(struct json_reader *reader);
 void json_skip(struct json_reader *reader);
 
+/* For a caller that reads the next value by itself: the bytes from its start on, and a step past it. */
+struct slice json_ahead(struct json_reader *reader);
+void json_advance(struct json_reader *reader, size_t size);
+
 /* Reads the elements of an array in turn. Anything else is skipped. */
 #define JSON_EACH(element, reader)                                                                                     \
     for (json_t *element = json_first(reader); element; element = json_next_element(reader) ? json_read(reader) : NULL)

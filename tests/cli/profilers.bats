@@ -103,3 +103,11 @@ fold() {
     printf 'Function Stack,CPU Time:Self\nmain,1.25E+01\n leaf,4e-04\n' > saved.csv
     [ "$(stackcollapse saved.csv)" = $'main 12500000\nmain;leaf 400' ]
 }
+
+@test "a trace's events read the same, plain or not" {
+    event() { echo "{\"ph\":\"X\",\"pid\":1,\"tid\":\"t\",\"args\":{\"a\":[\"]}\\\\\\\"\"]},\"name\":$1,\"ts\":$2,\"dur\":$3}"; }
+    echo "[$(event '"outer"' 1.5 10), $(event '"inner"' 2 2.25)]" > plain.json
+    echo "[$(event '"out\u0065r"' 15e-1 10), $(event '"inner"' '"2"' 2.2500)]" > unusual.json
+    [ "$(stackcollapse --no-comm plain.json)" = $'outer 7.75\nouter;inner 2.25' ]
+    [ "$(stackcollapse plain.json)" = "$(stackcollapse unusual.json)" ]
+}

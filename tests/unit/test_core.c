@@ -26,7 +26,7 @@ static void names_with_equal_hashes_stay_apart(void **state)
 static void cached_texts_with_equal_hashes_stay_apart(void **state)
 {
     struct frame_cache cache;
-    frame_cache_init(&cache);
+    frame_cache_init(&cache, 4 << 20);
     frame_cache_add(&cache, 42, SLICE("one"), 0, (name_id[]){1}, 1, 0);
     frame_cache_add(&cache, 42, SLICE("two"), 0, (name_id[]){2}, 1, 0);
     assert_int_equal(frame_cache_find(&cache, 42, SLICE("one"), 0)->names[0], 1);
@@ -39,7 +39,7 @@ static void cached_texts_with_equal_hashes_stay_apart(void **state)
 static void a_full_cache_starts_over(void **state)
 {
     struct frame_cache cache;
-    frame_cache_init(&cache);
+    frame_cache_init(&cache, 4 << 20);
     for (name_id i = 0; i < 300000; i++) {
         struct slice text = {(const char *)&i, sizeof i};
         frame_cache_add(&cache, hash_bytes(text, 0), text, 0, &i, 1, 0);
