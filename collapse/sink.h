@@ -33,7 +33,7 @@ struct sink {
 };
 
 /* Variants in the name cache. */
-enum { NAME_AS_IS, NAME_TIDIED, NAME_VARIANT_FREE };
+enum { NAME_AS_IS, NAME_TIDIED, NAME_IN_MODULE, NAME_VARIANT_FREE };
 
 struct sink *sink_new(const struct read_options *options);
 void sink_free(struct sink *sink);

@@ -78,13 +78,20 @@ name_id tidy_name_in(struct sink *sink, struct slice module, struct slice symbol
 {
     if (!symbol.size)
         return tidy_nameless_name(sink, module);
+    /* The parts are hashed where they lie, since reading bytes that were just copied stalls. */
+    uint64_t hash = hash_bytes(symbol, module.size ? hash_bytes(module, sink->seed) : sink->seed + NAME_TIDIED);
+    unsigned variant = module.size ? NAME_IN_MODULE : NAME_TIDIED;
+    frame_cache_prefetch_entry(&sink->name_cache, hash);
     struct buffer *text = &sink->tidied;
-    buffer_set(text, module);
-    buffer_add_byte(text, module.size ? '`' : '\n');
-    buffer_add(text, symbol);
+    text->size = 0;
+    if (module.size) {
+        buffer_add(text, module);
+        buffer_add_byte(text, '`');
+        buffer_add(text, symbol);
+    }
     size_t key_size = text->size;
-    uint64_t hash = hash_bytes(buffer_slice(text), sink->seed + NAME_TIDIED);
-    const struct frames *known = frame_cache_find(&sink->name_cache, hash, buffer_slice(text), NAME_TIDIED);
+    const struct frames *known =
+        frame_cache_find(&sink->name_cache, hash, key_size ? buffer_slice(text) : symbol, variant);
     if (known)
         return known->names[0];
     buffer_add(text, module);
@@ -92,7 +99,8 @@ name_id tidy_name_in(struct sink *sink, struct slice module, struct slice symbol
         buffer_add_byte(text, '`');
     tidy_symbol(text, symbol, sink->options);
     name_id name = sink_intern(sink, slice_from(buffer_slice(text), key_size));
-    frame_cache_add(&sink->name_cache, hash, slice_first(buffer_slice(text), key_size), NAME_TIDIED, &name, 1, 0);
+    frame_cache_add(&sink->name_cache, hash, key_size ? slice_first(buffer_slice(text), key_size) : symbol, variant,
+                    &name, 1, 0);
     return name;
 }
 

@@ -24,6 +24,15 @@ static bool is_tree_mark(char c)
     return marks[(unsigned char)c];
 }
 
+/* Most of a deep row's marks are those of the row before, which can be compared many at a time. */
+static size_t take_marks(struct slice *line, struct buffer *marks)
+{
+    marks->size = slice_common_prefix(buffer_slice(marks), *line);
+    *line = slice_from(*line, marks->size);
+    buffer_add(marks, slice_take_while(line, is_tree_mark));
+    return marks->size;
+}
+
 static name_id name_row(struct sink *sink, struct slice text)
 {
     struct slice symbol = text, module = SLICE("");
@@ -39,11 +48,12 @@ static name_id name_row(struct sink *sink, struct slice text)
 static void parse(const void *layout, struct sink *sink)
 {
     struct indented_tree tree = {sink, .is_inclusive = true};
+    struct buffer marks = {0};
     bool in_graph = false;
     sink->metric = sink_metric(sink, SLICE("samples"), SLICE("samples"));
     for (struct slice line; sink_line(sink, &line);) {
         uint64_t count;
-        size_t indent = slice_take_while(&line, is_tree_mark).size;
+        size_t indent = take_marks(&line, &marks);
         if (line.size && !indent)
             in_graph = is_start(line);
         else if (in_graph && slice_to_u64(slice_take_word(&line), &count))
@@ -52,6 +62,7 @@ static void parse(const void *layout, struct sink *sink)
             sink_unreadable(sink);
     }
     indented_tree_end(&tree);
+    buffer_free(&marks);
 }
 
 const struct format format_apple_sample = {

@@ -3,15 +3,15 @@
 
 #include "collapse/sink.h"
 
+struct span {
+    int64_t start, end;
+    name_id name; /* in `marks`, NO_NAME is a leave */
+    uint32_t order;
+};
+
 /* All zeros is none. Times are in any one unit. */
 struct spans {
-    VEC(struct span {
-        int64_t start, end;
-        name_id name; /* in `marks`, NO_NAME is a leave */
-        uint32_t order;
-    })
-    whole,
-        marks;
+    VEC(struct span) whole, marks;
 };
 
 void spans_add(struct spans *spans, name_id name, int64_t start, int64_t end);

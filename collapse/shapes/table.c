@@ -42,11 +42,19 @@ static struct slice take_quoted(struct table *table, struct slice *line)
     return slice_from(buffer_slice(&table->unquoted), start);
 }
 
-static struct slice take_plain(const struct table *table, struct slice *line)
+static inline struct slice take_plain(const struct table *table, struct slice *line)
 {
-    if (table->delimiter.size == 1)
-        return slice_take_until(line, table->delimiter.data[0]);
+    enum { SHORT_CELL = 8 }; /* most are, and then a loop beats a call */
     struct slice cell = *line;
+    if (table->delimiter.size == 1) {
+        for (size_t at = 0; at < MIN(cell.size, SHORT_CELL); at++) {
+            if (cell.data[at] == table->delimiter.data[0]) {
+                *line = slice_from(cell, at + 1);
+                return slice_first(cell, at);
+            }
+        }
+        return slice_take_until(line, table->delimiter.data[0]);
+    }
     if (!slice_cut(*line, table->delimiter.data, &cell, line))
         line->size = 0;
     return cell;
