@@ -185,9 +185,9 @@ static double total_of(const struct fixture *fixture, const char *path)
 /* CUT_STRIDE thins out the cuts, for the slow sanitizer builds. */
 static void no_cut_gives_more_weight_than_the_whole(void **state)
 {
-    uint64_t stride = 1;
+    uint64_t stride = 0;
     const char *given = getenv("CUT_STRIDE");
-    slice_to_u64(slice_of(given ? given : ""), &stride);
+    assert_true(slice_to_u64(slice_of(given ? given : "1"), &stride) && stride > 0);
     size_t failures = 0;
     VEC_EACH(fixture, fixtures) {
         if (!fixture->is_first_use)
