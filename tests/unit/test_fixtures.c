@@ -195,7 +195,7 @@ static void no_cut_gives_more_weight_than_the_whole(void **state)
         const char *path = write_scratch(fixture->content);
         double whole = total_of(fixture, path);
         /* The start of one line, such as `PID 31802`, can be folded text in its own right: it must only not crash. */
-        size_t first_line = slice_take_line(&(struct slice){fixture->content.data, fixture->content.size}).size;
+        size_t first_line = slice_take_until(&(struct slice){fixture->content.data, fixture->content.size}, '\n').size;
         for (size_t size = fixture->content.size; size >= stride;) {
             assert_int_equal(truncate(path, (off_t)(size -= stride)), 0);
             if (total_of(fixture, path) > whole && size > first_line + 1) {
