@@ -6,6 +6,7 @@ setup() {
     FIXTURES=$ROOT/tests/fixtures
     PATH=$(cd "$ROOT" && cd "${FLASHOVER_BIN:-build}" && pwd):$PATH
     cd "$BATS_TEST_TMPDIR" || return
+    exec < /dev/null # perf script reads a pipe in place of perf.data, and make -j gives its jobs one
     printf 'main;parse;read 60\nmain;draw 30\nmain 10\n' > small.folded
 }
 
