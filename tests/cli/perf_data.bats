@@ -4,7 +4,8 @@ load common
 # agrees PER_MILLE [OPTION]...: equal totals, and so much of the weight in identical stacks.
 agrees() {
     stackcollapse -q "${@:2}" perf.data > ours
-    perf script --no-inline ${SCRIPT_FIELDS:+-F $SCRIPT_FIELDS} 2> /dev/null | stackcollapse -q "${@:2}" > theirs
+    # Times rounded to microseconds could put a sample on the other side of --time.
+    perf script --ns --no-inline ${SCRIPT_FIELDS:+-F $SCRIPT_FIELDS} 2> /dev/null | stackcollapse -q "${@:2}" > theirs
     awk -v least="$1" '{ weight = $NF; sub(/ [0-9]+$/, "") }
         NR == FNR { ours[$0] = weight; our_total += weight; next }
         { their_total += weight; same += weight < ours[$0] ? weight : ours[$0] }
