@@ -105,8 +105,30 @@ void call_graph_emit(struct call_graph *graph, struct sink *sink)
     free(by_rank);
 }
 
+void call_graph_begin_block(struct call_graph *graph)
+{
+    graph->owner = graph->callers.count = 0;
+}
+
+void call_graph_add_neighbour(struct call_graph *graph, function_id function, weight_t weight)
+{
+    if (graph->owner)
+        call_graph_add_arc(graph, graph->owner, function, SEEN_FROM_CALLER, weight);
+    else
+        VEC_NEXT(graph->callers) = (struct waiting_caller){weight, function};
+}
+
+void call_graph_set_owner(struct call_graph *graph, function_id function)
+{
+    graph->owner = function;
+    VEC_EACH(caller, graph->callers)
+        call_graph_add_arc(graph, caller->function, function, SEEN_FROM_CALLEE, caller->weight);
+    graph->callers.count = 0;
+}
+
 void call_graph_free(struct call_graph *graph)
 {
+    free(graph->callers.items);
     names_free(graph->keys);
     free(graph->functions.items);
     free(graph->arcs.items);

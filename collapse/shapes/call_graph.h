@@ -10,6 +10,11 @@ typedef name_id function_id;
 /* A report prints an arc with each of its ends, unless a threshold hides one. */
 enum arc_side { SEEN_FROM_CALLER, SEEN_FROM_CALLEE };
 
+struct waiting_caller {
+    weight_t weight;
+    function_id function;
+};
+
 struct call_graph {
     struct names *keys;
     VEC(struct function {
@@ -23,6 +28,8 @@ struct call_graph {
     })
     arcs;
     struct map arc_places;
+    function_id owner; /* of the open block, once its line has come */
+    VEC(struct waiting_caller) callers;
 };
 
 void call_graph_init(struct call_graph *graph);
@@ -34,6 +41,11 @@ function_id call_graph_function(struct call_graph *graph, struct slice key);
 bool call_graph_add_self(struct call_graph *graph, function_id function, weight_t weight);
 void call_graph_add_arc(struct call_graph *graph, function_id caller, function_id callee, enum arc_side side,
                         weight_t weight);
+
+/* A text report has a block for each function: its callers' lines, its own, and its callees'. */
+void call_graph_begin_block(struct call_graph *graph);
+void call_graph_add_neighbour(struct call_graph *graph, function_id function, weight_t weight);
+void call_graph_set_owner(struct call_graph *graph, function_id function);
 
 /* The order in which things were added has no bearing on the stacks. */
 void call_graph_emit(struct call_graph *graph, struct sink *sink);

@@ -17,12 +17,6 @@ struct reader {
 
     struct indented_tree summary;
     struct call_graph graph;
-    function_id owner; /* of the block, once its line has come */
-    VEC(struct caller {
-        weight_t count;
-        function_id function;
-    })
-    callers;
 };
 
 static bool is_block_rule(struct slice line)
@@ -66,7 +60,7 @@ static void read_other_line(struct reader *reader, struct slice line)
 {
     if (is_block_rule(line)) {
         reader->is_call_graph = true;
-        reader->owner = reader->callers.count = 0;
+        call_graph_begin_block(&reader->graph);
     } else if (slice_take(&line, "Counted ")) {
         VEC_NEXT(reader->events) = oprofile_metric(reader->sink, slice_take_word(&line));
     } else if (slice_starts(line, "Profiling through timer")) {
@@ -99,16 +93,11 @@ static void add_graph_row(struct reader *reader, const struct row *row, bool is_
     if (slice_ends(place.symbol, " [self]"))
         return;
     function_id function = oprofile_function(reader->sink, &reader->graph, &place);
-    if (is_indented && reader->owner) {
-        call_graph_add_arc(&reader->graph, reader->owner, function, SEEN_FROM_CALLER, row->count);
-    } else if (is_indented) {
-        VEC_NEXT(reader->callers) = (struct caller){row->count, function};
+    if (is_indented) {
+        call_graph_add_neighbour(&reader->graph, function, row->count);
     } else {
-        reader->owner = function;
         oprofile_add_self(reader->sink, &reader->graph, function, row->count);
-        VEC_EACH(caller, reader->callers)
-            call_graph_add_arc(&reader->graph, caller->function, function, SEEN_FROM_CALLEE, caller->count);
-        reader->callers.count = 0;
+        call_graph_set_owner(&reader->graph, function);
     }
 }
 
@@ -152,7 +141,6 @@ static void parse(const void *layout, struct sink *sink)
         call_graph_emit(&reader.graph, sink);
     call_graph_free(&reader.graph);
     free(reader.events.items);
-    free(reader.callers.items);
 }
 
 const struct format format_oprofile = {

@@ -14,12 +14,6 @@ struct reader {
     bool in_table, is_tree, has_negatives;
     struct quantity total, shown;
     struct call_graph graph;
-    function_id owner;
-    VEC(struct caller {
-        weight_t weight;
-        function_id function;
-    })
-    callers;
 };
 
 static bool is_heading(struct slice line)
@@ -58,21 +52,15 @@ static function_id function_named(struct reader *reader, struct slice name)
 
 static void add_arc(struct reader *reader, struct slice name, weight_t weight)
 {
-    function_id function = function_named(reader, name);
-    if (reader->owner)
-        call_graph_add_arc(&reader->graph, reader->owner, function, SEEN_FROM_CALLER, weight);
-    else
-        VEC_NEXT(reader->callers) = (struct caller){weight, function};
+    call_graph_add_neighbour(&reader->graph, function_named(reader, name), weight);
 }
 
 static void add_owner(struct reader *reader, struct slice name, weight_t weight)
 {
-    reader->owner = function_named(reader, name);
-    if (!call_graph_add_self(&reader->graph, reader->owner, weight))
+    function_id function = function_named(reader, name);
+    if (!call_graph_add_self(&reader->graph, function, weight))
         sink_fail(reader->sink, "overflow: the total weight is past 64 bits");
-    VEC_EACH(caller, reader->callers)
-        call_graph_add_arc(&reader->graph, caller->function, reader->owner, SEEN_FROM_CALLEE, caller->weight);
-    reader->callers.count = 0;
+    call_graph_set_owner(&reader->graph, function);
 }
 
 static void emit_flat(struct sink *sink, struct slice name, weight_t weight, bool is_negative)
@@ -116,7 +104,7 @@ static void parse(const void *layout, struct sink *sink)
         if (!reader.in_table)
             read_preamble(&reader, line);
         else if (slice_starts(line, "-----"))
-            reader.owner = reader.callers.count = 0;
+            call_graph_begin_block(&reader.graph);
         else if (line.size && !read_row(&reader, line))
             sink_unreadable(sink);
     }
@@ -128,7 +116,6 @@ static void parse(const void *layout, struct sink *sink)
         emit_flat(sink, SLICE("[not in the report]"), total - shown, false);
     call_graph_free(&reader.graph);
     buffer_free(&reader.type);
-    free(reader.callers.items);
 }
 
 static enum match probe_top(const struct head *head)
