@@ -21,6 +21,9 @@ struct format {
      */
     enum match (*probe)(const struct head *head);
 
+    /* Whether a line is one that this format writes, and that no other format and no ordinary log does. */
+    bool (*is_telling)(struct slice line);
+
     bool is_folded; /* or a dialect of it: with no metric, so that many such inputs can be read in any order */
 
     /* If set, the input is recognised only to be refused, with this message. */

@@ -224,6 +224,17 @@ void sink_caveat(struct sink *sink, const char *sentence)
     sink->input->caveat = sink_name(sink, slice_of(sentence));
 }
 
+void sink_skip_banner(struct sink *sink, size_t size)
+{
+    uint64_t lines_before = sink->lines.number;
+    lines_of_text(&sink->lines, slice_first(source_peek(sink->source, size), size));
+    sink->lines.number = lines_before;
+    for (struct slice line; sink_line(sink, &line);)
+        if (line.size)
+            sink_unreadable(sink);
+    source_skip(sink->source, size);
+}
+
 struct slice sink_whole_source(struct sink *sink)
 {
     struct slice all = source_peek(sink->source, sink->source->file_size > MAX_HELD_SIZE ? 0 : MAX_HELD_SIZE + 1);

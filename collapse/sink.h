@@ -159,6 +159,9 @@ PRINTF_LIKE(2) void sink_note(struct sink *sink, const char *format, ...);
 /* A note that the graph shows too. Only while reading a whole source. */
 void sink_caveat(struct sink *sink, const char *sentence);
 
+/* Passes over this many bytes of whole lines before a JSON or XML document. They count as unreadable. */
+void sink_skip_banner(struct sink *sink, size_t size);
+
 /* All of the source, for formats that refer back and forth. It fails past a limit. */
 enum { MAX_HELD_SIZE = 1 << 30 };
 struct slice sink_whole_source(struct sink *sink);
