@@ -160,7 +160,9 @@ void sink_emit_to(struct sink *sink, enum column column, struct decimal weight)
         .line = (uint32_t)line_in_batch(sink),
     };
     sink->stack.count = sink->unchanged = depth;
-    if (sink->source && (batch->records.count >= BATCH_RECORDS || batch->frames.count >= BATCH_FRAMES))
+    /* A batch starts with a whole stack. Batches grow with the depth, so that this stays a fixed share of the work. */
+    if (sink->source &&
+        (batch->records.count >= BATCH_RECORDS + depth || batch->frames.count >= BATCH_FRAMES + 2 * depth))
         sink_end(sink);
 }
 
