@@ -2,13 +2,15 @@
 
 #include <errno.h>
 #include <iconv.h>
+#include <inttypes.h>
 #include <limits.h>
+#include <lzma.h>
 #include <zstd.h>
 
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { MAX_LAYERS = 4 };
+enum { MAX_LAYERS = 4, MAX_XZ_MEMORY = 128 << 20 };
 
 static size_t fill_plain(struct source *source, char *out, size_t room)
 {
@@ -20,6 +22,11 @@ struct gzip {
     bool in_member;
 };
 
+static bool is_zero(char c)
+{
+    return !c;
+}
+
 static size_t fill_gzip(struct source *source, char *out, size_t room)
 {
     struct gzip *gzip = source->state;
@@ -30,6 +37,11 @@ static size_t fill_gzip(struct source *source, char *out, size_t room)
         struct slice input = source_peek(source->inner, 1);
         if (!input.size && !gzip->in_member)
             return 0;
+        /* Tapes and block devices pad a file with zeros, and gzip itself accepts that. */
+        if (!gzip->in_member && is_zero(input.data[0])) {
+            source_skip(source->inner, slice_take_while(&input, is_zero).size);
+            continue;
+        }
         stream->next_in = (const Bytef *)input.data;
         stream->avail_in = (uInt)input.size;
         int status = inflate(stream, Z_NO_FLUSH);
@@ -105,6 +117,55 @@ static void open_zstd(struct source *source)
     source->close = close_zstd;
 }
 
+struct xz {
+    lzma_stream stream;
+    bool has_ended;
+};
+
+static size_t fill_xz(struct source *source, char *out, size_t room)
+{
+    struct xz *xz = source->state;
+    lzma_stream *stream = &xz->stream;
+    stream->next_out = (uint8_t *)out;
+    stream->avail_out = room;
+    while (stream->avail_out == room && !xz->has_ended) {
+        struct slice input = source_peek(source->inner, 1);
+        stream->next_in = (const uint8_t *)input.data;
+        stream->avail_in = input.size;
+        lzma_ret status = lzma_code(stream, input.size ? LZMA_RUN : LZMA_FINISH);
+        source_skip(source->inner, input.size - stream->avail_in);
+        if (status == LZMA_STREAM_END)
+            xz->has_ended = true;
+        else if (status == LZMA_MEM_ERROR)
+            out_of_memory();
+        else if (status == LZMA_MEMLIMIT_ERROR)
+            return source_fail(source,
+                               "the xz stream needs more than the limit of %d MiB; unpack it with `xz -dc FILE`",
+                               MAX_XZ_MEMORY >> 20);
+        else if (status == LZMA_BUF_ERROR)
+            return source_fail(source, "the xz stream is cut off after %" PRIu64 " bytes", stream->total_in);
+        else if (status != LZMA_OK)
+            return source_fail(source, "the xz stream is damaged near byte %" PRIu64, stream->total_in);
+    }
+    return room - stream->avail_out;
+}
+
+static void close_xz(struct source *source)
+{
+    struct xz *xz = source->state;
+    lzma_end(&xz->stream);
+    free(xz);
+}
+
+static void open_xz(struct source *source)
+{
+    struct xz *xz = source->state = NEW(struct xz);
+    if (lzma_stream_decoder(&xz->stream, MAX_XZ_MEMORY, LZMA_CONCATENATED) != LZMA_OK)
+        out_of_memory();
+    source->fill = fill_xz;
+    source->close = close_xz;
+}
+
 struct utf16 {
     iconv_t converter;
     size_t taken;
@@ -112,18 +173,31 @@ struct utf16 {
     struct slice left;
 };
 
+/* Joined files have a mark each. */
+static struct slice without_marks(char *text, const char *end)
+{
+    struct slice rest = slice_between(text, end), before;
+    char *kept = text;
+    for (; slice_cut(rest, UTF8_BYTE_ORDER_MARK, &before, &rest); kept += before.size)
+        memmove(kept, before.data, before.size);
+    memmove(kept, rest.data, rest.size);
+    return slice_between(text, kept + rest.size);
+}
+
 static size_t fill_utf16(struct source *source, char *out, size_t room)
 {
     struct utf16 *utf16 = source->state;
-    if (!utf16->left.size) {
+    while (!utf16->left.size) {
         struct slice input = source_peek(source->inner, 4);
+        if (!input.size)
+            return 0;
         char *from = (char *)input.data, *to = utf16->text;
         size_t from_left = input.size, to_left = sizeof utf16->text;
         iconv(utf16->converter, &from, &from_left, &to, &to_left);
         source_skip(source->inner, input.size - from_left);
         utf16->taken += input.size - from_left;
-        utf16->left = slice_between(utf16->text, to);
-        if (input.size && !utf16->left.size)
+        utf16->left = without_marks(utf16->text, to);
+        if (to == utf16->text)
             return source_fail(source, "the UTF-16 text is broken at byte %zu", utf16->taken + 2);
     }
     struct slice part = slice_first(utf16->left, room);
@@ -163,23 +237,48 @@ static void open_utf16be(struct source *source)
     open_utf16(source, "UTF-16BE");
 }
 
+#define MAGIC(bytes)                                                                                                   \
+    {                                                                                                                  \
+        bytes, sizeof(bytes) - 1                                                                                       \
+    }
+
+static const char is_tar[] = "this is a tar archive; unpack it with `tar -xf FILE`, and pass the profiles in it";
+static const char is_zip[] = "this is a zip archive; unpack it with `unzip FILE`, and pass the profiles in it";
+static const char is_bzip2[] = "this is compressed with bzip2; unpack it with `bzip2 -dc FILE`, and pass the output";
+static const char is_lz4[] = "this is compressed with lz4; unpack it with `lz4 -dc FILE`, and pass the output";
+
 static const struct decoder {
-    const char *magic;
-    bool is_mark; /* the magic number is no part of what follows */
+    struct slice magic;
+    size_t offset; /* of the magic number */
+    bool is_mark;  /* the magic number is no part of what follows */
     void (*open)(struct source *source);
+    const char *refusal;
 } decoders[] = {
-    {"\x1f\x8b", false, open_gzip},         {"\x28\xb5\x2f\xfd", false, open_zstd},
-    {"\x50\x2a\x4d\x18", false, open_zstd}, /* pzstd opens with a skippable frame */
-    {"\xef\xbb\xbf", true, NULL},           {"\xff\xfe", true, open_utf16le},
-    {"\xfe\xff", true, open_utf16be},
+    {MAGIC("\x1f\x8b"), .open = open_gzip},
+    {MAGIC("\x28\xb5\x2f\xfd"), .open = open_zstd},
+    {MAGIC("\x50\x2a\x4d\x18"), .open = open_zstd}, /* pzstd opens with a skippable frame */
+    {MAGIC("\3757zXZ\0"), .open = open_xz},
+    {MAGIC(UTF8_BYTE_ORDER_MARK), .is_mark = true},
+    {MAGIC("\xff\xfe"), .is_mark = true, .open = open_utf16le},
+    {MAGIC("\xfe\xff"), .is_mark = true, .open = open_utf16be},
+    {MAGIC("PK\3\4"), .refusal = is_zip},
+    {MAGIC("PK\5\6"), .refusal = is_zip},                /* with no files */
+    {MAGIC("PK\7\10"), .refusal = is_zip},               /* the first of several parts */
+    {MAGIC("1AY&SY"), .offset = 4, .refusal = is_bzip2}, /* the first block's, since text too may start with `BZh` */
+    {MAGIC("\x17\x72\x45\x38\x50\x90"), .offset = 4, .refusal = is_bzip2}, /* with no blocks */
+    {MAGIC("\x04\x22\x4d\x18"), .refusal = is_lz4},
+    {MAGIC("\x02\x21\x4c\x18"), .refusal = is_lz4},         /* lz4 -l */
+    {MAGIC("ustar\0"), .offset = 257, .refusal = is_tar},   /* POSIX */
+    {MAGIC("ustar  \0"), .offset = 257, .refusal = is_tar}, /* GNU */
 };
 
 static const struct decoder *decoder_for(struct source *source)
 {
-    struct slice head = source_peek(source, 4);
-    for (size_t i = 0; i < COUNT_OF(decoders); i++)
-        if (slice_starts(head, decoders[i].magic))
-            return &decoders[i];
+    for (const struct decoder *decoder = decoders; decoder < decoders + COUNT_OF(decoders); decoder++) {
+        struct slice head = source_peek(source, decoder->offset + decoder->magic.size);
+        if (slice_equal(slice_first(slice_from(head, decoder->offset), decoder->magic.size), decoder->magic))
+            return decoder;
+    }
     return NULL;
 }
 
@@ -190,13 +289,16 @@ struct source *decoders_apply(struct source *source)
         struct source *inner = source;
         source = NEW(struct source);
         *source = (struct source){.name = inner->name, .inner = inner, .fill = fill_plain, .fd = -1};
-        if (++layers > MAX_LAYERS) {
+        if (decoder->refusal)
+            source_fail(source, "%s", decoder->refusal);
+        else if (++layers > MAX_LAYERS)
             source_fail(source, "it is compressed or encoded more than %d times over", MAX_LAYERS);
+        if (source->error.size) {
             source->ended = true;
             break;
         }
         if (decoder->is_mark)
-            source_skip(inner, strlen(decoder->magic));
+            source_skip(inner, decoder->magic.size);
         if (decoder->open)
             decoder->open(source);
     }

@@ -32,6 +32,9 @@ static inline bool lines_next(struct lines *lines, struct slice *line)
         return false;
     const char *newline = lines->newlines[lines->taken++];
     *line = slice_trim_right(slice_between(lines->next, newline));
+    /* Joining files that were saved on Windows leaves a byte order mark at the start of a line. */
+    if (__builtin_expect(*lines->next == UTF8_BYTE_ORDER_MARK[0], false))
+        slice_take(line, UTF8_BYTE_ORDER_MARK);
     lines->next = newline + (newline < lines->end);
     lines->number++;
     return true;

@@ -6,6 +6,8 @@
 #include <stdatomic.h>
 #include <sys/types.h>
 
+#define UTF8_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 struct source {
     const char *name;
     struct buffer error; /* why reading stopped, if not at the end */
