@@ -28,7 +28,7 @@ export default [
   },
   {
     // These run in Node.js and hand some of their functions to a page.
-    files: ['tests/**/*.js', 'bench/*.js'],
+    files: ['tests/**/*.js', 'bench/*.js', 'tools/*.js'],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 ];

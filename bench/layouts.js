@@ -176,7 +176,7 @@ function* xctrace(stacks) {
   yield* eachStack('<?xml version="1.0"?>\n<trace-query-result>\n<node>', stacks, (stack, index) => `<row>${
     element('sample-time', -1 - index, ' fmt="00:00.057.246"', () => index * 1e6)}${element('weight', 'weight', '', () => 1e6)}${
     element('backtrace', stack.map(({ fn }) => fn.id).join(), '', () =>
-      stack.toReversed().map(({ fn }) => element('frame', fn, ` name="${fn.name}" addr="0x${hex(fn.address)}"`, () => '')).join(''))}</row>\n`);
+      [...stack].reverse().map(({ fn }) => element('frame', fn, ` name="${fn.name}" addr="0x${hex(fn.address)}"`, () => '')).join(''))}</row>\n`);
   yield '</node></trace-query-result>\n';
 }
 

@@ -63,7 +63,7 @@ async function timeAction(action, whenPainted) {
   return (await whenPainted()) - start;
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 
 /** The middles of the three widest frames two rows above the root, as shares of the width. */
 function zoomTargets(folded) {

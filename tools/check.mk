@@ -67,6 +67,7 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy $(HEADERS)
 lint: node_modules $(C_FILES:%.c=$(BUILD)/tidy/%.ok)
 	clang-format --dry-run --Werror $(C_FILES) $(HEADERS) $(wildcard tests/*/*.cpp)
 	! grep -rn '#include "\(collapse\|flamegraph\)/' core && ! grep -rn '#include "flamegraph/' collapse
+	node tools/lint-bats.js $(wildcard tests/*/*.bats tests/*/*.bash)
 	npm run lint
 
 format:

@@ -2,9 +2,14 @@
 bats_require_minimum_version 1.5.0
 
 setup() {
-    ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+    # A failure anywhere in a pipeline, or in a function whose output is assigned, fails the test.
+    set -o pipefail
+    shopt -s inherit_errexit
+    ROOT=$(realpath "$BATS_TEST_DIRNAME/../..")
     FIXTURES=$ROOT/tests/fixtures
-    PATH=$(cd "$ROOT" && cd "${FLASHOVER_BIN:-build}" && pwd):$PATH
+    BIN=$(cd "$ROOT"; realpath -e "${FLASHOVER_BIN:-build}")
+    [ -x "$BIN/stackcollapse" ]
+    PATH=$BIN:$PATH
     cd "$BATS_TEST_TMPDIR" || return
     exec < /dev/null # perf script reads a pipe in place of perf.data, and make -j gives its jobs one
     printf 'main;parse;read 60\nmain;draw 30\nmain 10\n' > small.folded
@@ -14,6 +19,18 @@ setup() {
 fails() {
     run "-$1" --separate-stderr "${@:3}"
     [[ $stderr == *"$2"* && -z $output ]] || { echo "stdout: $output; stderr: $stderr"; return 1; }
+}
+
+# lacks PATTERN [FILE]: no line of the file, or of standard input, matches. A missing file is a failure.
+lacks() {
+    local status=0
+    grep -a -- "$@" || status=$?
+    [ "$status" = 1 ]
+}
+
+# repeat COUNT LINE: unlike `yes | head`, this ends with status 0.
+repeat() {
+    LINE=$2 awk -v count="$1" 'BEGIN { while (count-- > 0) print ENVIRON["LINE"] }'
 }
 
 # xpath FILE EXPRESSION, with the namespaces left out.
@@ -32,7 +49,7 @@ on_terminal() {
 }
 
 needs_perf() {
-    perf record -q -N -e cpu-clock -o probe.data true 2> /dev/null || skip "perf cannot record here"
+    perf record -q -N --no-bpf-event -e cpu-clock -o probe.data true 2> /dev/null || skip "perf cannot record here"
 }
 
 # compile NAME FLAG...: builds tests/programs/NAME.c as ./NAME.
@@ -42,5 +59,5 @@ compile() {
 
 # record ARGUMENT...: writes perf.data, leaving the user's build-id cache alone.
 record() {
-    perf record -q -N -e cpu-clock -F 2000 -o perf.data "$@"
+    perf record -q -N --no-bpf-event -e cpu-clock -F 2000 -o perf.data "$@"
 }

@@ -9,15 +9,18 @@ two_profiles() {
     two_profiles
     run -0 difffolded before after
     [ "$output" = $'main;gone 10 0\nmain;new 0 30\nmain;same 20 20\nmain;work;step 10 30' ]
-    [ "$(stackcollapse --diff before after)" = "$output" ]
-    difffolded before after | flamegraph | cmp - <(flamegraph --diff before after)
+    stackcollapse --diff before after > both
+    cmp - both <<< "$output"
+    flamegraph --diff before after > expected
+    difffolded before after | flamegraph | cmp - expected
     fails 2 "two profiles" difffolded before
 }
 
 @test "difffolded -n and -s" {
     two_profiles
     [ "$(difffolded -n before after | head -n 1)" = "main;gone 20 0" ]
-    echo 'f 0x1a;g 1' > before && echo 'f 0xFF;g 3' > after
+    echo 'f 0x1a;g 1' > before
+    echo 'f 0xFF;g 3' > after
     [ "$(difffolded -ns before after)" = "f 0x...;g 3 3" ]
 }
 
@@ -50,8 +53,10 @@ two_profiles() {
     two_profiles
     flamegraph before > before.svg
     flamegraph --encoding ISO-8859-1 --pretty-xml after | gzip > after.svgz
-    stackcollapse --diff before.svg after.svgz | cmp - <(difffolded before after)
-    stackcollapse before.svg after.svgz | cmp - <(stackcollapse before after)
+    difffolded before after > expected
+    stackcollapse --diff before.svg after.svgz | cmp - expected
+    stackcollapse before after > expected
+    stackcollapse before.svg after.svgz | cmp - expected
 }
 
 @test "an SVG without data, or with damaged or newer data, is refused" {

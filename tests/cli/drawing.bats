@@ -10,7 +10,13 @@ value() {
 }
 
 fill() {
-    value "$(frame "$1")/ancestor::g[@fill]/@fill"
+    value "$(frame "$1")/ancestor::g[@fill]/@fill" | grep .
+}
+
+same_fill() {
+    local first
+    first=$(fill "$1")
+    [ "$(fill "$2")" = "$first" ]
 }
 
 # The strongest channel of a frame's colour, or two of them where they are close.
@@ -68,10 +74,10 @@ hue() {
     printf 'main;wide 100000\nmain;thin 1\n' > thin.folded
     names() { value //piece | base64 -d | node -e 'process.stdout.write(zlib.inflateSync(fs.readFileSync(0)))'; }
     draw thin.folded
-    names | grep -qa thin
+    names | grep -a thin
     for limit in 0.5 1%; do
         draw --minwidth $limit thin.folded
-        [ "$(names | grep -ca thin)" = 0 ]
+        names | lacks thin
         [ "$(value "$(frame all)")" = "all (100,001, 100.00%)" ]
     done
 }
@@ -102,15 +108,17 @@ hue() {
     echo 'other;read 1' | draw --deterministic
     [ "$(fill read)" = "$first" ]
     printf 'vfs_read 1\nvfs_write 1\n' | draw --hash
-    [ "$(fill vfs_read)" = "$(fill vfs_write)" ]
+    same_fill vfs_read vfs_write
     seq -f 'f%g 1' 50 > many.folded
-    [ "$(flamegraph --random many.folded)" != "$(flamegraph --random many.folded)" ]
+    flamegraph --random many.folded > one.svg
+    flamegraph --random many.folded > two.svg
+    run -1 cmp one.svg two.svg
 }
 
 @test "--colordiffusion makes wider frames redder" {
     draw --colordiffusion small.folded
-    [ "$(fill parse)" = "$(fill read)" ]
-    [[ $(fill main) < $(fill draw) ]]
+    same_fill parse read
+    [[ $(fill main) == \#* && $(fill main) < $(fill draw) ]]
 }
 
 @test "--cp keeps palette.map's colours and adds the new ones" {
@@ -151,7 +159,7 @@ hue() {
     printf 'a;%s 1\n' "${text//$'\n'/}" | draw --title "$text" --subtitle "$text" --notes "$text" --countname "$text" \
         --nametype "$text" --fonttype "$text"
     [ "$(value //desc)" = $']]></svg><!-- & " ��� \n\n -->' ]
-    [ "$(grep -c '^$' out.svg)" = 0 ]
+    lacks '^$' out.svg
 }
 
 @test "--encoding and --pretty-xml change the bytes, not the text" {

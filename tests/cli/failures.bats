@@ -22,7 +22,8 @@ keeps_output() {
 
 @test "a compressed stream that is cut off or damaged" {
     seq -f 'main;f%g 1' 100000 > many.folded
-    gzip -c many.folded | head -c 100000 > cut.gz
+    gzip -c many.folded > cut.gz
+    truncate -s 100000 cut.gz
     zstd -qc many.folded | head -c -3 > cut.zst
     (gzip -c many.folded | head -c -8; printf 12345678) > damaged.gz
     keeps_output "cut.gz: the gzip stream is cut off" cut.gz
@@ -44,7 +45,7 @@ keeps_output() {
     fails 1 "No space left" bash -c 'stackcollapse small.folded > /dev/full'
     fails 1 "No space left" flamegraph small.folded -o /dev/full
     seq -f 'main;f%g 1' 100000 > many.folded
-    (ulimit -f 8 && keeps_output "File too large" many.folded)
+    (ulimit -f 8; keeps_output "File too large" many.folded)
 }
 
 @test "a closed pipe ends the program quietly" {
@@ -63,7 +64,9 @@ keeps_output() {
 }
 
 @test "-o keeps a link and a file's mode" {
-    touch target && chmod 640 target && ln -s target link
+    touch target
+    chmod 640 target
+    ln -s target link
     stackcollapse small.folded -o link
     [ -L link ]
     [ "$(stat -c %a target) $(wc -l < target)" = "640 3" ]

@@ -15,7 +15,7 @@ bytes() {
 }
 
 @test "a line of 64 MiB reads, and a longer one is refused" {
-    is_sanitized && skip "too slow under a sanitizer"
+    if is_sanitized; then skip "too slow under a sanitizer"; fi
     (echo 'a;b 1'; bytes $((64 * 1024 * 1024 - 2)) x; echo ' 1') > long.folded
     [ "$(capped 1500 stackcollapse long.folded | wc -c)" = $((64 * 1024 * 1024 + 7)) ]
     (echo 'a;b 1'; bytes $((64 * 1024 * 1024)) x; echo ' 1') > long.folded
@@ -23,35 +23,35 @@ bytes() {
 }
 
 @test "endless input with no newline, and compression bombs" {
-    is_sanitized && skip "too slow under a sanitizer"
+    if is_sanitized; then skip "too slow under a sanitizer"; fi
     fails 1 "longer than the limit of 64 MiB" capped 700 stackcollapse /dev/zero
     bytes 100000000 x | zstd -q > piece.zst
     for format in folded vtune; do
-        fails 1 "longer than the limit of 64 MiB" capped 700 stackcollapse --format $format <(while cat piece.zst; do :; done)
+        fails 1 "longer than the limit of 64 MiB" capped 700 stackcollapse --format $format <(while cat piece.zst; do :; done) # lint-bats: endless
     done
-    fails 1 "past the limit of 1024 MiB" capped 3500 stackcollapse --format pprof <(while cat piece.zst; do :; done)
+    fails 1 "past the limit of 1024 MiB" capped 3500 stackcollapse --format pprof <(while cat piece.zst; do :; done) # lint-bats: endless
     gzip -c small.folded | gzip | gzip | gzip | gzip > layers.gz
     fails 1 "more than 4 times over" capped 700 stackcollapse layers.gz
 }
 
 @test "a stack of 100,000 frames is drawn, and an endless one is refused" {
-    (yes 'f;' | head -n 99999 | tr -d '\n'; echo 'f 1') > deep.folded
+    (repeat 99999 'f;' | tr -d '\n'; echo 'f 1') > deep.folded
     capped 700 flamegraph deep.folded | stackcollapse | cmp - deep.folded
-    (echo '@['; yes '    f+1' | head -n 200000) > deep.txt
+    (echo '@['; repeat 200000 '    f+1') > deep.txt
     fails 1 "deeper than the limit of 100000 frames" capped 700 stackcollapse deep.txt
 }
 
 @test "XML entities and deep nesting" {
     printf '<!DOCTYPE svg [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>\n<svg>&b;</svg>\n' > entities.svg
     fails 1 "declares an entity" capped 700 stackcollapse --format svg entities.svg
-    (echo '<trace-query-result>'; yes '<a>' | head -n 100000) > nested.xml
+    (echo '<trace-query-result>'; repeat 100000 '<a>') > nested.xml
     fails 1 "nested deeper than the limit" capped 700 stackcollapse nested.xml
     (printf '{"traceEvents":[{"args":'; bytes 100000 '[') > nested.json
     fails 1 "maximum parsing depth" capped 700 stackcollapse nested.json
 }
 
 @test "symbols built to stall the demangler stay as they are" {
-    grep -qa __tsan_init "$(command -v stackcollapse)" && skip "ThreadSanitizer holds back the timer's signal"
+    if grep -qa __tsan_init "$(command -v stackcollapse)"; then skip "ThreadSanitizer holds back the timer's signal"; fi
     # Each template refers twice to the one before, so the name doubles fifty times.
     node -e '
         const ref = (index) => `S${(index - 1).toString(36).toUpperCase()}_`;
@@ -65,14 +65,14 @@ bytes() {
 }
 
 @test "memory running out" {
-    is_sanitized && skip "sanitizers cannot run under a cap"
+    if is_sanitized; then skip "sanitizers cannot run under a cap"; fi
     echo precious > kept
-    fails 1 "out of memory" capped 100 stackcollapse -o kept <(seq -f 'main;function_%.0f 1' 100000000)
+    fails 1 "out of memory" capped 100 stackcollapse -o kept <(seq -f 'main;function_%.0f 1' 100000000) # lint-bats: never read to its end
     [ "$(cat kept; ls -A | grep -c kept)" = $'precious\n1' ]
 }
 
 @test "memory does not follow the size of the input, even as its addresses change" {
-    is_sanitized && skip "sanitizers cannot run under a cap"
+    if is_sanitized; then skip "sanitizers cannot run under a cap"; fi
     awk 'BEGIN { for (i = 0; i < 1000000; i++) printf "jit %d 1.0: 1 cycles:\n\t%16x f+0x1 (/j)\n\t%16x g+0x%x (/j)\n\n", i, i, i, i }' |
         command time -f %M -o peak stackcollapse -q -n2 > out
     [ "$(cat out)" = "jit;g;f 1000000" ]
@@ -80,7 +80,9 @@ bytes() {
 }
 
 @test "Ctrl-C leaves the old output and nothing else" {
-    mkdir out && echo precious > out/kept && mkfifo input
+    mkdir out
+    echo precious > out/kept
+    mkfifo input
     env --default-signal=INT flamegraph input -o out/kept 3>&- &
     exec 5> input
     kill -INT $!
@@ -97,7 +99,7 @@ bytes() {
 
 @test "a file that may not be read" {
     chmod 000 small.folded
-    [ "$(id -u)" != 0 ] || unprivileged=(setpriv --bounding-set -dac_override,-dac_read_search)
+    [ "$EUID" != 0 ] || unprivileged=(setpriv --bounding-set -dac_override,-dac_read_search)
     fails 1 "small.folded: Permission denied" "${unprivileged[@]}" stackcollapse small.folded
 }
 

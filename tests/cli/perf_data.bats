@@ -10,20 +10,24 @@ agrees() {
         NR == FNR { ours[$0] = weight; our_total += weight; next }
         { their_total += weight; same += weight < ours[$0] ? weight : ours[$0] }
         END { print our_total, their_total, same; exit !(our_total && our_total == their_total && same * 1000 >= our_total * least) }
-    ' ours theirs || { diff ours theirs | head -n 20; return 1; }
+    ' ours theirs || { diff ours theirs | sed -n 1,20p; return 1; }
 }
 
 build_busy() {
-    compile spin "$@" && compile busy -pthread "$@"
+    compile spin "$@"
+    compile busy -pthread "$@"
     for name in one two; do
-        compile plugin -shared -fPIC -DWORK="work_$name" "$@" && mv plugin "$name.so"
+        compile plugin -shared -fPIC -DWORK="work_$name" "$@"
+        mv plugin "$name.so"
     done
 }
 
 BUSY=(./busy ./spin ./one.so ./two.so)
 
 @test "threads, fork, exec, signals and dlopen, with frame pointers" {
-    needs_perf && build_busy && record -F 10000 -g "${BUSY[@]}"
+    needs_perf
+    build_busy
+    record -F 10000 -g "${BUSY[@]}"
     agrees 995
     grep -q '^pool_2;.*count ' ours
     grep -q '^spin;.*descend' ours
@@ -34,29 +38,39 @@ BUSY=(./busy ./spin ./one.so ./two.so)
 }
 
 @test "the same with DWARF and no frame pointers" {
-    needs_perf && build_busy -fomit-frame-pointer && record --call-graph dwarf "${BUSY[@]}"
+    needs_perf
+    build_busy -fomit-frame-pointer
+    record --call-graph dwarf "${BUSY[@]}"
     # After an exec, perf itself unwinds through the old program's copy of libc, and loses frames.
     agrees 990 --ignore '^spin$'
-    stackcollapse -q perf.data | grep -q '^spin;_start;.*;main;descend;descend;descend;leaf '
+    stackcollapse -q perf.data | grep '^spin;_start;.*;main;descend;descend;descend;leaf '
     grep -q '^busy;_start;.*;main;.*;in_handler;count ' ours
-    stackcollapse -q -n1 perf.data | cmp - <(stackcollapse -q -n5 perf.data)
+    stackcollapse -q -n5 perf.data > expected
+    stackcollapse -q -n1 perf.data | cmp - expected
 }
 
 @test "C++" {
     needs_perf
     c++ -O1 -g -fno-omit-frame-pointer "$ROOT/tests/programs/shapes.cpp" -o shapes
-    record -F 10000 -g ./shapes && agrees 995
-    record --call-graph dwarf ./shapes && agrees 990
+    record -F 10000 -g ./shapes
+    agrees 995
+    record --call-graph dwarf ./shapes
+    agrees 990
     grep -q 'geo::Grid<long>::area;' ours
-    stackcollapse -q --no-demangle perf.data | grep -q _ZNK3geo4Grid
+    stackcollapse -q --no-demangle perf.data | grep _ZNK3geo4Grid
 }
 
 @test "a stripped program, and its separate debug file" {
-    needs_perf && compile spin && objcopy --only-keep-debug spin spin.debug && strip spin
-    record -g ./spin && agrees 995 && agrees 995 --addrs
+    needs_perf
+    compile spin
+    objcopy --only-keep-debug spin spin.debug
+    strip spin
+    record -g ./spin
+    agrees 995
+    agrees 995 --addrs
     [[ $(stackcollapse perf.data 2>&1) == *"in spin. It is stripped"* ]]
     objcopy --add-gnu-debuglink spin.debug spin
-    stackcollapse -q perf.data | grep -q 'main;descend'
+    stackcollapse -q perf.data | grep 'main;descend'
 }
 
 @test "Node.js with a perf map" {
@@ -69,34 +83,47 @@ BUSY=(./busy ./spin ./one.so ./two.so)
 }
 
 @test "the pipe form, -z, and a file that comes through a pipe or gzip" {
-    needs_perf && compile spin
-    perf record -q -N -e cpu-clock -F 2000 -g -o - ./spin | tee perf.data | stackcollapse -q > piped
-    agrees 995 && cmp piped ours
-    record -z --call-graph dwarf ./spin && agrees 990
+    needs_perf
+    compile spin
+    perf record -q -N --no-bpf-event -e cpu-clock -F 2000 -g -o - ./spin | tee perf.data | stackcollapse -q > piped
+    agrees 995
+    cmp piped ours
+    record -z --call-graph dwarf ./spin
+    agrees 990
     cat perf.data | stackcollapse -q | cmp - ours
     gzip -c perf.data | stackcollapse -q | cmp - ours
 }
 
 @test "several events, and no call chains" {
-    needs_perf && compile spin && record -e page-faults ./spin
-    agrees 995 && agrees 990 --metric page-faults
+    needs_perf
+    compile spin
+    record -e page-faults ./spin
+    agrees 995
+    agrees 990 --metric page-faults
     [[ $(stackcollapse perf.data 2>&1) == *"left out: "* ]]
 }
 
 @test "a binary that was rebuilt is never used, but the old one under --symfs or in the cache is" {
-    needs_perf && compile spin && record -g ./spin
-    mkdir -p "root$PWD" && cp spin "root$PWD"
+    needs_perf
+    compile spin
+    record -g ./spin
+    mkdir -p "root$PWD"
+    cp spin "root$PWD"
     HOME=$PWD perf buildid-cache --add spin
     compile spin -O0
     run -0 --separate-stderr env HOME=/nowhere stackcollapse perf.data
     [[ $stderr == *"in spin. It was rebuilt"* && $output != *descend* ]]
-    HOME=/nowhere stackcollapse -q --symfs root perf.data | grep -q 'main;descend'
-    HOME=$PWD stackcollapse -q perf.data | grep -q 'main;descend'
+    HOME=/nowhere stackcollapse -q --symfs root perf.data | grep 'main;descend'
+    HOME=$PWD stackcollapse -q perf.data | grep 'main;descend'
 }
 
 @test "another kernel's symbols are never used" {
-    needs_perf && compile spin && record -g ./spin 200 3 syscalls
-    id=$(perf buildid-list -k 2> /dev/null) && stackcollapse -q perf.data | grep -q vfs_read || skip "no kernel symbols here"
+    needs_perf
+    compile spin
+    record -g ./spin 200 3 syscalls
+    id=$(perf buildid-list -k 2> /dev/null) || skip "the kernel has no build id"
+    perf script | grep vfs_read > /dev/null || skip "no kernel symbols here"
+    stackcollapse -q perf.data | grep vfs_read
     node -e 'const data = fs.readFileSync("perf.data"); data[data.lastIndexOf(Buffer.from(process.argv[1], "hex"))] ^= 1
         fs.writeFileSync("perf.data", data)' "$id"
     run -0 --separate-stderr stackcollapse perf.data
@@ -104,32 +131,36 @@ BUSY=(./busy ./spin ./one.so ./two.so)
 }
 
 @test "--inline and --context, for perf.data and for text" {
-    needs_perf && compile spin
+    needs_perf
+    compile spin
     for chains in --call-graph=dwarf -g; do
         record $chains ./spin
-        stackcollapse -q --context perf.data | grep -q ';descend:spin.c:[0-9]*;.*leaf:spin.c:20;count_inlined:spin.c:1[23] '
+        stackcollapse -q --context perf.data | grep ';descend:spin.c:[0-9]*;.*leaf:spin.c:20;count_inlined:spin.c:1[23] '
         for inline in --no-inline --inline; do
             perf script $inline | stackcollapse -q --inline > text
             grep -q ';leaf;count_inlined [0-9]*$' text
-            [ "$(grep -c 'count_inlined;count_inlined' text)" = 0 ]
+            lacks 'count_inlined;count_inlined' text
         done
     done
-    [ "$(stackcollapse -q perf.data | grep -c count_inlined)" = 0 ]
-    stackcollapse -q --srcline perf.data | grep -q ';leaf:spin.c:1[23] '
+    stackcollapse -q perf.data | lacks count_inlined
+    stackcollapse -q --srcline perf.data | grep ';leaf:spin.c:1[23] '
 }
 
 @test "what the reader does not cover goes through perf script" {
-    needs_perf && compile spin
-    perf record -q -N -e '{cpu-clock,task-clock}:S' -F 2000 -g -o perf.data ./spin || skip "perf cannot sample groups here"
+    needs_perf
+    compile spin
+    perf record -q -N --no-bpf-event -e '{cpu-clock,task-clock}:S' -F 2000 -g -o perf.data ./spin || skip "perf cannot sample groups here"
     run -0 --separate-stderr stackcollapse perf.data
     [[ $stderr == *"read through \`perf script\`"* ]]
-    [ "$output" = "$(perf script --no-inline | stackcollapse -q)" ]
+    expected=$(perf script --no-inline | stackcollapse -q)
+    [ "$output" = "$expected" ]
     fails 1 "perf is not installed" env PATH=/nowhere "$(command -v stackcollapse)" perf.data
 }
 
 @test "a recording cut short by a kill gives what is whole; a cut-off or damaged file is an error" {
-    needs_perf && compile spin
-    record -g -m 4 bash -c './spin 300; kill -KILL $PPID' || true
+    needs_perf
+    compile spin
+    run -137 record -g -m 4 bash -c './spin 300; kill -KILL $PPID'
     run -0 --separate-stderr stackcollapse perf.data
     [[ $stderr == *"cut short"* && $output == *"main;descend"* ]]
     record -g ./spin

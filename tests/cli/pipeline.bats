@@ -30,7 +30,8 @@ load common
 @test "flamegraph draws the same frames from perf text as from its folded form" {
     flamegraph -q --all "$FIXTURES/perf/kernel-modules.txt" > direct.svg
     stackcollapse -q --all "$FIXTURES/perf/kernel-modules.txt" | flamegraph > piped.svg
-    [ "$(xpath direct.svg 'string(//piece)')" = "$(xpath piped.svg 'string(//piece)')" ]
+    xpath direct.svg '//piece/text()' > expected
+    xpath piped.svg '//piece/text()' | cmp - expected
     [ "$(xpath direct.svg "string($(frame nic_poll))")" = "nic_poll (1 µs, 100.00%)" ]
     [ "$(xpath piped.svg "string($(frame nic_poll))")" = "nic_poll (1,000, 100.00%)" ]
 }
@@ -64,7 +65,7 @@ load common
 @test "a graph of no samples says so, in an SVG and with status 2" {
     run -2 --separate-stderr flamegraph < /dev/null
     [[ $stderr == *"no samples"* ]]
-    [ "$(xpath <(echo "$output") 'string(//text)')" = "there are no samples" ]
+    [ "$(xpath - 'string(//text)' <<< "$output")" = "there are no samples" ]
 }
 
 @test "a terminal is neither read from nor drawn on" {

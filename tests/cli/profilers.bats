@@ -12,7 +12,8 @@ fold() {
 }
 
 @test "OProfile's text and XML call graphs agree, and are called estimates" {
-    fold oprofile/tree-callgraph.txt | cmp - <(fold oprofile-xml/tree-callgraph.xml)
+    fold oprofile-xml/tree-callgraph.xml > expected
+    fold oprofile/tree-callgraph.txt | cmp - expected
     flamegraph "$FIXTURES/oprofile/tree-callgraph.txt" > out.svg 2> notes
     grep -q estimates notes
     [ "$(xpath out.svg 'count(//text[contains(., "estimates")])')" = 1 ]
@@ -64,7 +65,8 @@ fold() {
 }
 
 @test "--list-formats names every format that has fixtures" {
-    diff <(stackcollapse --list-formats | cut -d ' ' -f 1 | sort) <(cd "$FIXTURES" && ls -d */ | tr -d / | sort)
+    basename -a "$FIXTURES"/*/ | sort > expected
+    stackcollapse --list-formats | cut -d ' ' -f 1 | sort | diff - expected
 }
 
 @test "under the name of another tool's collapser, stackcollapse takes that format" {
@@ -109,5 +111,6 @@ fold() {
     echo "[$(event '"outer"' 1.5 10), $(event '"inner"' 2 2.25)]" > plain.json
     echo "[$(event '"out\u0065r"' 15e-1 10), $(event '"inner"' '"2"' 2.2500)]" > unusual.json
     [ "$(stackcollapse --no-comm plain.json)" = $'outer 7.75\nouter;inner 2.25' ]
-    [ "$(stackcollapse plain.json)" = "$(stackcollapse unusual.json)" ]
+    stackcollapse unusual.json > expected
+    stackcollapse plain.json | cmp - expected
 }

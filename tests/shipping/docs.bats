@@ -8,8 +8,10 @@ stand_in() {
 }
 
 set_the_scene() {
-    mkdir bin && PATH=$PWD/bin:$PATH
-    compile spin && mv spin program
+    mkdir bin
+    PATH=$PWD/bin:$PATH
+    compile spin
+    mv spin program
     cp "$FIXTURES/perf/crlf.txt" profile.txt
     cp small.folded before.folded
     sed 's/60/90/' small.folded > after.folded
@@ -30,42 +32,50 @@ blocks() {
 }
 
 @test "every shell example in the manual runs" {
-    needs_perf && set_the_scene
+    needs_perf
+    set_the_scene
     blocks make "$ROOT/docs/publishing.md" > Makefile
     for page in "$ROOT"/README.md "$ROOT"/docs/*.md; do
         echo "$page"
         # Installing is install.bats's to test.
-        blocks sh "$page" | grep -vE '^(git clone|cd flashover|sudo make|make (deps|bench))' > example.sh || continue
+        blocks sh "$page" | grep -vE '^(git clone|cd flashover|sudo make|make (deps|bench|test))' > example.sh || continue
         env -u MAKEFLAGS bash -exo pipefail example.sh < /dev/null
     done
     xmllint --noout ./*.svg
     [ "$(head -c 4 graph.pdf) $(head -c 4 graph.png | tail -c 3)" = "%PDF PNG" ]
     [ "$(grep -c '^<svg' report.html)" = 1 ]
-    [ "$(sed -n '/^<svg/,/^<\/svg>/p' report.html | stackcollapse)" = "$(stackcollapse after.folded)" ]
+    stackcollapse after.folded > expected
+    sed -n '/^<svg/,/^<\/svg>/p' report.html | stackcollapse | cmp - expected
 }
 
 @test "the man pages' examples run" {
-    needs_perf && set_the_scene && record -g ./program
+    needs_perf
+    set_the_scene
+    record -g ./program
     flamegraph before.folded | tee last-week.svg > today.svg
     sed -n 's/^    //p' "$ROOT"/share/man/*.md > example.sh
+    grep -q flamegraph example.sh
     bash -exo pipefail example.sh < /dev/null
 }
 
 @test "every option that the docs name exists, and every format is listed" {
     (flamegraph --help; stackcollapse --help) > help
-    for option in $(grep -ohE '^\| `--[a-z-]+' "$ROOT"/docs/{drawing,comparing,perf,formats}.md | cut -c 4-); do
+    options=$(grep -ohE '^\| `--[a-z-]+' "$ROOT"/docs/{drawing,comparing,perf,formats}.md | cut -c 4-)
+    for option in $options; do
         grep -q -- "$option\b" help || { echo "$option"; false; }
     done
-    for format in $(stackcollapse --list-formats | cut -d ' ' -f 1); do
+    formats=$(stackcollapse --list-formats | cut -d ' ' -f 1)
+    for format in $formats; do
         grep -q "^| \`$format\`" "$ROOT/docs/formats.md" || { echo "$format"; false; }
     done
 }
 
 @test "the HTML manual's links all lead somewhere, and its examples are live" {
-    cd "$ROOT" && cd "${FLASHOVER_BIN:-build}/manual"
-    for link in $(grep -ohE '<(a href|img src)="[A-Za-z0-9.-]+[#"][a-z-]*' ./*.html | cut -d '"' -f 2 | sort -u); do
+    cd "$BIN/manual"
+    links=$(grep -ohE '<(a href|img src)="[A-Za-z0-9.-]+[#"][a-z-]*' ./*.html | cut -d '"' -f 2 | sort -u)
+    for link in $links; do
         [ -f "${link%#*}" ] || { echo "$link"; false; }
-        [[ $link != *#* ]] || grep -q "id=\"${link#*#}\"" "${link%#*}" || { echo "$link"; false; }
+        [[ $link != *#* ]] || grep "id=\"${link#*#}\"" "${link%#*}" || { echo "$link"; false; }
     done
     [ "$(grep -c '^<script>' examples.html)" = 3 ]
     grep -q '<table>' formats.html

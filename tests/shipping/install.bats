@@ -22,13 +22,15 @@ main_job() {
     for link in st\ age/opt/f/bin/stackcollapse-*; do "$link" -q /dev/null; done
     MANWIDTH=200 man --warnings -l "st age/opt/f/share/man/man1/flamegraph.1" > page 2> warnings
     [ ! -s warnings ]
-    for option in $(flamegraph --help | grep -oE '^ +(-., )?--[a-z_-]+' | grep -o -- '--.*'); do grep -q -- "$option" page; done
+    options=$(flamegraph --help | grep -oE '^ +(-., )?--[a-z_-]+' | grep -o -- '--.*')
+    for option in $options; do grep -q -- "$option" page; done
     in_checkout uninstall DESTDIR="$PWD/st age" PREFIX=/opt/f
-    [ -z "$(find "st age" ! -type d)" ]
+    find "st age" ! -type d | lacks .
 }
 
 @test "the completions work in bash, zsh and fish" {
-    source <(flamegraph --describe bash)
+    flamegraph --describe bash > flamegraph.bash
+    source flamegraph.bash
     _flamegraph flamegraph --minw ""
     [ "${COMPREPLY[*]}" = --minwidth ]
     _flamegraph flamegraph p --colors
@@ -36,12 +38,12 @@ main_job() {
     flamegraph --describe fish > flamegraph.fish
     [ "$(HOME=$PWD fish -c 'source flamegraph.fish; complete -C "flamegraph --theme d"' | cut -f 1)" = dark ]
     flamegraph --describe zsh > _flamegraph
-    zsh -fc '_arguments() { print -rl -- "$@" }; source ./_flamegraph' | grep -qF -- ':THEME:(auto light dark)'
+    zsh -fc '_arguments() { print -rl -- "$@" }; source ./_flamegraph' | grep -F -- ':THEME:(auto light dark)'
 }
 
 @test "the Debian package" {
     in_checkout deb
-    package=$(cd "$ROOT" && realpath "${FLASHOVER_BIN:-build}"/flashover_*.deb)
+    package=$(realpath "$BIN"/flashover_*.deb)
     [[ $(dpkg-deb --field "$package" Depends) == *libc6*libexpat1*libjansson*libzstd1*zlib1g* ]]
     dpkg-deb --extract "$package" root
     main_job root/usr/bin
@@ -60,7 +62,7 @@ main_job() {
 
 @test "the tarball builds without git" {
     in_checkout dist
-    (cd "$ROOT" && cat "${FLASHOVER_BIN:-build}"/flashover-*.tar.gz) | tar -xz
+    tar -xzf "$BIN"/flashover-*.tar.gz
     make_quietly -C flashover-* -j4 CFLAGS=-O0 install PREFIX="$PWD/prefix"
     main_job prefix/bin
 }

@@ -10,7 +10,7 @@ import { parseFolded, randomProfile, startsWith, weightWhere } from './profiles.
 /** What each view makes of a stack, below its root; null if the stack is not in the view. */
 const REFOLD = {
   'top-down': (stack) => stack,
-  'bottom-up': (stack) => stack.toReversed(),
+  'bottom-up': (stack) => [...stack].reverse(),
   callees: (stack) => (stack.includes('b') ? stack.slice(stack.indexOf('b') + 1) : null),
   callers: (stack) => (stack.includes('b') ? stack.slice(0, stack.indexOf('b')).reverse() : null),
 };
