@@ -8,7 +8,7 @@ void collapse(struct command *command, unsigned top)
     struct output output;
     if (!command_default_input(command) || !command_open_output(command, &output))
         return;
-    struct profile *profile = command_load(command);
+    struct profile *profile = command_load(command, &output);
     if (!profile) {
         output_abandon(&output);
         return;

@@ -106,7 +106,7 @@ bool command_open_output(struct command *command, struct output *output)
     return output_open(output, command->output_path, &command->diag);
 }
 
-struct profile *command_load(struct command *command)
+struct profile *command_load(struct command *command, const struct output *output)
 {
     struct progress progress = {0};
     if (!command->quiet)
@@ -121,6 +121,11 @@ struct profile *command_load(struct command *command)
     bool had_samples = !tree_is_empty(profile->tree) || command->reading.time.is_set;
     command->why_empty = had_samples ? "the filters leave no samples" : "there are no samples";
     filter_apply(profile, &command->filters);
+    if (tree_is_empty(profile->tree) && output_replaces_file(output)) {
+        diag_misuse(&command->diag, "%s, so %s was not written", command->why_empty, output->name);
+        profile_free(profile);
+        return NULL;
+    }
     return profile;
 }
 

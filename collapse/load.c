@@ -7,6 +7,7 @@
 struct outcome {
     struct diag diag;
     name_id caveat;
+    bool has_samples; /* of any metric */
     bool is_done;
 };
 
@@ -46,6 +47,7 @@ static void read_path(struct loader *loader, size_t index, struct sink *sink)
             wait_for_metric(loader, index);
         reading_run(&input, format, &head, source, sink, loader->threads == 1);
         outcome->caveat = input.caveat;
+        outcome->has_samples = input.has_columns[AFTER] || input.has_columns[BEFORE] || input.left_out;
         input_free(&input);
     }
     source_free(source);
@@ -69,6 +71,30 @@ static void load_one(void *context, size_t index, unsigned worker)
         loader->done++;
     pthread_cond_broadcast(&loader->has_advanced);
     pthread_mutex_unlock(&loader->lock);
+}
+
+/* One note for all of them, since a fleet may have thousands. */
+static void note_empty_inputs(const struct loader *loader, size_t count, struct diag *diag)
+{
+    size_t empty = 0;
+    const char *first = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (!loader->outcomes[i].has_samples && !empty++)
+            first = source_name(loader->paths[i]);
+    if (empty == 1)
+        diag_note(diag, "%s: there are no samples in this input", first);
+    else if (empty)
+        diag_note(diag, "%zu of the %zu inputs have no samples, starting with %s", empty, count, first);
+}
+
+/* Against nothing, all code would seem to be new, or to have vanished. */
+static bool check_sides(const struct tree *tree, const char *const *paths, const struct read_options *options,
+                        struct diag *diag)
+{
+    if (tree->total[BEFORE] && tree->total[AFTER])
+        return true;
+    return diag_fail(diag, "%s: there are no samples%s, so there is nothing to compare",
+                     source_name(paths[tree->total[BEFORE] ? 1 : 0]), options->time.is_set ? " within --time" : "");
 }
 
 struct profile *load_profile(const char *const *paths, size_t count, const struct read_options *options,
@@ -100,6 +126,13 @@ struct profile *load_profile(const char *const *paths, size_t count, const struc
     for (unsigned i = 0; i < loader.threads; i++)
         sink_free(loader.sinks[i]);
     free(loader.sinks);
+    profile = collector_finish(&loader.collector, diag);
+    if (profile && options->diff && !check_sides(profile->tree, paths, options, diag)) {
+        profile_free(profile);
+        profile = NULL;
+    }
+    if (profile && count > 1)
+        note_empty_inputs(&loader, count, diag);
     free(loader.outcomes);
-    return collector_finish(&loader.collector, diag);
+    return profile;
 }

@@ -80,10 +80,15 @@ struct source *source_of_fd(int fd, const char *name, atomic_ullong *progress)
     return decoders_apply(source);
 }
 
+const char *source_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 struct source *source_open(const char *path, atomic_ullong *progress, struct diag *diag)
 {
     if (strcmp(path, "-") == 0)
-        return source_of_fd(STDIN_FILENO, "standard input", progress);
+        return source_of_fd(STDIN_FILENO, source_name(path), progress);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd >= 0)
         return source_of_fd(fd, path, progress);

@@ -27,6 +27,9 @@ struct source {
     uint64_t file_read;
 };
 
+/* What messages call the input at this path. */
+const char *source_name(const char *path);
+
 /* "-" is standard input. The path is borrowed. NULL if the file cannot be opened. */
 struct source *source_open(const char *path, atomic_ullong *progress, struct diag *diag);
 

@@ -34,30 +34,35 @@ bool diag_misuse(struct diag *diag, const char *format, ...)
     return false;
 }
 
+/* `count` is of the notes that share a limit with this one. */
+static void add_note(struct diag *diag, const char *note, size_t *count)
+{
+    if (*count >= MAX_NOTES)
+        note = "there are more notes than these";
+    VEC_EACH(made, diag->notes)
+        if (strcmp(note, *made) == 0)
+            return;
+    VEC_NEXT(diag->notes) = allocated(strdup(note));
+    ++*count;
+}
+
 void diag_note(struct diag *diag, const char *format, ...)
 {
-    if (diag->notes.count > MAX_NOTES)
+    if (diag->own_note_count > MAX_NOTES)
         return;
     struct buffer note = {0};
     va_list arguments;
     va_start(arguments, format);
     buffer_vprintf(&note, format, arguments);
     va_end(arguments);
-    VEC_EACH(made, diag->notes) {
-        if (slice_is(buffer_slice(&note), *made)) {
-            buffer_free(&note);
-            return;
-        }
-    }
-    if (diag->notes.count == MAX_NOTES)
-        buffer_set(&note, SLICE("there are more notes than these"));
-    VEC_NEXT(diag->notes) = buffer_string(&note);
+    add_note(diag, buffer_string(&note), &diag->own_note_count);
+    buffer_free(&note);
 }
 
 void diag_append(struct diag *diag, const struct diag *other)
 {
     VEC_EACH(note, other->notes)
-        diag_note(diag, "%s", *note);
+        add_note(diag, *note, &diag->appended_note_count);
     if (diag->status == EXIT_OK) {
         diag->status = other->status;
         buffer_add(&diag->error, buffer_slice(&other->error));

@@ -9,6 +9,8 @@ struct diag {
     enum exit_status status;
     struct buffer error; /* the first only */
     VEC(char *) notes;
+    /* Each kind has its own limit, so that notes on single inputs cannot crowd out those on the whole. */
+    size_t own_note_count, appended_note_count;
 };
 
 /* These return false, so that a failing function can return them. */

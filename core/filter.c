@@ -1,5 +1,6 @@
 #include "core/filter.h"
 
+#include "core/pattern.h"
 #include "core/transform.h"
 
 #include <regex.h>
@@ -8,16 +9,7 @@
 
 static bool set_pattern(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
 {
-    regex_t regex;
-    int error = regcomp(&regex, value, REG_EXTENDED | REG_NOSUB);
-    if (!error) {
-        regfree(&regex);
-        return set_list(spec, value, field, allowed);
-    }
-    char cause[100];
-    regerror(error, &regex, cause, sizeof cause);
-    buffer_printf(allowed, "a POSIX extended regular expression (%s)", cause);
-    return false;
+    return pattern_check(value, allowed) && set_list(spec, value, field, allowed);
 }
 
 const struct option_spec filter_option_specs[] = {

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -31,12 +32,38 @@ static int standard_stream_for(const struct stat *file)
     return -1;
 }
 
+/* Follows links to the file that writing to `path` would reach. Unlike for realpath(), that file need not exist. */
+static char *path_behind_links(const char *path)
+{
+    enum { MAX_LINKS = 40 };
+    struct buffer reached = {0};
+    buffer_add_text(&reached, path);
+    char link[PATH_MAX];
+    for (int links = 0; links <= MAX_LINKS; links++) {
+        ssize_t size = readlink(buffer_string(&reached), link, sizeof link);
+        if (size <= 0)
+            return reached.data;
+        /* A relative link starts from the folder that holds it. */
+        reached.size = link[0] == '/' ? 0 : reached.size - slice_basename(buffer_slice(&reached)).size;
+        buffer_add(&reached, (struct slice){link, (size_t)size});
+    }
+    buffer_free(&reached);
+    errno = ELOOP;
+    return NULL;
+}
+
+/* Only root may give a file away. Others can still keep its group, if they belong to it. */
+static bool keep_owner(int fd, const struct stat *existing)
+{
+    return fchown(fd, existing->st_uid, existing->st_gid) == 0 || fchown(fd, (uid_t)-1, existing->st_gid) == 0;
+}
+
 static int open_temporary(struct output *output, const char *path, const struct stat *existing)
 {
     if (existing && access(path, W_OK) != 0)
         return -1;
     /* A link stays a link: the file behind it is what gets replaced. */
-    output->target = existing ? realpath(path, NULL) : strdup(path);
+    output->target = path_behind_links(path);
     if (!output->target)
         return -1;
     struct slice target = slice_of(output->target), name = slice_basename(target);
@@ -50,6 +77,8 @@ static int open_temporary(struct output *output, const char *path, const struct 
     cleanup_watch(output->temporary.data);
     mode_t mask = umask(0);
     umask(mask);
+    if (existing)
+        keep_owner(fd, existing);
     fchmod(fd, existing ? existing->st_mode & 0777 : 0666 & ~mask);
     return fd;
 }
@@ -63,7 +92,7 @@ bool output_open(struct output *output, const char *path, struct diag *diag)
     output->name = path;
     struct stat file;
     if (stat(path, &file) != 0)
-        output->fd = open_temporary(output, path, NULL);
+        output->fd = errno == ENOENT ? open_temporary(output, path, NULL) : -1;
     else if ((output->fd = standard_stream_for(&file)) < 0)
         output->fd = S_ISREG(file.st_mode) ? open_temporary(output, path, &file) : open(path, O_WRONLY | O_CLOEXEC);
     if (output->fd >= 0)

@@ -15,6 +15,12 @@ struct output {
 /* NULL or "-" is standard output. The path is borrowed. */
 bool output_open(struct output *output, const char *path, struct diag *diag);
 
+/* Whether committing would replace or create a regular file, as opposed to writing to a stream or a device. */
+static inline bool output_replaces_file(const struct output *output)
+{
+    return output->target != NULL;
+}
+
 void output_flush(struct output *output);
 
 /* Writes the text if enough has gathered. False once a write has failed. */

@@ -11,8 +11,9 @@ enum { MAX_UNPACKED_SIZE = 256 << 20 };
 enum section { NAMES, STEPS, CALLEES, FORKS, WEIGHTS, FILLS, SECTION_COUNT };
 enum shape { LEAF, LINK, WEIGHTED_LINK, FORK };
 
-/* Adds the deflated form to `out`. `fills` holds a number for each of the outline's sorted names. */
-void packed_write(const struct outline *outline, const uint32_t *fills, unsigned threads, struct buffer *out);
+/* Puts the deflated form in `out`, which is empty. `fills` holds a number for each of the outline's sorted names.
+ * False if the tree is too large or too deep to be read back. */
+bool packed_write(const struct outline *outline, const uint32_t *fills, unsigned threads, struct buffer *out);
 
 struct packed_node {
     struct decimal self[COLUMN_COUNT];

@@ -100,27 +100,6 @@ bool transform_prune(struct profile *profile, double least)
     return pruning.has_pruned;
 }
 
-static struct place waker_step(struct profile *profile, node_id node, struct place parent, void *context)
-{
-    struct buffer *marked = context;
-    name_id name = profile->tree->nodes.items[node].name;
-    struct slice text = profile_text(profile, name);
-    if (parent.marks && !slice_is(text, "--") && !slice_is(text, "-") && !slice_ends(text, "_[w]")) {
-        buffer_set(marked, text);
-        buffer_add_text(marked, "_[w]");
-        name = names_intern(profile->names, buffer_slice(marked));
-    }
-    return (struct place){transform_child(profile, parent.node, name, node),
-                          .marks = parent.marks || slice_is(text, "--")};
-}
-
-void transform_mark_wakers(struct profile *profile)
-{
-    struct buffer marked = {0};
-    transform_rewrite(profile, waker_step, &marked);
-    buffer_free(&marked);
-}
-
 /* part / whole * new_whole, rounded. Digits are given up only where the product would pass 128 bits. */
 static weight_t rescale(weight_t part, weight_t whole, weight_t new_whole)
 {

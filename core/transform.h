@@ -30,8 +30,5 @@ void transform_reverse(struct profile *profile);
 /* Removes the nodes whose total, of both columns, is below `least`. Their callers take the weight. False if none is. */
 bool transform_prune(struct profile *profile, double least);
 
-/* Adds `_[w]` to the frames beyond a `--`, which are a waker's. */
-void transform_mark_wakers(struct profile *profile);
-
 /* Scales a differential's first column to the total of its second. */
 void transform_normalize(struct profile *profile);

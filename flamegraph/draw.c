@@ -28,7 +28,7 @@ static bool check_call(struct command *command, const struct draw_options *optio
 static bool read_side_files(struct side_files *files, const struct draw_options *options, struct diag *diag)
 {
     return (!options->attributes_path || name_attributes_read(&files->attributes, options->attributes_path, diag)) &&
-           (!options->keep_palette || palette_map_read(&files->palette, PALETTE_MAP_PATH, diag));
+           (!options->keep_palette || palette_map_read(&files->palette, diag));
 }
 
 static void draw_profile(struct profile *profile, const struct draw_options *options, struct side_files *files,
@@ -36,31 +36,36 @@ static void draw_profile(struct profile *profile, const struct draw_options *opt
 {
     struct diag *diag = &command->diag;
     if (tree_is_empty(profile->tree)) {
-        svg_write_message(options, command->why_empty, output);
+        svg_write_message(options, command->why_empty, &output->text);
         if (output_commit(output, diag))
             diag_misuse(diag, "%s", command->why_empty);
         return;
     }
     graph_shape(profile, options, diag);
     unsigned threads = threads_for(&command->reading, profile->tree->nodes.count > 20000);
+    if (options->keep_palette && !palette_map_lock(&files->palette, diag))
+        return;
     struct graph *graph =
         graph_new(profile, options, &files->attributes, options->keep_palette ? &files->palette : NULL, threads);
-    svg_write(graph, threads, output);
-    if (palette_map_write(&files->palette, diag))
+    bool ok = svg_write(graph, threads, &output->text, diag) && palette_map_write(&files->palette, diag);
+    /* Other runs need not wait for whoever reads our output. */
+    palette_map_free(&files->palette);
+    if (ok)
         output_commit(output, diag);
     graph_free(graph);
 }
 
-static struct profile *obtain(struct command *command, const struct record_options *recording, int *status)
+static struct profile *obtain(struct command *command, const struct record_options *recording,
+                              const struct output *output, int *status)
 {
     if (!wants_recording(recording))
-        return command_load(command);
+        return command_load(command, output);
     struct recorded recorded = {0};
     struct profile *profile = NULL;
     if (record_run(recording, &command->inputs, &recorded, &command->diag)) {
         command->inputs.count = 0;
         VEC_NEXT(command->inputs) = recorded.path.data;
-        profile = command_load(command);
+        profile = command_load(command, output);
         *status = recorded.status;
     }
     record_discard(&recorded);
@@ -74,7 +79,7 @@ int draw(struct command *command, const struct draw_options *options, const stru
     int status = 0;
     if (check_call(command, options, recording) && read_side_files(&files, options, &command->diag) &&
         command_open_output(command, &output)) {
-        struct profile *profile = obtain(command, recording, &status);
+        struct profile *profile = obtain(command, recording, &output, &status);
         if (profile)
             draw_profile(profile, options, &files, &output, command);
         output_abandon(&output);

@@ -45,8 +45,6 @@ void graph_shape(struct profile *profile, const struct draw_options *options, st
 {
     if (options->total.digits && asked_width(profile, options) < own_width(profile->tree))
         diag_note(diag, "--total is less than the profile's own total, so it has no effect");
-    if (strcmp(palette_names[options->palette], "chain") == 0)
-        transform_mark_wakers(profile);
     if (profile->timeline.count)
         chart_build(profile);
     const struct minimum_width *least = &options->minimum_width;
@@ -55,23 +53,62 @@ void graph_shape(struct profile *profile, const struct draw_options *options, st
         profile_add_caveat(profile, "Frames below --minwidth count as their callers' own weight.");
 }
 
+/* By node: whether it lies beyond a `--`. */
+static bool *find_wakers(const struct profile *profile)
+{
+    const struct tree *tree = profile->tree;
+    bool *wakers = NEW_ARRAY(bool, tree->nodes.count);
+    for (node_id node = 1; node < tree->nodes.count; node++) {
+        node_id parent = tree->nodes.items[node].parent;
+        wakers[node] = parent != ROOT && (wakers[parent] || slice_is(profile_node_name(profile, parent), "--"));
+    }
+    return wakers;
+}
+
+static color color_of(const struct graph *graph, struct slice name, uint64_t seed, struct palette_map *map)
+{
+    color fresh = palette_color(graph->options, name, seed);
+    return map ? palette_map_color(map, name, fresh) : fresh;
+}
+
+/* A waker is coloured, and kept in palette.map, as if its name were marked `_[w]`. */
+static color waker_color_of(const struct graph *graph, struct slice name, uint64_t seed, struct palette_map *map)
+{
+    struct buffer marked = {0};
+    buffer_add(&marked, name);
+    if (!slice_is(name, "--") && !slice_is(name, "-") && !slice_ends(name, "_[w]"))
+        buffer_add_text(&marked, "_[w]");
+    color fill = color_of(graph, buffer_slice(&marked), seed, map);
+    buffer_free(&marked);
+    return fill;
+}
+
 static void fill_by_name(struct graph *graph, struct palette_map *map)
 {
     const struct outline *outline = graph->outline;
     uint64_t seed = graph->options->random ? hash_random_seed() : 0;
+    bool *wakes = NEW_ARRAY(bool, outline->sorted.count); /* by rank: whether the name is anywhere a waker's */
+    if (strcmp(palette_names[graph->options->palette], "chain") == 0) {
+        graph->wakers = find_wakers(graph->profile);
+        for (struct walk walk = {.outline = outline}; walk_next(&walk);)
+            wakes[outline_rank(outline, walk.node)] |= graph->wakers[walk.node];
+    }
     struct map places = {0};
     for (size_t rank = 0; rank < outline->sorted.count; rank++) {
         struct slice name = rank ? profile_text(graph->profile, outline->sorted.items[rank]) : SLICE("all");
-        color fill = palette_color(graph->options, name, seed);
-        if (map && rank)
-            fill = palette_map_color(map, name, fill);
-        if (!map_get(&places, fill)) {
+        color fill = color_of(graph, name, seed, rank ? map : NULL);
+        color waker_fill = rank && wakes[rank] ? waker_color_of(graph, name, seed, map) : fill;
+        uint64_t both = (uint64_t)waker_fill << 32 | fill;
+        if (!map_get(&places, both)) {
             VEC_NEXT(graph->fills) = fill;
-            map_put(&places, fill, (uint32_t)graph->fills.count);
+            map_put(&places, both, (uint32_t)graph->fills.count);
+            if (graph->wakers)
+                VEC_NEXT(graph->fills) = waker_fill;
         }
-        graph->name_fills[rank] = map_get(&places, fill) - 1;
+        graph->name_fills[rank] = map_get(&places, both) - 1;
     }
     map_free(&places);
+    free(wakes);
 }
 
 static void measure_part(void *context, size_t index, unsigned worker)
@@ -107,6 +144,7 @@ void graph_free(struct graph *graph)
     totals_free(&graph->totals[BEFORE]);
     free(graph->fills.items);
     free(graph->name_fills);
+    free(graph->wakers);
     free(graph);
 }
 
@@ -121,7 +159,7 @@ uint32_t graph_fill(const struct graph *graph, node_id node)
     }
     if (graph->options->diffusion)
         return MIN(SCALE_STEPS - 1, (uint32_t)(SCALE_STEPS * sqrt(weight / graph->full_width)));
-    return graph->name_fills[outline_rank(graph->outline, node)];
+    return graph->name_fills[outline_rank(graph->outline, node)] + (graph->wakers && graph->wakers[node]);
 }
 
 const char *graph_title(const struct graph *graph)

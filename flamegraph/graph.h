@@ -17,6 +17,7 @@ struct graph {
     double full_width; /* the weight that spans the picture */
     VEC(color) fills;
     uint32_t *name_fills; /* by rank: an index into `fills` */
+    bool *wakers;         /* by node, with --colors chain only. A waker takes the fill after its name's. */
 };
 
 /* Applies the options that change the tree. */

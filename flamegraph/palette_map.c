@@ -4,7 +4,9 @@
 #include "flamegraph/table_file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 static struct slice *value_of(struct palette_map *map, struct slice name)
@@ -24,10 +26,22 @@ static const char *read_line(void *context, struct slice line)
     return NULL;
 }
 
-bool palette_map_read(struct palette_map *map, const char *path, struct diag *diag)
+bool palette_map_read(struct palette_map *map, struct diag *diag)
 {
-    *map = (struct palette_map){path, names_new()};
-    return (access(path, F_OK) != 0 && errno == ENOENT) || table_file_read(path, read_line, map, diag);
+    if (!map->names)
+        map->names = names_new();
+    return (access(PALETTE_MAP_PATH, F_OK) != 0 && errno == ENOENT) ||
+           table_file_read(PALETTE_MAP_PATH, read_line, map, diag);
+}
+
+bool palette_map_lock(struct palette_map *map, struct diag *diag)
+{
+    /* The lock is on the folder, because the file may not exist yet, and each writer replaces it. */
+    map->folder_fd = open(".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    map->has_folder = map->folder_fd >= 0;
+    if (!map->has_folder || flock(map->folder_fd, LOCK_EX) != 0)
+        return diag_fail(diag, "cannot lock the folder of %s: %s", PALETTE_MAP_PATH, strerror(errno));
+    return palette_map_read(map, diag);
 }
 
 color palette_map_color(struct palette_map *map, struct slice name, color fresh)
@@ -48,7 +62,7 @@ bool palette_map_write(const struct palette_map *map, struct diag *diag)
     struct output output;
     if (!map->has_changed)
         return true;
-    if (!output_open(&output, map->path, diag))
+    if (!output_open(&output, PALETTE_MAP_PATH, diag))
         return false;
     size_t count = names_count(map->names) - 1;
     name_id *sorted = NEW_ARRAY(name_id, count);
@@ -70,4 +84,7 @@ void palette_map_free(struct palette_map *map)
     names_free(map->names);
     free(map->values.items);
     arena_free(&map->texts);
+    if (map->has_folder)
+        close(map->folder_fd);
+    *map = (struct palette_map){0};
 }

@@ -8,15 +8,18 @@
 #define PALETTE_MAP_PATH "palette.map"
 
 struct palette_map {
-    const char *path;
     struct names *names;
     VEC(struct slice) values; /* by name, as written: one that is no colour to us may be one to another tool */
     struct arena texts;
-    bool has_changed;
+    bool has_changed, has_folder;
+    int folder_fd; /* holds the lock */
 };
 
-/* An absent file is an empty map. Free the map even if this fails. */
-bool palette_map_read(struct palette_map *map, const char *path, struct diag *diag);
+/* Adds the file's entries to a map, which starts zeroed. An absent file has none. Free the map even if this fails. */
+bool palette_map_read(struct palette_map *map, struct diag *diag);
+
+/* Makes other runs wait until the map is freed, and reads what they have added so far. */
+bool palette_map_lock(struct palette_map *map, struct diag *diag);
 
 /* The name's colour in the map, where `fresh` is put if it has none. */
 color palette_map_color(struct palette_map *map, struct slice name, color fresh);

@@ -86,6 +86,7 @@ static void write_settings(struct xml *xml, const struct graph *graph)
     write_flag(xml, "inverted", options->inverted);
     write_flag(xml, "negate", options->negate);
     write_flag(xml, "diffusion", options->diffusion && !profile->differential);
+    write_flag(xml, "wakers", graph->wakers != NULL);
     write_flag(xml, "truncate-right", options->truncate_right);
     write_text_setting(xml, "sort", order_names[profile->is_chart ? ORDER_BY_NAME : options->order]);
     write_text_setting(xml, "theme", theme_names[surround.theme]);
@@ -117,12 +118,12 @@ static void write_name_attributes(struct xml *xml, const struct graph *graph)
     }
 }
 
-static void write_data(struct xml *xml, const struct graph *graph, struct slice packed, struct output *output)
+static void write_data(struct xml *xml, const struct graph *graph, struct slice packed)
 {
     xml_line(xml, 1, "<metadata><profile xmlns=\"urn:flashover:profile\" version=\"%d\"", PACKED_VERSION);
     write_settings(xml, graph);
     buffer_add_byte(xml->out, '>');
-    for (struct slice rest = packed; rest.size && output_drain(output); rest = slice_from(rest, PIECE_BYTES)) {
+    for (struct slice rest = packed; rest.size; rest = slice_from(rest, PIECE_BYTES)) {
         xml_line(xml, 0, "<piece>");
         base64_encode(xml->out, slice_first(rest, PIECE_BYTES));
         buffer_add_text(xml->out, "</piece>");
@@ -136,6 +137,7 @@ struct parts {
     unsigned threads;
     struct xml xml;
     struct buffer packed;
+    bool is_too_large;
 };
 
 static void make_part(void *context, size_t index, unsigned worker)
@@ -143,7 +145,7 @@ static void make_part(void *context, size_t index, unsigned worker)
     struct parts *parts = context;
     const struct graph *graph = parts->graph;
     if (index) {
-        packed_write(graph->outline, graph->name_fills, parts->threads, &parts->packed);
+        parts->is_too_large = !packed_write(graph->outline, graph->name_fills, parts->threads, &parts->packed);
         return;
     }
     struct layout layout = layout_graph(graph);
@@ -152,24 +154,33 @@ static void make_part(void *context, size_t index, unsigned worker)
     free(layout.boxes.items);
 }
 
-void svg_write(const struct graph *graph, unsigned threads, struct output *output)
+bool svg_write(const struct graph *graph, unsigned threads, struct buffer *out, struct diag *diag)
 {
-    struct parts parts = {graph, threads, {&output->text}};
+    struct parts parts = {graph, threads, {out}};
     parallel_run(make_part, &parts, graph->options->is_static ? 1 : 2, threads);
+    if (parts.is_too_large) {
+        buffer_free(&parts.packed);
+        return diag_fail(
+            diag,
+            "the graph could not be read back: its tree is past the limit of %d MiB, or of %d frames in a stack; "
+            "make it smaller with --minwidth or --max-depth, or draw only the picture with --static",
+            MAX_UNPACKED_SIZE >> 20, MAX_DEPTH);
+    }
     struct xml xml = parts.xml;
     if (!graph->options->is_static) {
-        write_data(&xml, graph, buffer_slice(&parts.packed), output);
+        write_data(&xml, graph, buffer_slice(&parts.packed));
         buffer_free(&parts.packed);
         xml_line(&xml, 0, "<style><![CDATA[\n%s]]></style>", viewer_style);
         xml_line(&xml, 0, "<script><![CDATA[\n(() => {\n\"use strict\";\n%s})();\n]]></script>", viewer_script);
     }
     xml_line(&xml, -1, "</svg>\n");
+    return true;
 }
 
-void svg_write_message(const struct draw_options *options, const char *message, struct output *output)
+void svg_write_message(const struct draw_options *options, const char *message, struct buffer *out)
 {
     struct surround surround = graph_surround(options);
-    struct xml xml = open_root(options, (unsigned)(options->font_size * 5), &output->text);
+    struct xml xml = open_root(options, (unsigned)(options->font_size * 5), out);
     xml_line(&xml, 0, "<rect width=\"100%%\" height=\"100%%\" fill=\"#%06x\"/>", surround.paper);
     xml_line(&xml, 0, "<text x=\"50%%\" y=\"55%%\" text-anchor=\"middle\" fill=\"#%06x\">", surround.ink);
     xml_text(&xml, slice_of(message));

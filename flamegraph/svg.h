@@ -1,10 +1,10 @@
 /* The whole file: picture, packed tree and viewer. docs/svg-format.md describes it. */
 #pragma once
 
-#include "core/output.h"
 #include "flamegraph/graph.h"
 
-void svg_write(const struct graph *graph, unsigned threads, struct output *output);
+/* Fails if the graph would be too large to read back. */
+bool svg_write(const struct graph *graph, unsigned threads, struct buffer *out, struct diag *diag);
 
 /* A small picture that holds only a message. */
-void svg_write_message(const struct draw_options *options, const char *message, struct output *output);
+void svg_write_message(const struct draw_options *options, const char *message, struct buffer *out);

@@ -3,6 +3,7 @@ import { weigh } from './column.js';
 import { html, svg } from './dom.js';
 import { LABEL_PADDING, fitLabel, labelColumns } from './labels.js';
 import { layOut } from './layout.js';
+import { findWakers } from './wakers.js';
 
 /** @import { Box, Row, Span } from './layout.js' */
 /** @import { Model } from './model.js' */
@@ -33,6 +34,7 @@ export class Graph {
     this.drawn = { from: 0, to: 0 };
     this.background = '';
     this.changeFills = model.settings.fills;
+    this.wakers = model.settings.wakers ? findWakers(model.tree) : null;
     this.highlights = svg('g');
     /** @type {{ box: Box, label: SVGElement | undefined, ink: string }[]} */
     this.painted = [];
@@ -122,7 +124,10 @@ export class Graph {
     if (isDifferential) {
       return changeFill(this.changeFills, tree.columns.map((column) => weigh(column, view.folding.total(frame.nodes))), settings.negate);
     }
-    return settings.diffusion ? diffusedFill(settings.fills, width / this.width) : settings.fills[tree.fill[frame.name]];
+    if (settings.diffusion) return diffusedFill(settings.fills, width / this.width);
+    // The other views merge nodes from both sides of a `--`, so there only the name can tell.
+    const isWaker = view === this.model.topDown ? this.wakers?.byNode[frame.nodes[0]] : this.wakers?.byName[frame.name];
+    return settings.fills[tree.fill[frame.name] + (isWaker ?? 0)];
   }
 
   /**

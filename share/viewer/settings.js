@@ -28,6 +28,7 @@ export function readSettings(profile) {
     inverted: has('inverted'),
     negate: has('negate'),
     diffusion: has('diffusion'),
+    wakers: has('wakers'),
     truncateRight: has('truncate-right'),
     byWidth: text('sort') === 'width',
     theme: text('theme'),
