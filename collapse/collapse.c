@@ -8,8 +8,9 @@ void collapse(struct command *command, unsigned top)
     struct output output;
     if (!command_default_input(command) || !command_open_output(command, &output))
         return;
-    struct profile *profile = command_load(command, &output);
-    if (!profile) {
+    struct profile *profile = command_load(command);
+    if (!profile || !command_may_write(command, profile, &output)) {
+        profile_free(profile);
         output_abandon(&output);
         return;
     }

@@ -106,7 +106,7 @@ bool command_open_output(struct command *command, struct output *output)
     return output_open(output, command->output_path, &command->diag);
 }
 
-struct profile *command_load(struct command *command, const struct output *output)
+struct profile *command_load(struct command *command)
 {
     struct progress progress = {0};
     if (!command->quiet)
@@ -121,12 +121,13 @@ struct profile *command_load(struct command *command, const struct output *outpu
     bool had_samples = !tree_is_empty(profile->tree) || command->reading.time.is_set;
     command->why_empty = had_samples ? "the filters leave no samples" : "there are no samples";
     filter_apply(profile, &command->filters);
-    if (tree_is_empty(profile->tree) && output_replaces_file(output)) {
-        diag_misuse(&command->diag, "%s, so %s was not written", command->why_empty, output->name);
-        profile_free(profile);
-        return NULL;
-    }
     return profile;
+}
+
+bool command_may_write(struct command *command, const struct profile *profile, const struct output *output)
+{
+    return !tree_is_empty(profile->tree) || !output_replaces_file(output) ||
+           diag_misuse(&command->diag, "%s, so %s was not written", command->why_empty, output->name);
 }
 
 int command_end(struct command *command)

@@ -35,8 +35,11 @@ bool command_spares(struct command *command, const char *path);
 /* Spares every input. */
 bool command_open_output(struct command *command, struct output *output);
 
-/* Reads and filters the inputs. NULL on failure, which includes having no samples to put in an output file. */
-struct profile *command_load(struct command *command, const struct output *output);
+/* Reads and filters the inputs. NULL on failure. */
+struct profile *command_load(struct command *command);
+
+/* Fails if the profile has no samples and the output is a file, which a mistyped filter must not destroy. */
+bool command_may_write(struct command *command, const struct profile *profile, const struct output *output);
 
 /* Prints the notes and any error, and gives the exit status. */
 int command_end(struct command *command);

@@ -55,17 +55,16 @@ static void draw_profile(struct profile *profile, const struct draw_options *opt
     graph_free(graph);
 }
 
-static struct profile *obtain(struct command *command, const struct record_options *recording,
-                              const struct output *output, int *status)
+static struct profile *obtain(struct command *command, const struct record_options *recording, int *status)
 {
     if (!wants_recording(recording))
-        return command_load(command, output);
+        return command_load(command);
     struct recorded recorded = {0};
     struct profile *profile = NULL;
     if (record_run(recording, &command->inputs, &recorded, &command->diag)) {
         command->inputs.count = 0;
         VEC_NEXT(command->inputs) = recorded.path.data;
-        profile = command_load(command, output);
+        profile = command_load(command);
         *status = recorded.status;
     }
     record_discard(&recorded);
@@ -79,8 +78,8 @@ int draw(struct command *command, const struct draw_options *options, const stru
     int status = 0;
     if (check_call(command, options, recording) && read_side_files(&files, options, &command->diag) &&
         command_open_output(command, &output)) {
-        struct profile *profile = obtain(command, recording, &output, &status);
-        if (profile)
+        struct profile *profile = obtain(command, recording, &status);
+        if (profile && command_may_write(command, profile, &output))
             draw_profile(profile, options, &files, &output, command);
         output_abandon(&output);
         profile_free(profile);
