@@ -28,7 +28,7 @@ static bool check_call(struct command *command, const struct draw_options *optio
 static bool read_side_files(struct side_files *files, const struct draw_options *options, struct diag *diag)
 {
     return (!options->attributes_path || name_attributes_read(&files->attributes, options->attributes_path, diag)) &&
-           (!options->keep_palette || palette_map_read(&files->palette, diag));
+           (!options->keep_palette || palette_map_read(&files->palette, PALETTE_MAP_PATH, diag));
 }
 
 static void draw_profile(struct profile *profile, const struct draw_options *options, struct side_files *files,

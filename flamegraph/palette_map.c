@@ -26,12 +26,15 @@ static const char *read_line(void *context, struct slice line)
     return NULL;
 }
 
-bool palette_map_read(struct palette_map *map, struct diag *diag)
+static bool add_entries(struct palette_map *map, struct diag *diag)
 {
-    if (!map->names)
-        map->names = names_new();
-    return (access(PALETTE_MAP_PATH, F_OK) != 0 && errno == ENOENT) ||
-           table_file_read(PALETTE_MAP_PATH, read_line, map, diag);
+    return (access(map->path, F_OK) != 0 && errno == ENOENT) || table_file_read(map->path, read_line, map, diag);
+}
+
+bool palette_map_read(struct palette_map *map, const char *path, struct diag *diag)
+{
+    *map = (struct palette_map){path, names_new()};
+    return add_entries(map, diag);
 }
 
 bool palette_map_lock(struct palette_map *map, struct diag *diag)
@@ -40,8 +43,8 @@ bool palette_map_lock(struct palette_map *map, struct diag *diag)
     map->folder_fd = open(".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     map->has_folder = map->folder_fd >= 0;
     if (!map->has_folder || flock(map->folder_fd, LOCK_EX) != 0)
-        return diag_fail(diag, "cannot lock the folder of %s: %s", PALETTE_MAP_PATH, strerror(errno));
-    return palette_map_read(map, diag);
+        return diag_fail(diag, "cannot lock the folder of %s: %s", map->path, strerror(errno));
+    return add_entries(map, diag);
 }
 
 color palette_map_color(struct palette_map *map, struct slice name, color fresh)
@@ -62,7 +65,7 @@ bool palette_map_write(const struct palette_map *map, struct diag *diag)
     struct output output;
     if (!map->has_changed)
         return true;
-    if (!output_open(&output, PALETTE_MAP_PATH, diag))
+    if (!output_open(&output, map->path, diag))
         return false;
     size_t count = names_count(map->names) - 1;
     name_id *sorted = NEW_ARRAY(name_id, count);

@@ -8,6 +8,7 @@
 #define PALETTE_MAP_PATH "palette.map"
 
 struct palette_map {
+    const char *path;
     struct names *names;
     VEC(struct slice) values; /* by name, as written: one that is no colour to us may be one to another tool */
     struct arena texts;
@@ -15,10 +16,10 @@ struct palette_map {
     int folder_fd; /* holds the lock */
 };
 
-/* Adds the file's entries to a map, which starts zeroed. An absent file has none. Free the map even if this fails. */
-bool palette_map_read(struct palette_map *map, struct diag *diag);
+/* An absent file is an empty map. Free the map even if this fails. */
+bool palette_map_read(struct palette_map *map, const char *path, struct diag *diag);
 
-/* Makes other runs wait until the map is freed, and reads what they have added so far. */
+/* Makes other runs in the current folder wait until the map is freed, and reads what they have added so far. */
 bool palette_map_lock(struct palette_map *map, struct diag *diag);
 
 /* The name's colour in the map, where `fresh` is put if it has none. */

@@ -11,7 +11,8 @@ load common
         fails 2 "there are no samples" $program empty -o new
         [ ! -e new ]
     done
-    [ -z "$(find . -name '.out.*' -o -name '.new.*')" ]
+    left=$(find . -name '.out.*' -o -name '.new.*')
+    [ -z "$left" ]
 }
 
 @test "-o follows dangling links, and refuses a circle of them" {
@@ -21,7 +22,8 @@ load common
     stackcollapse small.folded -o links/first
     [ -L links/first ]
     [ -L links/second ]
-    [ "$(cat graphs/new)" = "$(stackcollapse small.folded)" ]
+    stackcollapse small.folded > expected
+    cmp expected graphs/new
     ln -s circle circle
     fails 1 "cannot write circle" stackcollapse small.folded -o circle
     [ -L circle ]
@@ -59,7 +61,8 @@ load common
 @test "--colors chain colours a name by its place, and stores it as it is" {
     printf 'a;sleeper;--;waker 3\nwaker 2\n' > chain
     flamegraph --colors chain chain > out.svg
-    [ "$(stackcollapse out.svg)" = "$(cat chain)" ]
+    stackcollapse out.svg > back
+    cmp chain back
     beyond=$(xpath out.svg "string(//rect[starts-with(title, 'waker (3')]/../@fill)")
     alone=$(xpath out.svg "string(//rect[starts-with(title, 'waker (2')]/../@fill)")
     [[ $beyond == '#'* && $alone == '#'* && $beyond != "$alone" ]]
@@ -68,11 +71,11 @@ load common
 @test "a graph that is too large to read back is not written" {
     head -c 1000000 /dev/zero | tr '\0' x > name
     echo old > out.svg
-    long_names() {
+    {
         echo 'main 1000000'
         for i in $(seq 270); do cat name; echo "$i 1"; done
-    }
-    fails 1 "limit of 256 MiB" flamegraph --format folded <(long_names) -o out.svg
+    } | zstd -1 > long-names
+    fails 1 "limit of 256 MiB" flamegraph --format folded long-names -o out.svg
     [ "$(cat out.svg)" = old ]
 }
 

@@ -106,7 +106,7 @@ static void fuzz_drawing(struct slice input)
         top_write(profile, 5, &output);
         graph_shape(profile, &options, &diag);
         struct graph *graph = graph_new(profile, &options, &(struct name_attributes){0}, NULL, 1);
-        svg_write(graph, 1, &output);
+        svg_write(graph, 1, &output.text, &diag);
         graph_free(graph);
         buffer_free(&output.text);
         diag_free(&diag);

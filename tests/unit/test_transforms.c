@@ -59,7 +59,7 @@ static struct buffer draw(const char *options, struct slice input)
     graph_shape(trial.profile, &default_draw_options, &trial.command.diag);
     struct graph *graph = graph_new(trial.profile, &default_draw_options, &(struct name_attributes){0}, NULL, 1);
     struct output output = capture_begin();
-    svg_write(graph, 2, &output);
+    assert_true(svg_write(graph, 2, &output.text, &trial.command.diag));
     graph_free(graph);
     trial_free(&trial);
     return capture_end(&output);
