@@ -309,6 +309,9 @@ static bool report_metrics(struct collector *collector, struct diag *diag)
     const struct profile *profile = collector->profile;
     const char *asked = collector->options->metric;
     struct buffer others = {0};
+    /* Threads that each read an input offer its metrics in no fixed order. */
+    if (collector->metrics.count)
+        names_sort(profile->names, collector->metrics.items, collector->metrics.count);
     for (size_t i = 0; i < MIN(collector->metrics.count, MOST_LISTED); i++)
         if (collector->metrics.items[i] != profile->metric)
             buffer_add_listed(&others, profile_text(profile, collector->metrics.items[i]));

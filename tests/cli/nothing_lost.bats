@@ -143,6 +143,16 @@ event_file() {
     done > "$1"
 }
 
+@test "the notes on many inputs depend on neither threads nor order" {
+    for i in $(seq 10 49); do event_file "in$i" cycles "event$i"; done
+    stackcollapse --threads 1 in* > /dev/null 2> expected
+    grep -q 'left out: event10, event11, .* and more' expected
+    stackcollapse --threads 8 in* > /dev/null 2> notes
+    cmp expected notes
+    stackcollapse --threads 8 $(seq -f 'in%g' 49 -1 10) > /dev/null 2> notes
+    cmp expected notes
+}
+
 @test "notes on single inputs do not crowd out those on the whole" {
     event_file events cycles instructions
     for i in $(seq 60); do { echo banner; cat small.folded; } > "in$i"; done

@@ -80,7 +80,7 @@ fold() {
 
 @test "jstack names the states that it leaves out" {
     run -0 --separate-stderr stackcollapse --no-include-tname "$FIXTURES/jstack/jstack-jdk17-3-dumps.txt"
-    [[ $stderr == *"weighed by RUNNABLE; left out: TIMED_WAITING, WAITING, BLOCKED"* && $output == java.* ]]
+    [[ $stderr == *"weighed by RUNNABLE; left out: BLOCKED, TIMED_WAITING, WAITING"* && $output == java.* ]]
 }
 
 @test "a Chrome trace keeps its time order in a flame chart, and --time chooses within it" {
