@@ -1,10 +1,17 @@
-# `make` builds the programs. README.md lists the other targets.
+# `make` builds the programs. docs/building.md lists the other targets.
 VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
 .DELETE_ON_ERROR:
 .SUFFIXES:
+
+# Tests and linters use every core, unless -j says otherwise. An inner make shares the outer one's jobs.
+ifeq ($(MAKELEVEL),0)
+ifneq ($(filter test% lint,$(MAKECMDGOALS)),)
+MAKEFLAGS += -j$(shell nproc) --output-sync=target --no-print-directory
+endif
+endif
 
 ifneq ($(filter deps clean,$(MAKECMDGOALS)),)
 # These change what the build finds, so the other goals wait for them and run in a make of their own.

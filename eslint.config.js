@@ -30,5 +30,13 @@ export default [
     // These run in Node.js and hand some of their functions to a page.
     files: ['tests/**/*.js', 'bench/*.js', 'tools/*.js'],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...['toReversed', 'toSorted', 'toSpliced', 'with', 'groupBy', 'fromAsync', 'withResolvers', 'isWellFormed', 'toWellFormed'].map(
+          (property) => ({ property, message: "Debian 12's Node.js 18 lacks it." }),
+        ),
+      ],
+    },
   },
 ];

@@ -1,5 +1,6 @@
 # Tests, linters, the benchmark and the demo.
-.PHONY: test test-programs test-unit test-cli test-viewer test-sanitizers test-portability test-shipping fuzz lint format bench demo
+.PHONY: test test-all test-programs test-unit test-cli test-scripts test-browser test-shipping
+.PHONY: test-sanitizers test-asan test-tsan test-portability test-plain test-arm fuzz lint format bench demo
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 C_FILES := $(SOURCES) $(wildcard tests/*/*.c bench/*.c)
@@ -15,24 +16,36 @@ node_modules: package-lock.json
 	npm ci --no-audit --no-fund
 	@touch $@
 
-test: test-programs test-viewer test-shipping
-test-programs: test-unit test-cli
+test: test-programs test-scripts
+test-all: test test-browser test-shipping
+test-programs: test-cli test-unit
 
-test-unit: $(UNIT_TESTS)
-	@set -e; for test in $^; do $(EMULATOR) $$test; done
+# Each file of tests is a goal, such as run/tests/cli/limits.bats, so that make can run them side by side.
+runs_of = $(addprefix run/,$(wildcard $(1)))
+.PHONY: $(call runs_of,tests/unit/test_*.c tests/*/*.bats tests/*/*.test.js)
+test-unit: $(call runs_of,tests/unit/test_*.c)
+test-cli: $(call runs_of,tests/cli/*.bats)
+test-scripts: $(call runs_of,tests/viewer/*.test.js tests/tools/*.test.js)
+test-browser: $(call runs_of,tests/browser/*.test.js)
+test-shipping: $(call runs_of,tests/shipping/*.bats)
 
-test-cli: all
-	FLASHOVER_BIN=$(BUILD) bats tests/cli
+$(call runs_of,tests/unit/test_*.c): run/tests/unit/%.c: $(BUILD)/tests/%
+	$(EMULATOR) $<
 
-test-shipping: all docs
-	FLASHOVER_BIN=$(BUILD) bats tests/shipping
+$(call runs_of,tests/*/*.bats): run/%: all
+	FLASHOVER_BIN=$(BUILD) bats $*
 
-test-viewer: all node_modules
-	FLASHOVER_BIN=$(BUILD) npm test
+$(call runs_of,tests/*/*.test.js): run/%: all
+	FLASHOVER_BIN=$(BUILD) node --test $*
 
-test-sanitizers:
-	CUT_STRIDE=97 $(MAKE) BUILD=$(BUILD)/asan CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' test-programs
-	CUT_STRIDE=997 $(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' test-programs
+$(call runs_of,tests/browser/*.test.js): node_modules
+$(call runs_of,tests/shipping/*.bats): docs
+
+test-sanitizers: test-asan test-tsan
+test-asan:
+	CUT_STRIDE=97 $(MAKE) BUILD=$(BUILD)/asan CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all' test-programs
+test-tsan:
+	CUT_STRIDE=997 $(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g1 -fsanitize=thread' test-programs
 
 $(BUILD)/tests/fuzz: $(BUILD)/obj/tests/fuzz/fuzz.o $(LIBRARY)
 	@mkdir -p $(@D)
@@ -41,33 +54,40 @@ $(BUILD)/tests/fuzz: $(BUILD)/obj/tests/fuzz/fuzz.o $(LIBRARY)
 # make fuzz [FUZZ='libFuzzer options'] [TARGETS='perf gdb']
 FUZZ ?= -max_total_time=300
 fuzz: all
-	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' \
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' \
 	    $(BUILD)/fuzz/tests/fuzz
 	tests/fuzz/run $(BUILD) '$(FUZZ)' $(TARGETS)
 
-# clang; no optional libraries; and 64-bit Arm under qemu, if its compiler and libraries are installed.
-test-portability:
-	CUT_STRIDE=97 $(MAKE) BUILD=$(BUILD)/clang CC=clang CFLAGS='-O2 -Werror' test-unit
-	CUT_STRIDE=97 $(MAKE) BUILD=$(BUILD)/plain WITH_ELFUTILS=no WITH_LIBIBERTY=no CFLAGS='-O2 -Werror' all test-unit
+test-portability: test-plain test-arm
+
+# clang, and no optional libraries. The linter and the fuzzer put the code that needs those through clang.
+test-plain:
+	CUT_STRIDE=97 $(MAKE) BUILD=$(BUILD)/plain CC=clang WITH_ELFUTILS=no WITH_LIBIBERTY=no CFLAGS='-O2 -Werror' all test-unit
 	FLASHOVER_BIN=$(BUILD)/plain bats --filter 'goes through perf script' tests/cli/perf_data.bats
+
+# 64-bit Arm under qemu, if its compiler and libraries are installed.
+test-arm: all
 ifeq ($(wildcard /usr/lib/aarch64-linux-gnu/libcmocka.so),)
-	@echo 'Skipping Arm: run tools/install-deps arm64 first.'
+	@echo 'Skipping Arm: run make deps test-arm.'
 else
 	CUT_STRIDE=997 $(MAKE) BUILD=$(BUILD)/arm64 CC=aarch64-linux-gnu-gcc CFLAGS='-O2 -Werror' EMULATOR=qemu-aarch64 all test-unit
-	$(MAKE) all
 	qemu-aarch64 $(BUILD)/arm64/flamegraph -q -n3 share/demo/python.perf.txt.zst > $(BUILD)/arm64/demo.svg
 	$(BUILD)/flamegraph -q share/demo/python.perf.txt.zst | cmp - $(BUILD)/arm64/demo.svg
 endif
 
 # A stamp for each file lets make run clang-tidy in parallel, and only on what changed.
+# The analyzer spends most of its time on the few functions whose paths it cannot exhaust, so their search is bounded.
+ANALYZER_STEPS ?= 40000
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(HEADERS)
-	clang-tidy --quiet $< -- $(OWN_CPPFLAGS) $(WARNINGS) -Werror 2>&1 | { ! grep -v 'warnings\? generated'; }
+	clang-tidy --quiet $< -- $(OWN_CPPFLAGS) $(WARNINGS) -Werror -fno-caret-diagnostics \
+	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 	@mkdir -p $(@D) && touch $@
 
 lint: node_modules $(C_FILES:%.c=$(BUILD)/tidy/%.ok)
 	clang-format --dry-run --Werror $(C_FILES) $(HEADERS) $(wildcard tests/*/*.cpp)
 	! grep -rn '#include "\(collapse\|flamegraph\)/' core && ! grep -rn '#include "flamegraph/' collapse
 	node tools/lint-bats.js $(wildcard tests/*/*.bats tests/*/*.bash)
+	shellcheck .ci/run tests/fuzz/run $(filter-out %.mk %.js,$(wildcard tools/*))
 	npm run lint
 
 format:

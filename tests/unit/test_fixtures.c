@@ -182,12 +182,18 @@ static double total_of(const struct fixture *fixture, const char *path)
     return total;
 }
 
-/* CUT_STRIDE thins out the cuts, for the slow sanitizer builds. */
+/* The bytes from one cut to the next. Cutting at every byte takes time that grows with the square of a file's size, so
+   a file gets some 500 cuts. CUT_STRIDE overrides that: 1 for every byte, or more for the slow sanitizer builds. */
+static uint64_t cut_stride(size_t size)
+{
+    uint64_t stride = (size / 500) | 1;
+    const char *given = getenv("CUT_STRIDE");
+    assert_true(!given || (slice_to_u64(slice_of(given), &stride) && stride > 0));
+    return stride;
+}
+
 static void no_cut_gives_more_weight_than_the_whole(void **state)
 {
-    uint64_t stride = 0;
-    const char *given = getenv("CUT_STRIDE");
-    assert_true(slice_to_u64(slice_of(given ? given : "1"), &stride) && stride > 0);
     size_t failures = 0;
     VEC_EACH(fixture, fixtures) {
         if (!fixture->is_first_use)
@@ -196,6 +202,7 @@ static void no_cut_gives_more_weight_than_the_whole(void **state)
         double whole = total_of(fixture, path);
         /* The start of one line, such as `PID 31802`, can be folded text in its own right: it must only not crash. */
         size_t first_line = slice_take_until(&(struct slice){fixture->content.data, fixture->content.size}, '\n').size;
+        uint64_t stride = cut_stride(fixture->content.size);
         for (size_t size = fixture->content.size; size >= stride;) {
             assert_int_equal(truncate(path, (off_t)(size -= stride)), 0);
             if (total_of(fixture, path) > whole && size > first_line + 1) {
