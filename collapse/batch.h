@@ -22,13 +22,20 @@ struct record {
     bool only_if_asked; /* its metric is never the default */
 };
 
+/* Lines of one kind, and the number of the first. */
+struct line_tally {
+    uint64_t count, first;
+};
+
 /* Line numbers count from the start of the batch; 0 is no line. All zeros is an empty batch. */
 struct batch {
     VEC(struct record) records;
     VEC(name_id) frames;
     uint64_t line_count;
     struct batch_findings {
-        uint64_t unreadable, first_unreadable;
+        struct line_tally unreadable;
+        struct line_tally damaged; /* those of the unreadable that look like data */
+        uint64_t formats_noted;    /* a bit for each other format that a note speaks of */
         uint64_t lost; /* samples that the profiler says it lost */
         uint64_t error_line;
         bool has_one_column;

@@ -210,14 +210,19 @@ static bool add_records(struct input *input, const struct batch *batch)
     return true;
 }
 
+static void add_tally(struct line_tally *sum, struct line_tally part, uint64_t lines_before)
+{
+    if (!sum->count)
+        sum->first = lines_before + part.first;
+    sum->count += part.count;
+}
+
 static bool add_findings(struct input *input, const struct batch *batch)
 {
     const struct batch_findings *found = &batch->findings;
-    if (found->unreadable && input->collector->options->strict)
-        return fail_at(input, found->first_unreadable, SLICE("this line cannot be read"));
-    if (found->unreadable && !input->findings.unreadable)
-        input->findings.first_unreadable = input->line_count + found->first_unreadable;
-    input->findings.unreadable += found->unreadable;
+    add_tally(&input->findings.unreadable, found->unreadable, input->line_count);
+    add_tally(&input->findings.damaged, found->damaged, input->line_count);
+    input->has_records |= batch->records.count > 0;
     input->findings.lost += found->lost;
     input->findings.has_one_column |= found->has_one_column;
     for (struct slice notes = buffer_slice(&batch->notes); notes.size;)
@@ -269,21 +274,38 @@ bool input_merge_own_tree(struct input *input, bool keep_before, name_id (*renam
     return ok || fail_overflow(input, 0);
 }
 
+static bool account_for_lines(const struct input *input)
+{
+    /* With more of the data than this missing, the graph would mislead. */
+    enum { MOST_DAMAGED_PERCENT = 2 };
+    struct line_tally unreadable = input->findings.unreadable, damaged = input->findings.damaged;
+    if (!unreadable.count)
+        return true;
+    if (!input->has_records && !input->left_out)
+        return diag_fail(input->diag, "%s: line %" PRIu64 " and all after it are not in this format", input->name,
+                         unreadable.first);
+    uint64_t data_lines = input->line_count + damaged.count - MIN(input->line_count, unreadable.count);
+    if (damaged.count * 100 > data_lines * MOST_DAMAGED_PERCENT)
+        return diag_fail(input->diag,
+                         "%s: line %" PRIu64 " looks like data but cannot be read, as do %" PRIu64 " more; the file "
+                         "is damaged, has a log's prefix on its lines, or joins unlike recordings",
+                         input->name, damaged.first, damaged.count - 1);
+    diag_note(input->diag, "%s: skipped %" PRIu64 " unreadable line%s, starting with line %" PRIu64, input->name,
+              unreadable.count, unreadable.count == 1 ? "" : "s", unreadable.first);
+    return true;
+}
+
 bool input_finish(struct input *input)
 {
     struct collector *collector = input->collector;
     const struct batch_findings *found = &input->findings;
-    if (found->unreadable && !input->has_columns[AFTER] && !input->has_columns[BEFORE] && !collector->metrics.count)
-        return diag_fail(input->diag, "%s: line %" PRIu64 " and all after it are not in this format", input->name,
-                         found->first_unreadable);
+    if (!account_for_lines(input))
+        return false;
     if (input->has_columns[BEFORE] && (collector->options->diff || collector->options->flame_chart))
         return diag_fail(
             input->diag,
             "%s: this is a differential, which cannot be %s; if names merely end in a number, use --no-diff",
             input->name, collector->options->diff ? "compared again" : "a flame chart");
-    if (found->unreadable)
-        diag_note(input->diag, "%s: skipped %" PRIu64 " unreadable line%s, starting with line %" PRIu64, input->name,
-                  found->unreadable, found->unreadable == 1 ? "" : "s", found->first_unreadable);
     if (found->lost)
         diag_note(input->diag,
                   "%s: the profiler lost %" PRIu64 " samples; record at a lower rate, or with a larger buffer "

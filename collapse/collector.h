@@ -31,6 +31,8 @@ struct input {
     struct collector *collector;
     const char *name;
     struct diag *diag;
+    const struct format *format;
+    bool is_guess;         /* nothing in its first bytes was peculiar to that format */
     const void *layout;    /* what the format's `open` gave */
     struct tree *own_tree; /* if set, takes the stacks in place of the profile's tree */
     /* If set, sees each batch in order before its commit, and may change the records' metrics. */
@@ -49,6 +51,7 @@ struct input {
     uint64_t line_count;
     struct batch_findings findings; /* of all batches, with lines counted from the start */
     bool has_columns[COLUMN_COUNT];
+    bool has_records;
 };
 
 void collector_init(struct collector *collector, const struct read_options *options);

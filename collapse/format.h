@@ -5,6 +5,9 @@
 
 enum match { MATCH_NO, MATCH_MORE, MATCH_PLAUSIBLE, MATCH_CERTAIN };
 
+/* Any log may hold stack dumps and exceptions, so those formats give way to the ones listed before them. */
+enum standing { STANDING_PROFILE, STANDING_DUMP, STANDING_EXCEPTIONS };
+
 /* The start of an input. */
 struct head {
     struct slice bytes;
@@ -17,12 +20,14 @@ struct format {
     const char *summary;
     const char *aliases; /* other names, separated by spaces, such as those of other tools' collapsers */
 
-    /* Judges the head. The strongest match wins, and the table's order breaks ties. MATCH_MORE asks for a longer head.
-     */
-    enum match (*probe)(const struct head *head);
+    enum standing standing;
 
-    /* Whether a line is one that this format writes, and that no other format and no ordinary log does. */
+    /* Whether a line is one that this format writes, and that no other format and no ordinary log does. Such a line
+     * gives the format away in a head, and shows where it begins within an input of another format. */
     bool (*is_telling)(struct slice line);
+
+    /* Optional. Judges the head, where a telling line is not enough. MATCH_MORE asks for a longer head. */
+    enum match (*probe)(const struct head *head);
 
     bool is_folded; /* or a dialect of it: with no metric, so that many such inputs can be read in any order */
 
@@ -55,11 +60,8 @@ extern const struct format *const formats[];
 const struct format *format_named(struct slice name);
 void format_list_names(struct buffer *out);
 
-/* NULL if none fits. Sets `wants_more` if a longer head could change the answer. */
-const struct format *format_detect(const struct head *head, bool *wants_more);
-
-/* The format that the user named, or another of its family if the head is plainly that: `perf` covers `perf-data`. */
-const struct format *format_confirm(const struct format *named, const struct head *head, bool *wants_more);
+/* Whether an entry of the table is binary, XML or JSON, and so is known by its structure and not by its lines. */
+bool format_is_structured(const struct format *const *entry);
 
 /* For probes: takes the next line of the head, and gives up after `*budget` lines. */
 static inline bool probe_line(struct slice *text, struct slice *line, size_t *budget)
@@ -71,7 +73,7 @@ static inline bool probe_line(struct slice *text, struct slice *line, size_t *bu
     return true;
 }
 
-/* The first of the head's early lines that passes the test, with all the text after it; or nothing. */
+/* The first of the head's lines that passes the test, with all the text after it; or nothing. */
 struct slice probe_find(const struct head *head, bool (*test)(struct slice line));
 
 /* A probe for formats that one line gives away. */
@@ -80,5 +82,5 @@ static inline enum match probe_for_line(const struct head *head, bool (*test)(st
     return probe_find(head, test).size ? MATCH_CERTAIN : MATCH_NO;
 }
 
-/* Lines that a probe looks at: room for a banner, while a small input still starts fast. */
+/* Lines of data that are enough to judge by, while a small input still starts fast. */
 enum { PROBE_LINES = 200 };

@@ -7,6 +7,7 @@ void lines_of_text(struct lines *lines, struct slice text)
     lines->number = lines->taken = lines->found = lines->window_size = 0;
     lines->next = lines->searched = text.data;
     lines->end = slice_end(text);
+    lines->last = NULL;
     lines->source = NULL;
 }
 
@@ -20,6 +21,7 @@ void lines_stop(struct lines *lines)
 {
     lines->next = lines->searched = lines->end;
     lines->taken = lines->found;
+    lines->last = NULL;
     lines->source = NULL;
 }
 
@@ -33,6 +35,7 @@ static bool widen(struct lines *lines)
         lines_stop(lines);
         return false;
     }
+    lines->last = NULL;
     source_skip(lines->source, lines->window_size - kept);
     struct slice window = source_peek(lines->source, kept + 1);
     lines->window_size = window.size;

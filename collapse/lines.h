@@ -8,7 +8,7 @@ enum { MAX_RECORD_SIZE = 64 << 20 };
 
 struct lines {
     uint64_t number; /* of the line last given, from 1 */
-    const char *next, *searched, *end;
+    const char *last, *next, *searched, *end;
     size_t taken, found;
     struct source *source; /* NULL for a text in memory */
     size_t window_size;    /* of what was last peeked at */
@@ -35,13 +35,20 @@ static inline bool lines_next(struct lines *lines, struct slice *line)
     /* Joining files that were saved on Windows leaves a byte order mark at the start of a line. */
     if (__builtin_expect(*lines->next == UTF8_BYTE_ORDER_MARK[0], false))
         slice_take(line, UTF8_BYTE_ORDER_MARK);
+    lines->last = lines->next;
     lines->next = newline + (newline < lines->end);
     lines->number++;
     return true;
 }
 
+/* The line last given, with its trailing blanks. Empty once the lines have ended. */
+static inline struct slice lines_last(const struct lines *lines)
+{
+    return lines->last && lines->taken ? slice_between(lines->last, lines->newlines[lines->taken - 1]) : SLICE("");
+}
+
 /* Whether the line last given is the last of all and has no newline, so that it may have been cut off. */
 static inline bool lines_ended_abruptly(const struct lines *lines)
 {
-    return lines->next == lines->end && lines->end[-1] != '\n';
+    return lines->last && lines->next == lines->end && lines->end[-1] != '\n';
 }

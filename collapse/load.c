@@ -1,5 +1,6 @@
 #include "collapse/load.h"
 
+#include "collapse/detection.h"
 #include "collapse/reading.h"
 #include "core/parallel.h"
 
@@ -39,13 +40,13 @@ static void read_path(struct loader *loader, size_t index, struct sink *sink)
     const struct read_options *options = loader->collector.options;
     struct outcome *outcome = &loader->outcomes[index];
     struct source *source = source_open(loader->paths[index], loader->progress, &outcome->diag);
-    struct head head;
-    const struct format *format = source ? reading_identify(&source, options, &head, &outcome->diag) : NULL;
-    if (format) {
-        struct input input = {&loader->collector, source->name, &outcome->diag, .is_before = options->diff && !index};
-        if (!format->is_folded)
+    struct detection found = source ? detect_format(&source, options, &outcome->diag) : (struct detection){0};
+    if (found.format) {
+        struct input input = {&loader->collector, source->name, &outcome->diag, found.format,
+                              .is_guess = found.is_guess, .is_before = options->diff && !index};
+        if (!found.format->is_folded)
             wait_for_metric(loader, index);
-        reading_run(&input, format, &head, source, sink, loader->threads == 1);
+        reading_run(&input, &found.head, source, sink, loader->threads == 1);
         outcome->caveat = input.caveat;
         outcome->has_samples = input.has_columns[AFTER] || input.has_columns[BEFORE] || input.left_out;
         input_free(&input);

@@ -47,7 +47,7 @@ void sink_begin_block(struct sink *sink, struct slice text, struct batch *batch)
     sink->committed_lines = 0;
     sink->time_ns = NO_TIME;
     sink->thread = 0;
-    sink->only_if_asked = false;
+    sink->only_if_asked = sink->in_traceback = false;
     sink_truncate(sink, 0);
 }
 
@@ -186,14 +186,6 @@ size_t sink_choose_metric(struct sink *sink, const struct metric_id *metrics, si
     else
         sink->input->left_out = true;
     return chosen;
-}
-
-void sink_unreadable(struct sink *sink)
-{
-    if (!sink->batch->findings.unreadable++)
-        sink->batch->findings.first_unreadable = line_in_batch(sink);
-    if (sink->options->strict)
-        stop(sink);
 }
 
 bool sink_fail(struct sink *sink, const char *format, ...)

@@ -14,6 +14,7 @@ struct sink {
     struct source *source; /* NULL while reading a block: the driver then commits the batch */
     struct batch *batch;
     bool failed;
+    bool in_traceback; /* the last stray lines were those of a Python exception */
 
     VEC(name_id) stack;
     size_t unchanged;        /* frames of the stack that are as they were when it was last emitted */
@@ -150,8 +151,17 @@ struct metric_id sink_metric(struct sink *sink, struct slice name, struct slice 
 /* For input with a column for each metric: sets the sink's metric and gives its index, or `count` if none is wanted. */
 size_t sink_choose_metric(struct sink *sink, const struct metric_id *metrics, size_t count, size_t usual);
 
-/* These speak of the line last read. sink_fail() returns false. */
-void sink_unreadable(struct sink *sink);
+/* A reader passes each line that is neither data nor its format's own furniture to one of these four. They speak of
+ * the line last read. The first two fail the sink if the line shows that another format has begun. */
+void sink_unreadable(struct sink *sink); /* a stray line, such as a program's output */
+void sink_pass_over(struct sink *sink);  /* the same, where the format allows any text: it is not counted */
+void sink_damaged(struct sink *sink);    /* it looks like data but cannot be used; much of that is an error */
+void sink_cut_off(struct sink *sink);    /* the input ends within a record */
+
+/* Whether an indented line belongs to an exception's trace, and so is no frame of the profile. */
+bool sink_is_in_trace(const struct sink *sink, struct slice line);
+
+/* Speaks of the line last read, and returns false. */
 PRINTF_LIKE(2) bool sink_fail(struct sink *sink, const char *format, ...);
 
 PRINTF_LIKE(2) void sink_note(struct sink *sink, const char *format, ...);

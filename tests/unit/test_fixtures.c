@@ -1,5 +1,5 @@
 /* Puts every fixture through the same checks. */
-#include "collapse/format.h"
+#include "collapse/detection.h"
 #include "tests/unit/support.h"
 
 #include <glob.h>
@@ -94,9 +94,10 @@ static void each_gives_its_stacks(void **state)
 static void each_is_taken_for_its_own_format(void **state)
 {
     VEC_EACH(fixture, fixtures) {
-        bool wants_more;
-        const struct format *found =
-            format_detect(&(struct head){fixture->content, fixture->content, true}, &wants_more);
+        struct diag diag = {0};
+        struct source *source = allocated(source_open(fixture->path, NULL, &diag));
+        const struct format *found = detect_format(&source, &(struct read_options){0}, &diag).format;
+        source_free(source);
         if (!found || strcmp(found->name, fixture->format) != 0)
             fail_msg("%s is taken for %s", fixture->path, found ? found->name : "nothing");
     }

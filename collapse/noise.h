@@ -1,0 +1,16 @@
+/* What programs and their logs put among a profile's lines. */
+#pragma once
+
+#include "core/slice.h"
+
+/* The size of the time stamp or container name that a log put before a line, with its blank. 0 if there is none. */
+size_t noise_prefix_size(struct slice line);
+
+/* Whether a line is a frame of a Java, JavaScript or Python exception, or stands for such frames. */
+bool noise_is_trace_frame(struct slice line);
+
+/* Whether a line names an exception, as the line above its frames does. */
+bool noise_names_exception(struct slice line);
+
+/* Whether a text reads as a sentence, and not as the name of a function. */
+bool noise_is_prose(struct slice text);
