@@ -2,6 +2,7 @@
  * and the lines below it, which sort as its name and as its name with a semicolon. */
 #include "collapse/folded_writer.h"
 
+#include "collapse/noise.h"
 #include "core/chart.h"
 #include "core/outline.h"
 #include "core/sort.h"
@@ -69,12 +70,20 @@ static void schedule_children(struct writer *writer, node_id parent)
     }
 }
 
+/* A first blank, which readers drop, keeps a root from being taken for a comment, a prompt or a log's line. */
+static void add_name(struct buffer *line, struct slice name, bool is_root)
+{
+    if (is_root && (slice_starts(name, "# ") || slice_is(name, "#") || slice_starts(name, "$ ") || noise_prefix_size(name)))
+        buffer_add_byte(line, ' ');
+    buffer_add(line, name);
+}
+
 /* Extends the prefix by the node, and on down for as long as there is only one way to go. */
 static node_id descend(struct writer *writer, node_id node)
 {
     const struct outline *outline = writer->outline;
     for (;;) {
-        buffer_add(&writer->prefix, profile_node_name(outline->profile, node));
+        add_name(&writer->prefix, profile_node_name(outline->profile, node), !writer->prefix.size);
         buffer_add_byte(&writer->prefix, ';');
         node_id child = outline_children(outline, node)[0];
         if (outline_child_count(outline, node) > 1 || tree_has_self(outline->profile->tree, child))
@@ -83,13 +92,29 @@ static node_id descend(struct writer *writer, node_id node)
     }
 }
 
-static void add_weights(const struct profile *profile, node_id node, struct buffer *out)
+static bool ends_in_number(struct slice name)
+{
+    struct decimal number;
+    return decimal_parse(slice_drop_word(&name), &number) && name.size;
+}
+
+/* If every leaf's name ends in a number, the text would be read as a differential. A second blank says that it is not.
+ */
+static const char *weight_separator(const struct profile *profile)
+{
+    for (node_id node = 1; node < profile->tree->nodes.count; node++)
+        if (tree_has_self(profile->tree, node) && !ends_in_number(profile_node_name(profile, node)))
+            return " ";
+    return profile->differential ? " " : "  ";
+}
+
+static void add_weights(const struct profile *profile, node_id node, const char *separator, struct buffer *out)
 {
     if (profile->differential) {
         buffer_add_byte(out, ' ');
         decimal_print(out, tree_decimal(profile->tree, tree_self(profile->tree, node, BEFORE)));
     }
-    buffer_add_byte(out, ' ');
+    buffer_add_text(out, separator);
     decimal_print(out, tree_decimal(profile->tree, tree_self(profile->tree, node, AFTER)));
     buffer_add_byte(out, '\n');
 }
@@ -98,6 +123,7 @@ void folded_write(const struct profile *profile, struct output *output)
 {
     struct outline *outline = outline_new(profile);
     struct writer writer = {.outline = outline};
+    const char *separator = weight_separator(profile);
     place_names(&writer);
     schedule_children(&writer, ROOT);
     while (writer.pending.count && output_drain(output)) {
@@ -108,8 +134,8 @@ void folded_write(const struct profile *profile, struct output *output)
             continue;
         }
         buffer_add(&output->text, buffer_slice(&writer.prefix));
-        buffer_add(&output->text, profile_node_name(profile, item.node));
-        add_weights(profile, item.node, &output->text);
+        add_name(&output->text, profile_node_name(profile, item.node), !writer.prefix.size);
+        add_weights(profile, item.node, separator, &output->text);
     }
     free(writer.places);
     free(writer.pending.items);
@@ -120,18 +146,19 @@ void folded_write(const struct profile *profile, struct output *output)
 
 void folded_write_timeline(const struct profile *profile, struct output *output)
 {
+    const char *separator = weight_separator(profile);
     struct buffer stack = {0};
     VEC(size_t) ends = {0};
     for (struct chart_walk walk = {profile}; chart_walk_next(&walk);) {
         ends.count = MIN(ends.count, walk.shared);
         stack.size = ends.count ? VEC_LAST(ends) : 0;
         while (ends.count < walk.path.count) {
-            buffer_add(&stack, profile_node_name(profile, walk.path.items[ends.count]));
+            add_name(&stack, profile_node_name(profile, walk.path.items[ends.count]), !ends.count);
             buffer_add_byte(&stack, ';');
             VEC_NEXT(ends) = stack.size;
         }
         buffer_add(&output->text, slice_first(buffer_slice(&stack), stack.size - 1));
-        buffer_add_byte(&output->text, ' ');
+        buffer_add_text(&output->text, separator);
         decimal_print(&output->text, tree_decimal(profile->tree, walk.weight));
         buffer_add_byte(&output->text, '\n');
         output_drain(output);

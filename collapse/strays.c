@@ -2,6 +2,13 @@
 #include "collapse/format.h"
 #include "collapse/noise.h"
 
+static struct slice last_line(const struct sink *sink)
+{
+    struct slice line = slice_trim_right(lines_last(&sink->lines));
+    slice_take(&line, UTF8_BYTE_ORDER_MARK);
+    return line;
+}
+
 static bool is_binary(struct slice line)
 {
     size_t at = 0;
@@ -22,6 +29,8 @@ static void check_for_other_format(struct sink *sink, struct slice line)
         const struct format *other = *entry;
         if (!other->is_telling || other->is_telling == input->format->is_telling || !other->is_telling(line))
             continue;
+        if (other->is_folded)
+            other = format_named(SLICE("folded"));
         if (other->standing <= input->format->standing || input->is_guess)
             sink_fail(sink, "this line is in the %s format, but the input was read as %s; pass joined files as "
                             "separate inputs",
@@ -68,7 +77,7 @@ void sink_damaged(struct sink *sink)
 
 void sink_pass_over(struct sink *sink)
 {
-    struct slice line = slice_trim_right(lines_last(&sink->lines));
+    struct slice line = last_line(sink);
     sink->in_traceback = slice_starts(line, "Traceback (") || (sink->in_traceback && slice_indent(line));
     /* Whoever names a format has chosen among those that a log may hold. */
     bool is_chosen = sink->options->format && sink->input->format->standing != STANDING_PROFILE;
@@ -79,7 +88,7 @@ void sink_pass_over(struct sink *sink)
 void sink_unreadable(struct sink *sink)
 {
     sink_pass_over(sink);
-    if (hides_data(sink->input->format, slice_trim_right(lines_last(&sink->lines))))
+    if (hides_data(sink->input->format, last_line(sink)))
         sink_damaged(sink);
     else
         sink_cut_off(sink);

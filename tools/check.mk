@@ -7,7 +7,7 @@ C_FILES := $(SOURCES) $(wildcard tests/*/*.c bench/*.c)
 HEADERS := $(wildcard $(addsuffix *.h,$(sort $(dir $(C_FILES)))))
 
 $(UNIT_TESTS): LDLIBS += -lcmocka
-$(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/tests/unit/support.o $(LIBRARY)
+$(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/tests/unit/support.o $(BUILD)/obj/tests/unit/fixtures.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK)
 -include $(wildcard $(BUILD)/obj/tests/*/*.d)

@@ -6,6 +6,7 @@
  *         -                dd (25036)
  *             7
  */
+#include "collapse/noise.h"
 #include "collapse/shapes/counted_stacks.h"
 #include "collapse/tidy.h"
 
@@ -14,23 +15,39 @@ static bool is_timed_banner(struct slice line)
     return slice_starts(line, "Tracing ") && slice_holds(line, " time (us)");
 }
 
-static bool is_banner(struct slice line)
+static bool is_counting_banner(struct slice line)
 {
-    return slice_starts(line, "Tracing ") || slice_starts(line, "Sampling at ") || slice_is(line, "^C") ||
-           slice_starts(line, "Detaching");
+    return (slice_starts(line, "Sampling at ") && slice_holds(line, " stack")) ||
+           (slice_starts(line, "Tracing ") && slice_holds(line, " functions for "));
 }
 
-/* A count lies deeper than the line before it. DTrace's frames have backquotes, or lie deeper than these. */
+static bool is_telling(struct slice line)
+{
+    return is_timed_banner(line) || is_counting_banner(line) || slice_starts(line, "    target:      ") ||
+           (slice_starts(line, "    -      ") && slice_last(line) == ')');
+}
+
+static bool is_frame(struct slice line)
+{
+    size_t indent = slice_indent(line);
+    /* A thread's name may have several words, but is set apart from what precedes it. */
+    return (indent == 2 || indent == 4) && !slice_find_byte(line, '`') &&
+           (!noise_is_prose(line) || slice_holds(slice_from(line, indent), "    ") || slice_last(line) == ']');
+}
+
+/* With no banner and no thread, all that shows is a count that lies deeper than the frame before it. */
 static enum match probe(const struct head *head)
 {
-    struct slice text = head->text, line, previous = {0};
-    for (size_t budget = PROBE_LINES * 2; probe_line(&text, &line, &budget); previous = line) {
-        size_t indent = slice_indent(previous);
-        if (counted_is_count(line))
-            return (indent == 2 || indent == 4) && slice_indent(line) <= 8 && slice_indent(line) >= MAX(indent, 4) &&
-                           !slice_holds(previous, "`")
-                       ? MATCH_CERTAIN
-                       : MATCH_NO;
+    size_t frame_indent = 0;
+    for (struct slice text = head->text; text.size;) {
+        struct slice line = slice_take_line(&text);
+        if (is_telling(line))
+            return MATCH_CERTAIN;
+        size_t indent = slice_indent(line);
+        if (!counted_is_count(line))
+            frame_indent = indent && is_frame(line) && !noise_is_trace_frame(line) ? indent : 0;
+        else if (frame_indent && indent <= 8 && indent >= 4)
+            return MATCH_CERTAIN;
     }
     return MATCH_NO;
 }
@@ -67,23 +84,42 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
                                                              : text)));
 }
 
-static void *open_input(const struct head *head, struct input *input)
+static bool read_banner(struct sink *sink, struct slice line)
 {
-    bool *is_timed = NEW(bool);
-    *is_timed = probe_for_line(head, is_timed_banner);
-    return is_timed;
+    if (is_timed_banner(line))
+        sink->metric = sink_metric(sink, SLICE("off-CPU time"), SLICE("microseconds"));
+    else if (is_counting_banner(line))
+        sink->metric = sink_metric(sink, SLICE("count"), SLICE(""));
+    else
+        return slice_is(line, "^C") || slice_starts(line, "Detaching");
+    return true;
 }
 
-static void parse(const void *is_timed, struct sink *sink)
+/* A banner says what is counted from there on, which only the thread that commits can know. */
+static void carry_metric(struct input *input, struct batch *batch)
 {
-    if (*(const bool *)is_timed)
-        sink->metric = sink_metric(sink, SLICE("off-CPU time"), SLICE("microseconds"));
-    counted_stacks_read(sink, read_frame, is_banner);
+    struct metric_id *current = input->review_state;
+    VEC_EACH(record, batch->records)
+        record->metric = *current = record->metric.name ? record->metric : *current;
+}
+
+static void *open_input(const struct head *head, struct input *input)
+{
+    struct metric_id *current = input->review_state = NEW(struct metric_id);
+    current->name = collector_name(input->collector, SLICE("count"));
+    input->review = carry_metric;
+    return current;
+}
+
+static void parse(const void *layout, struct sink *sink)
+{
+    counted_stacks_read(&(struct counted_stacks){is_frame, read_frame, read_banner}, sink);
 }
 
 const struct format format_bcc = {
     .name = "bcc",
     .summary = "bcc's profile, offcputime, offwaketime and stackcount",
+    .is_telling = is_telling,
     .probe = probe,
     .open = open_input,
     .starts_record = counted_starts_record,

@@ -6,6 +6,7 @@
  *     , shop]: 7
  */
 #include "collapse/format.h"
+#include "collapse/noise.h"
 #include "collapse/tidy.h"
 
 struct reader {
@@ -23,15 +24,9 @@ static bool is_entry(struct slice line)
     return slice_starts(line, "[");
 }
 
-static bool opens_stack(struct slice line)
+static bool is_telling(struct slice line)
 {
-    return is_entry(line) && is_one_of(slice_last(line), "[,");
-}
-
-static enum match probe(const struct head *head)
-{
-    struct slice rest = probe_find(head, is_entry), line = slice_take_line(&rest);
-    return opens_stack(line) || slice_holds(line, "]:") ? MATCH_CERTAIN : MATCH_NO;
+    return is_entry(line) && (is_one_of(slice_last(line), "[,") || slice_holds(line, "]:"));
 }
 
 static void *open_input(const struct head *head, struct input *input)
@@ -46,20 +41,41 @@ static bool starts_record(const void *layout, struct slice previous, struct slic
     return is_entry(line);
 }
 
+/* With debugging information, `@FILE:LINE` follows the offset, and perhaps `:COLUMN`. A symbol may hold an `@` too. */
+static struct slice drop_location(struct slice symbol)
+{
+    struct slice rest = symbol;
+    if (!slice_drop_while(&rest, is_digit).size || slice_last(rest) != ':')
+        return symbol;
+    if (!slice_cut(rest, "@/", &symbol, NULL))
+        slice_cut_last(rest, "@", &symbol, NULL);
+    return symbol;
+}
+
 /* `name+12`, or in perf mode `ADDRESS name+12 (MODULE)` */
 static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
-    struct slice symbol = slice_trim_left(line), rest = symbol, module = SLICE("");
+    struct slice symbol = drop_location(slice_trim_left(line)), rest = symbol, module = SLICE("");
     if (slice_take_while(&rest, is_hex).size >= 6 && slice_take(&rest, " ")) {
         symbol = rest;
         if (slice_last(rest) == ')' && slice_cut_last(rest, " (", &symbol, &module))
             module.size--;
     }
-    rest = symbol;
+    slice_take(&symbol, "[inlined] ");
+    rest = symbol = drop_location(symbol);
     if (slice_drop_while(&rest, is_digit).size && slice_drop_suffix(&rest, "+"))
         symbol = rest;
     sink_push(sink, module.size && slice_starts(symbol, "0x") ? tidy_nameless_name(sink, module)
                                                               : tidy_name(sink, tidy_drop_offset(symbol)));
+}
+
+/* A frame that has lost its indentation still shows its offset. */
+static bool is_frame(const struct sink *sink, struct slice line)
+{
+    struct slice rest = line;
+    if (slice_drop_while(&rest, is_digit).size && slice_last(rest) == '+' && !slice_holds(slice_trim_left(rest), " "))
+        return true;
+    return is_blank(slice_at(line, 0)) && !sink_is_in_trace(sink, line) && !noise_is_prose(line);
 }
 
 static void add_keys(struct reader *reader, struct slice text)
@@ -93,7 +109,7 @@ static void emit_value(struct sink *sink, struct slice text)
     if (decimal_parse(number, &value) && !value.decimals)
         sink_emit_signed(sink, value.digits, is_negative);
     else
-        sink_unreadable(sink);
+        sink_damaged(sink);
 }
 
 static void read_keys(struct reader *reader, struct slice line)
@@ -115,7 +131,7 @@ static void parse(const void *has_stacks, struct sink *sink)
     for (struct slice line, bucket; sink_line(sink, &line);) {
         if (is_entry(line)) {
             if (reader.in_keys)
-                sink_unreadable(sink);
+                sink_cut_off(sink);
             sink_truncate(sink, 0);
             sink->metric = sink_metric(sink, slice_take_until(&line, '['), SLICE(""));
             reader.in_keys = true;
@@ -123,11 +139,11 @@ static void parse(const void *has_stacks, struct sink *sink)
             read_keys(&reader, line);
         } else if (reader.in_keys && is_one_of(slice_at(line, 0), ",]")) {
             read_keys(&reader, line);
-        } else if (reader.in_keys && line.size) {
+        } else if (reader.in_keys && is_frame(sink, line)) {
             sink_push_line(sink, line, read_frame);
         } else if (reader.in_histogram && slice_last(line) == '|' && slice_cut(line, " |", &bucket, NULL)) {
             emit_value(sink, bucket);
-        } else if (slice_take(&line, "Lost ")) {
+        } else if (slice_ends(line, " events") && slice_take(&line, "Lost ")) {
             uint64_t lost = 0;
             slice_to_u64(slice_take_word(&line), &lost);
             sink->batch->findings.lost += lost;
@@ -136,14 +152,14 @@ static void parse(const void *has_stacks, struct sink *sink)
         }
     }
     if (reader.in_keys)
-        sink_unreadable(sink);
+        sink_cut_off(sink);
     free(reader.keys.items);
 }
 
 const struct format format_bpftrace = {
     .name = "bpftrace",
     .summary = "bpftrace maps",
-    .probe = probe,
+    .is_telling = is_telling,
     .open = open_input,
     .starts_record = starts_record,
     .parse = parse,

@@ -12,14 +12,21 @@ static bool is_thread(struct slice line)
     return slice_take(&line, "TID ") && slice_drop_suffix(&line, ":") && slice_all(line, is_digit);
 }
 
-static enum match probe(const struct head *head)
+static bool is_process(struct slice line)
 {
-    return probe_for_line(head, is_thread);
+    return slice_take(&line, "PID ") && slice_take_while(&line, is_digit).size && slice_starts(line, " - ");
+}
+
+/* gdb's frames start alike, but go on with `in`. */
+static bool is_frame(struct slice line)
+{
+    return slice_take(&line, "#") && slice_take_while(&line, is_digit).size &&
+           slice_starts(slice_take_word(&line), "0x") && !slice_starts(line, " in ");
 }
 
 static bool starts_record(const void *layout, struct slice previous, struct slice line)
 {
-    return slice_starts(line, "PID ");
+    return is_process(line);
 }
 
 static void read_frame(struct sink *sink, struct slice line, unsigned variant)
@@ -47,9 +54,9 @@ static void parse(const void *layout, struct sink *sink)
     name_id process = NO_NAME, thread = NO_NAME;
     sink->metric = sink_metric(sink, SLICE("stacks"), SLICE("stacks"));
     for (struct slice line; sink_line(sink, &line);) {
-        if (thread && slice_starts(line, "#")) {
+        if (thread && is_frame(line)) {
             sink_push_line(sink, line, read_frame);
-        } else if (is_thread(line) || slice_starts(line, "PID ")) {
+        } else if (is_thread(line) || is_process(line)) {
             if (thread)
                 end_stack(sink, process, thread);
             struct slice kind = slice_take_word(&line), id = slice_take_word(&line);
@@ -59,7 +66,9 @@ static void parse(const void *layout, struct sink *sink)
                 is_shown ? sink_name_printf(sink, "%.*s=%.*s", SLICE_ARG(kind), SLICE_ARG(id)) : sink_name(sink, kind);
             thread = slice_is(kind, "TID") ? name : NO_NAME;
             process = thread ? process : name;
-        } else if (line.size && !is_blank(line.data[0]) && !slice_starts(line, "eu-stack:")) {
+        } else if (slice_starts(line, "    ") || slice_starts(line, "eu-stack:")) { /* -s and -b add indented lines */
+            sink_pass_over(sink);
+        } else if (line.size) {
             sink_unreadable(sink);
         }
     }
@@ -71,7 +80,8 @@ const struct format format_eu_stack = {
     .name = "eu-stack",
     .summary = "elfutils' eu-stack",
     .aliases = "elfutils",
-    .probe = probe,
+    .standing = STANDING_DUMP,
+    .is_telling = is_thread,
     .starts_record = starts_record,
     .parse = parse,
 };

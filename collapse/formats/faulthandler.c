@@ -8,12 +8,39 @@
 
 static bool is_header(struct slice line)
 {
-    return slice_ends(line, " (most recent call first):") && !slice_starts(line, "Current thread's C stack");
+    line = slice_trim_left(line);
+    return slice_ends(line, " (most recent call first):") &&
+           (slice_starts(line, "Thread 0x") || slice_starts(line, "Current thread 0x") || slice_starts(line, "Stack ("));
 }
 
-static enum match probe(const struct head *head)
+/* An exception's traceback has a comma before the `in`. */
+static bool split_frame(struct slice line, struct slice *file, struct slice *number, struct slice *function)
 {
-    return probe_for_line(head, is_header);
+    line = slice_trim_left(line);
+    return slice_take(&line, "File ") && slice_cut_last(line, ", line ", file, &line) &&
+           slice_cut(line, " in ", number, function) && slice_last(*number) != ',';
+}
+
+static bool is_frame(struct slice line)
+{
+    struct slice file, number, function;
+    return split_frame(line, &file, &number, &function);
+}
+
+static bool is_telling(struct slice line)
+{
+    return is_header(line) || is_frame(line);
+}
+
+static bool is_furniture(struct slice line)
+{
+    static const char *const starts[] = {"Timeout (",          "Fatal Python error: ", "Windows fatal exception: ",
+                                         "Extension modules: ", "Python runtime state", "Current thread's C stack",
+                                         "Binary file ",        "Garbage-collecting",   "<"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (slice_starts(slice_trim_left(line), starts[i]))
+            return true;
+    return false;
 }
 
 static bool starts_record(const void *layout, struct slice previous, struct slice line)
@@ -43,11 +70,7 @@ static void add_unescaped(struct buffer *out, struct slice text)
 static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
     struct slice file, number, function;
-    line = slice_trim_left(line);
-    if (slice_is(line, "...")) /* a dump stops at 100 frames */
-        sink_push_text(sink, SLICE("[frames elided]"));
-    if (!slice_take(&line, "File ") || !slice_cut_last(line, ", line ", &file, &line) ||
-        !slice_cut(line, " in ", &number, &function))
+    if (!split_frame(line, &file, &number, &function))
         return;
     slice_take(&file, "\"");
     slice_drop_suffix(&file, "\"");
@@ -63,12 +86,19 @@ static void parse(const void *layout, struct sink *sink)
     bool in_thread = false;
     sink->metric = sink_metric(sink, SLICE("stacks"), SLICE("stacks"));
     for (struct slice line; sink_line(sink, &line);) {
-        if (in_thread && is_blank(slice_at(line, 0)) && !is_header(line)) {
+        size_t depth = sink->stack.count;
+        if (in_thread && is_blank(slice_at(line, 0)))
             sink_push_line(sink, line, read_frame);
-        } else if (line.size) {
+        if (!line.size || sink->stack.count > depth)
+            continue;
+        if (is_header(line)) {
             if (in_thread)
                 sink_emit_reversed(sink, 1);
-            in_thread = is_header(line);
+            in_thread = true;
+        } else if (in_thread && slice_is(line, "  ...")) { /* a dump stops at 100 frames */
+            sink_push_text(sink, SLICE("[frames elided]"));
+        } else {
+            (is_furniture(line) ? sink_pass_over : sink_unreadable)(sink);
         }
     }
     if (in_thread)
@@ -78,7 +108,8 @@ static void parse(const void *layout, struct sink *sink)
 const struct format format_faulthandler = {
     .name = "faulthandler",
     .summary = "Python's faulthandler dumps",
-    .probe = probe,
+    .standing = STANDING_DUMP,
+    .is_telling = is_telling,
     .starts_record = starts_record,
     .parse = parse,
 };

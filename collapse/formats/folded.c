@@ -4,6 +4,7 @@
  *     main;parse;read 60 75       (a differential, if every line has two numbers)
  */
 #include "collapse/format.h"
+#include "collapse/noise.h"
 
 static bool is_numeral(char c)
 {
@@ -20,15 +21,51 @@ static bool drop_weight(struct slice *line, struct decimal *weight)
     return true;
 }
 
+/* Two blanks between the numbers, and one before them, are how our own output says that the first is part of a name. */
+static bool has_two_weights(struct slice line)
+{
+    struct slice rest = line;
+    struct decimal weight;
+    if (!drop_weight(&rest, &weight))
+        return false;
+    size_t name_end = rest.size;
+    if (!drop_weight(&rest, &weight))
+        return false;
+    return !slice_starts(slice_from(line, name_end), "  ") || slice_starts(slice_from(line, rest.size), "  ");
+}
+
 static bool is_comment(struct slice line)
 {
     return !line.size || slice_starts(line, "# ") || slice_is(line, "#");
 }
 
-/* A shell prompt can end in a number too. */
+/* A shell prompt, a log's line or a trace's can end in a number too. */
+static bool is_stray(struct slice stack)
+{
+    return !slice_find_byte(stack, ';') &&
+           (slice_starts(stack, "$ ") || noise_prefix_size(stack) || noise_is_trace_frame(stack));
+}
+
 static bool read_line(struct slice *line, struct decimal *weight)
 {
-    return drop_weight(line, weight) && (!slice_starts(*line, "$ ") || slice_find_byte(*line, ';'));
+    return drop_weight(line, weight) && !is_stray(*line);
+}
+
+/* In prose, a blank follows a semicolon. A table that is set apart by semicolons has none before its last number. */
+static bool is_telling(struct slice line)
+{
+    struct decimal weight;
+    struct slice root, rest;
+    return drop_weight(&line, &weight) && slice_cut(line, ";", &root, &rest) && root.size && !slice_indent(root) &&
+           !slice_indent(rest) && !noise_is_prose(root) && !is_comment(root) && !slice_find_byte(root, '\x1b');
+}
+
+/* Whether a line that ends in a number is rather the row of a table. */
+static bool is_table_row(struct slice stack)
+{
+    bool has_columns = slice_find_byte(stack, '\t') || slice_holds(slice_trim_left(stack), "  ");
+    return is_one_of(slice_last(stack), ",|") || (has_columns && !slice_find_byte(stack, ';')) ||
+           (slice_last(stack) == ';' && slice_holds(stack, "; "));
 }
 
 /* gperftools writes `main<00000000004013c4>`. */
@@ -42,19 +79,29 @@ static bool drop_address(struct slice *name)
 }
 
 struct census {
-    size_t readable, unreadable, with_callers, with_two_numbers, indented;
+    size_t readable, unreadable, with_callers, with_two_numbers, indented, table_rows, prose;
     size_t from_goexit, to_goexit, with_address;
+    bool has_trace;
 };
 
 static struct census take_census(const struct head *head)
 {
     struct census census = {0};
-    struct slice text = head->text, line;
+    /* A program's output may come first, however long. */
+    struct slice text = probe_find(head, is_telling), line;
     struct decimal weight;
+    bool is_far = text.size && text.data - head->text.data > 4 << 10;
+    text = is_far ? text : head->text;
+    census.unreadable = is_far ? 8 : 0; /* then one or two lines that fit prove nothing */
     for (size_t budget = PROBE_LINES; probe_line(&text, &line, &budget);) {
-        if (is_comment(line)) {
+        bool has_two = has_two_weights(line);
+        if (is_comment(line) || noise_is_trace_frame(line) ||
+            (!is_digit(slice_last(line)) && noise_names_exception(line))) {
             budget++;
+            census.has_trace |= !is_comment(line);
         } else if (read_line(&line, &weight)) {
+            census.table_rows += is_table_row(line);
+            census.prose += noise_is_prose(line);
             census.readable++;
             census.indented += is_blank(slice_at(line, 0));
             census.with_callers += slice_find_byte(line, ';') != NULL;
@@ -63,7 +110,7 @@ static struct census take_census(const struct head *head)
             struct slice after;
             census.with_address += slice_cut(line, "<0000", NULL, &after) &&
                                    slice_take_while(&after, is_hex).size == 12 && slice_starts(after, ">");
-            census.with_two_numbers += drop_weight(&line, &weight);
+            census.with_two_numbers += has_two;
         } else {
             census.unreadable++;
         }
@@ -88,25 +135,35 @@ static bool is_cut_from_other_text(const struct head *head, const struct census 
 static enum match probe(const struct head *head)
 {
     struct census census = take_census(head);
-    if (!census.readable && !census.unreadable)
+    if (!census.readable && !census.unreadable && !census.has_trace)
         return head->is_whole ? MATCH_PLAUSIBLE : MATCH_MORE;
-    if (is_cut_from_other_text(head, &census))
+    if (!census.readable || census.table_rows * 2 > census.readable || is_cut_from_other_text(head, &census))
         return MATCH_NO;
+    bool has_stacks = census.with_callers * 2 >= census.readable - census.prose && census.with_callers;
+    if (has_stacks && census.with_callers * 4 >= census.unreadable)
+        return !census.unreadable || probe_for_line(head, is_telling) ? MATCH_CERTAIN : MATCH_PLAUSIBLE;
     if (!census.unreadable)
-        return !census.indented || census.with_callers * 2 > census.readable ? MATCH_CERTAIN : MATCH_PLAUSIBLE;
+        return census.indented || census.prose * 2 > census.readable ? MATCH_PLAUSIBLE : MATCH_CERTAIN;
     /* A few lines of banner are fine. A few numbers in another kind of text are not. */
-    bool mostly = census.with_callers * 2 >= census.readable && census.with_callers * 4 >= census.unreadable;
-    return mostly || census.readable >= census.unreadable * 10 ? MATCH_PLAUSIBLE : MATCH_NO;
+    return census.readable >= census.unreadable * 10 ? MATCH_PLAUSIBLE : MATCH_NO;
 }
+
+struct layout {
+    bool has_stacks; /* so that a line of prose stands out */
+};
 
 /* Only the last line settles whether `f 5 7` is a differential or a function `f 5`. So until then its stack ends in
  * `f 5`, in a tree apart, and has both weights. */
 static void *open_input(const struct head *head, struct input *input)
 {
     struct census census = take_census(head);
-    if (census.readable && census.with_two_numbers == census.readable && !input->collector->options->no_diff)
+    struct layout *layout = NEW(struct layout);
+    layout->has_stacks = census.with_callers || census.prose * 2 <= census.readable;
+    /* A last line that was cut off must not hide that all the others have two numbers. */
+    size_t spared = head->is_whole && slice_last(head->text) != '\n' && census.readable > 2;
+    if (census.readable && census.with_two_numbers + spared >= census.readable && !input->collector->options->no_diff)
         input->own_tree = tree_new();
-    return NULL;
+    return layout;
 }
 
 static name_id without_number(struct collector *collector, name_id name)
@@ -124,6 +181,11 @@ static bool finish(const void *layout, struct input *input)
         return diag_fail(input->diag,
                          "%s: a differential cannot be a flame chart; if names merely end in a number, use --no-diff",
                          input->name);
+    if (input->own_tree && is_differential)
+        diag_note(input->diag,
+                  "%s: every line ends in two numbers, so it was read as a differential; if names merely end in a "
+                  "number, use --no-diff",
+                  input->name);
     return !input->own_tree || input_merge_own_tree(input, is_differential, is_differential ? without_number : NULL);
 }
 
@@ -143,48 +205,94 @@ static name_id name_frame(struct sink *sink, struct slice name, enum dialect dia
     return sink_name(sink, name);
 }
 
+/* Only a line with no callers is in doubt. It is kept, since a thread or an event can have such a name. */
+static void note_doubts(struct sink *sink, struct slice stack)
+{
+    const struct layout *layout = sink->input->layout;
+    if (layout && layout->has_stacks && noise_is_prose(stack) && !slice_starts(stack, "["))
+        sink_note(sink, "'%.*s' was read as a stack, since a number follows it; remove the line if it is a message",
+                  SLICE_ARG(stack));
+}
+
+struct reader {
+    struct sink *sink;
+    enum dialect dialect;
+    struct slice previous;
+    VEC(size_t) ends; /* of the frames of the previous stack, with their semicolons */
+};
+
+/* Sorted input shares most of each line with the line before. */
+static inline void push_stack(struct reader *reader, struct slice stack)
+{
+    struct sink *sink = reader->sink;
+    bool drops_root = sink->options->no_comm && reader->dialect == PLAIN;
+    size_t same = slice_common_prefix(reader->previous, stack);
+    while (reader->ends.count && VEC_LAST(reader->ends) > same)
+        reader->ends.count--;
+    sink_truncate(sink, reader->ends.count - (reader->ends.count && drops_root));
+    size_t at = reader->ends.count ? VEC_LAST(reader->ends) : 0;
+    while (stack.size && at <= stack.size && reader->ends.count <= MAX_DEPTH) {
+        struct slice rest = slice_from(stack, at), name = slice_take_until(&rest, ';');
+        if (reader->ends.count || !drops_root)
+            sink_push(sink, name_frame(sink, name, reader->dialect));
+        VEC_NEXT(reader->ends) = at += name.size + 1;
+    }
+    if (reader->dialect == LEAF_FIRST)
+        sink_reverse(sink, 0);
+    else
+        reader->previous = stack;
+}
+
+/* For a line whose root is not that of the line before. False if it is no stack. */
+static bool check_root(struct sink *sink, struct slice stack)
+{
+    bool has_callers = slice_find_byte(stack, ';');
+    if (has_callers && noise_prefix_size(stack) && !sink->options->format)
+        sink_fail(sink, "this line has a log's prefix; remove that, or keep it in the name with --format folded");
+    if (has_callers)
+        return true;
+    sink_pass_over(sink); /* another format's line can end in a number too */
+    if (is_stray(stack))
+        return false;
+    note_doubts(sink, stack);
+    return true;
+}
+
 static void parse_dialect(struct sink *sink, enum dialect dialect)
 {
-    VEC(size_t) ends = {0}; /* of the frames of the previous stack, with their semicolons */
-    struct slice previous = SLICE("");
-    bool drops_root = sink->options->no_comm && dialect == PLAIN;
-    for (struct slice stack; sink_line(sink, &stack);) {
-        struct decimal weight, before;
-        if (is_comment(stack))
+    struct reader reader = {sink, dialect, SLICE("")};
+    bool may_be_differential = sink->input->own_tree;
+    for (struct slice line; sink_line(sink, &line);) {
+        struct slice stack = line;
+        struct decimal weight, before = {0};
+        if (is_comment(line))
             continue;
-        if (!read_line(&stack, &weight)) {
+        bool is_readable = drop_weight(&stack, &weight);
+        size_t root_size = reader.ends.count > 1 && reader.previous.size ? reader.ends.items[0] : 0;
+        bool has_same_root =
+            root_size && slice_equal(slice_first(stack, root_size), slice_first(reader.previous, root_size));
+        if (!is_readable || (!has_same_root && !check_root(sink, stack))) {
             sink_unreadable(sink);
             continue;
         }
-        /* ` 5 7` may be a differential's line with no stack, which only its first blank shows. */
-        if (!sink->input->own_tree || !slice_all(slice_trim_left(stack), is_numeral))
-            stack = slice_trim_left(stack);
-
-        /* Sorted input shares most of each line with the line before. */
-        size_t same = slice_common_prefix(previous, stack);
-        while (ends.count && VEC_LAST(ends) > same)
-            ends.count--;
-        sink_truncate(sink, ends.count - (ends.count && drops_root));
-        for (size_t at = ends.count ? VEC_LAST(ends) : 0; stack.size && at <= stack.size;) {
-            struct slice rest = slice_from(stack, at), name = slice_take_until(&rest, ';');
-            if (ends.count || !drops_root)
-                sink_push(sink, name_frame(sink, name, dialect));
-            VEC_NEXT(ends) = at += name.size + 1;
-            if (ends.count > MAX_DEPTH)
-                break;
+        bool has_before = may_be_differential && has_two_weights(line);
+        if (may_be_differential && !has_before && lines_ended_abruptly(&sink->lines)) {
+            sink_note(sink, "its last line has one weight and no newline, so it was taken as cut off");
+            sink_cut_off(sink);
+            continue;
         }
-        if (dialect == LEAF_FIRST)
-            sink_reverse(sink, 0);
-        else
-            previous = stack;
-
+        /* ` 5 7` may be a differential's line with no stack, which only its first blank shows. */
+        if (!may_be_differential || !slice_all(slice_trim_left(stack), is_numeral))
+            stack = slice_trim_left(stack);
+        slice_drop_suffix(&stack, ";"); /* heaptrack ends each frame with one */
+        push_stack(&reader, stack);
         sink_emit_to(sink, AFTER, weight);
-        if (sink->input->own_tree && drop_weight(&stack, &before))
+        if (has_before && drop_weight(&stack, &before))
             sink_emit_to(sink, BEFORE, before);
         else
             sink->batch->findings.has_one_column = true;
     }
-    free(ends.items);
+    free(reader.ends.items);
 }
 
 static void parse(const void *layout, struct sink *sink)
@@ -196,6 +304,7 @@ const struct format format_folded = {
     .name = "folded",
     .summary = "Folded stacks, also with two columns",
     .aliases = "collapsed",
+    .is_telling = is_telling,
     .probe = probe,
     .open = open_input,
     .is_folded = true,
@@ -230,6 +339,7 @@ static void parse_fgprof(const void *layout, struct sink *sink)
 const struct format format_fgprof = {
     .name = "fgprof",
     .summary = "fgprof's folded output, which is leaf first",
+    .is_telling = is_telling,
     .probe = probe_fgprof,
     .open = open_fgprof,
     .is_folded = true,
@@ -250,6 +360,7 @@ static void parse_gperftools(const void *layout, struct sink *sink)
 const struct format format_gperftools_collapsed = {
     .name = "gperftools-collapsed",
     .summary = "gperftools: pprof --collapsed",
+    .is_telling = is_telling,
     .probe = probe_gperftools,
     .is_folded = true,
     .starts_record = starts_record,

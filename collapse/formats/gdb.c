@@ -6,38 +6,32 @@
 #include "collapse/format.h"
 #include "collapse/tidy.h"
 
-static bool take_number(struct slice *line)
+static bool take_number(struct slice *line, uint64_t *number)
 {
     struct slice rest = *line;
-    if (!slice_take(&rest, "#") || !slice_take_while(&rest, is_digit).size || !slice_starts(rest, " "))
+    if (!slice_take(&rest, "#") || !slice_to_u64(slice_take_while(&rest, is_digit), number) || !slice_starts(rest, " "))
         return false;
     *line = slice_trim_left(rest);
     return true;
 }
 
-static bool is_first_frame(struct slice line)
+/* The number is padded to two digits. Then comes `ADDRESS in FUNCTION`, or `FUNCTION (ARGUMENTS`. */
+static bool is_telling(struct slice line)
 {
-    return slice_starts(line, "#0 ");
-}
-
-static bool is_telling_frame(struct slice line)
-{
-    return take_number(&line) && slice_holds(line, " (");
-}
-
-static enum match probe(const struct head *head)
-{
-    /* Attaching prints a line for each thread and library first. */
-    if (slice_holds(head->text, "\n#0  "))
-        return probe_for_line(
-            &(struct head){.text = slice_between(slice_find(head->text, "\n#0  "), slice_end(head->text))},
-            is_telling_frame);
-    return probe_for_line(head, is_telling_frame);
+    struct slice rest = line, arguments;
+    uint64_t number;
+    if (!take_number(&rest, &number))
+        return false;
+    if (slice_starts(rest, "0x") || slice_starts(rest, "\x1b[34m0x"))
+        return slice_take_word(&rest).size && slice_starts(rest, " in ");
+    return (number > 9 || line.data[3] == ' ') && !is_digit(slice_at(rest, 0)) &&
+           slice_cut_last(rest, " (", NULL, &arguments) &&
+           (slice_starts(arguments, ")") || slice_holds(rest, "=") || slice_starts(arguments, "..."));
 }
 
 static bool starts_record(const void *layout, struct slice previous, struct slice line)
 {
-    return is_first_frame(line);
+    return slice_starts(line, "#0  ") || (slice_starts(line, "#0 ") && is_telling(line));
 }
 
 /* The arguments follow a space, but so can parentheses within a template's arguments. */
@@ -58,6 +52,8 @@ static struct slice function_in(struct slice text)
 static name_id name_frame(struct sink *sink, struct slice text)
 {
     struct slice module = SLICE("");
+    if (slice_find_byte(text, '\x1b'))
+        sink_fail(sink, "the text has a terminal's colour codes; in gdb, use `set style enabled off`");
     if (slice_starts(text, "0x"))
         slice_cut(text, " in ", NULL, &text);
     if (!slice_starts(text, "?? "))
@@ -70,19 +66,39 @@ static name_id name_frame(struct sink *sink, struct slice text)
 static bool follows_announcement(struct slice line)
 {
     return slice_starts(line, "[Current thread") || slice_starts(line, "(gdb) bt") ||
-           (slice_take_while(&line, is_digit).size && is_blank(slice_at(line, 0)));
+           (slice_take_while(&line, is_digit).size && (slice_starts(line, "\t") || slice_starts(line, "  ")));
+}
+
+static bool is_furniture(struct slice line)
+{
+    static const char *const starts[] = {"Thread ",   "[",       "(gdb)",      "No ",       "Using host", "Reading symbols",
+                                         "warning: ", "0x",      "Breakpoint", "Backtrace", "Program ",   "Core was",
+                                         "Attaching", "Detach",  "(More stack"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (slice_starts(line, starts[i]))
+            return true;
+    return is_blank(line.data[0]) || follows_announcement(line); /* arguments, locals and source lines */
 }
 
 static void parse(const void *layout, struct sink *sink)
 {
+    uint64_t next_number = 0;
     sink->metric = sink_metric(sink, SLICE("stacks"), SLICE("stacks"));
     for (struct slice line; sink_line(sink, &line);) {
-        if (is_first_frame(line) && sink->stack.count)
-            sink_emit_reversed(sink, 1);
-        if (take_number(&line))
-            sink_push(sink, name_frame(sink, line));
-        else if (sink->stack.count == 1 && follows_announcement(line))
+        struct slice text = line;
+        uint64_t number;
+        /* Wrapping can leave a frame with nothing telling on its line, but then it has the number that is due. */
+        if (take_number(&text, &number) &&
+            ((number && number == next_number) || starts_record(layout, line, line) || is_telling(line))) {
+            if (number < next_number && sink->stack.count)
+                sink_emit_reversed(sink, 1);
+            sink_push(sink, name_frame(sink, text));
+            next_number = number + 1;
+        } else if (sink->stack.count == 1 && follows_announcement(line)) {
             sink_truncate(sink, 0);
+        } else if (line.size) {
+            (is_furniture(line) ? sink_pass_over : sink_unreadable)(sink);
+        }
     }
     if (sink->stack.count)
         sink_emit_reversed(sink, 1);
@@ -91,7 +107,8 @@ static void parse(const void *layout, struct sink *sink)
 const struct format format_gdb = {
     .name = "gdb",
     .summary = "gdb backtraces",
-    .probe = probe,
+    .standing = STANDING_DUMP,
+    .is_telling = is_telling,
     .starts_record = starts_record,
     .parse = parse,
 };

@@ -6,15 +6,17 @@
 #include "collapse/shapes/counted_stacks.h"
 #include "collapse/tidy.h"
 
+/* An address with no symbol may stand alone. */
 static bool is_frame(struct slice line)
 {
     line = slice_trim_left(line);
-    return slice_take(&line, "0x") && slice_take_while(&line, is_hex).size && slice_starts(line, " : ");
+    return slice_take(&line, "0x") && slice_take_while(&line, is_hex).size &&
+           (!line.size || slice_starts(line, " : ") || slice_starts(line, " [") || slice_starts(line, " (inexact)"));
 }
 
-static enum match probe(const struct head *head)
+static bool is_telling(struct slice line)
 {
-    return probe_for_line(head, is_frame);
+    return is_frame(line) && slice_holds(line, " : ");
 }
 
 static void read_frame(struct sink *sink, struct slice line, unsigned variant)
@@ -32,14 +34,14 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 
 static void parse(const void *layout, struct sink *sink)
 {
-    counted_stacks_read(sink, read_frame, NULL);
+    counted_stacks_read(&(struct counted_stacks){is_frame, read_frame}, sink);
 }
 
 const struct format format_systemtap = {
     .name = "systemtap",
     .summary = "SystemTap backtraces with counts",
     .aliases = "stap",
-    .probe = probe,
+    .is_telling = is_telling,
     .starts_record = counted_starts_record,
     .parse = parse,
 };

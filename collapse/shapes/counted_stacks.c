@@ -5,17 +5,19 @@ bool counted_starts_record(const void *layout, struct slice previous, struct sli
     return counted_is_count(previous);
 }
 
-void counted_stacks_read(struct sink *sink, line_reader *read_frame, bool (*is_banner)(struct slice line))
+void counted_stacks_read(const struct counted_stacks *dialect, struct sink *sink)
 {
     for (struct slice line; sink_line(sink, &line);) {
         struct decimal count;
-        if (counted_is_count(line) && decimal_parse(slice_trim_left(line), &count))
+        if (counted_is_count(line) && decimal_parse(slice_trim_left(line), &count)) {
             sink_emit_reversed(sink, count.digits);
-        else if (is_blank(slice_at(line, 0)))
-            sink_push_line(sink, line, read_frame);
-        else if (line.size && !(is_banner && is_banner(line)))
+            sink->metric = (struct metric_id){0}; /* a banner's metric is given with the one record that follows it */
+        } else if (is_blank(slice_at(line, 0)) && dialect->is_frame(line) && !sink_is_in_trace(sink, line)) {
+            sink_push_line(sink, line, dialect->read_frame);
+        } else if (line.size && !(dialect->read_banner && dialect->read_banner(sink, line))) {
             sink_unreadable(sink);
+        }
     }
-    if (sink->stack.count) /* cut off before its count */
-        sink_unreadable(sink);
+    if (sink->stack.count)
+        sink_cut_off(sink);
 }

@@ -10,5 +10,10 @@ static inline bool counted_is_count(struct slice line)
 
 bool counted_starts_record(const void *layout, struct slice previous, struct slice line);
 
-/* A line that is not indented is unreadable, unless `is_banner` knows it. */
-void counted_stacks_read(struct sink *sink, line_reader *read_frame, bool (*is_banner)(struct slice line));
+struct counted_stacks {
+    bool (*is_frame)(struct slice line); /* given an indented line */
+    line_reader *read_frame;
+    bool (*read_banner)(struct sink *sink, struct slice line); /* false if the line is none; may be NULL */
+};
+
+void counted_stacks_read(const struct counted_stacks *dialect, struct sink *sink);

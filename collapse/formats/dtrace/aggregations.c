@@ -9,20 +9,28 @@ static bool shapes_fit(unsigned a, unsigned b)
     return (a & KEY_TRAITS) == (b & KEY_TRAITS) && ((a | b) & DOMAIN_TRAITS) != DOMAIN_TRAITS;
 }
 
-static void switch_to(struct input *input, unsigned shape, unsigned ordinal)
+static struct printout_shape *find_shape(struct aggregations *all, unsigned traits)
+{
+    for (size_t i = 0; i < all->shape_count; i++)
+        if (shapes_fit(all->shapes[i].traits, traits))
+            return &all->shapes[i];
+    all->shapes[all->shape_count].traits = traits; /* there is room for every combination of traits */
+    return &all->shapes[all->shape_count++];
+}
+
+static void begin_printout(struct input *input, unsigned traits)
 {
     struct aggregations *all = input->review_state;
+    const char *asked = input->collector->options->metric;
+    bool asks_for_sum = asked && slice_ends(slice_of(asked), "+");
     all->run_length = 0;
-    for (all->current = all->known; all->current < all->known + all->known_count; all->current++)
-        if (all->current->ordinal == ordinal && shapes_fit(all->current->shape, shape))
-            return;
-    if (all->known_count == COUNT_OF(all->known)) {
-        all->current--;
-        return;
+    all->printout_count++;
+    all->current = find_shape(all, traits);
+    if (!all->current->printouts++ || (asked && !asks_for_sum)) {
+        char name[24];
+        snprintf(name, sizeof name, "@%zu%s", all->printout_count, asks_for_sum ? "+" : "");
+        all->current->metric = collector_name(input->collector, slice_of(name));
     }
-    char name[24];
-    snprintf(name, sizeof name, "@%zu", ++all->known_count);
-    *all->current = (struct aggregation){shape, ordinal, collector_name(input->collector, slice_of(name))};
 }
 
 /* Values rise within an aggregation, and no key comes twice. */
@@ -30,7 +38,7 @@ static bool starts_over(const struct aggregations *all, const struct record *rec
 {
     if (!all->is_sorted || record->digits >= all->last_value || record->tag & IS_HISTOGRAM || record->column == BEFORE)
         return false;
-    if (all->run_length >= LONG_RUN)
+    if (all->run_length >= LONG_RUN || record->tag & FOLLOWS_GAP)
         return true;
     for (size_t i = 0; i < all->run_length && record->tag & HAS_FRAMES; i++)
         if (all->run_stacks[i] == record->tag >> TRAIT_BITS)
@@ -43,13 +51,13 @@ static void follow(struct input *input, const struct record *record)
     struct aggregations *all = input->review_state;
     unsigned shape = record->tag & (KEY_TRAITS | DOMAIN_TRAITS);
     if (!all->current || record->tag & STARTS_PRINTOUT ||
-        (record->tag & HAS_FRAMES && !shapes_fit(all->current->shape, shape)))
-        switch_to(input, all->current && !(record->tag & HAS_FRAMES) ? all->current->shape : shape, 0);
+        (record->tag & HAS_FRAMES && !shapes_fit(all->current->traits, shape)))
+        begin_printout(input, all->current && !(record->tag & HAS_FRAMES) ? all->current->traits : shape);
     else if (starts_over(all, record))
-        switch_to(input, shape, all->current->ordinal + 1);
+        begin_printout(input, shape);
     else if (record->digits < all->last_value)
         all->run_length = 0;
-    all->current->shape |= shape & DOMAIN_TRAITS;
+    all->current->traits |= shape & DOMAIN_TRAITS;
     all->last_value = record->column == AFTER ? record->digits : 0;
     if (all->run_length < LONG_RUN)
         all->run_stacks[all->run_length++] = record->tag >> TRAIT_BITS;
@@ -61,7 +69,7 @@ void aggregations_review(struct input *input, struct batch *batch)
     VEC_EACH(record, batch->records) {
         /* With a key after the stack, a record that has no frames looks like a row of a table. */
         bool is_table = record->tag & IS_TABLE_ROW &&
-                        !(all->current && all->current->shape & HAS_KEY_AFTER && record->digits >= all->last_value);
+                        !(all->current && all->current->traits & HAS_KEY_AFTER && record->digits >= all->last_value);
         if (!is_table)
             follow(input, record);
         else if (!all->table_metric)
@@ -69,4 +77,13 @@ void aggregations_review(struct input *input, struct batch *batch)
         record->metric.name = is_table ? all->table_metric : all->current->metric;
         record->only_if_asked = is_table;
     }
+}
+
+void aggregations_note(const struct aggregations *all, struct input *input)
+{
+    if (all->shapes[0].printouts > 1 && !input->collector->options->metric)
+        diag_note(input->diag,
+                  "%s: added up %zu printouts of one shape; if they count different things, pick one with --metric 1, "
+                  "--metric 2 and so on",
+                  input->name, all->shapes[0].printouts);
 }

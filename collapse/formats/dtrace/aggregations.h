@@ -1,4 +1,4 @@
-/* Telling DTrace's aggregations apart. They follow one another with no name, so this goes by what is plain to see. */
+/* Telling DTrace's printouts apart. They follow one another with no name, so this goes by what is plain to see. */
 #pragma once
 
 #include "collapse/collector.h"
@@ -12,8 +12,9 @@ enum trait {
     IS_USER_STACK = 1 << 4,
     HAS_FRAMES = 1 << 5,
     IS_TABLE_ROW = 1 << 6,
-    STARTS_PRINTOUT = 1 << 7, /* a heading or a gap comes before it */
-    TRAIT_BITS = 8,
+    STARTS_PRINTOUT = 1 << 7, /* a heading or a wide gap comes before it */
+    FOLLOWS_GAP = 1 << 8,     /* two blank lines do, which an empty kernel stack can also leave */
+    TRAIT_BITS = 9,
 };
 
 /* So many rising values in a row are no accident. */
@@ -22,16 +23,21 @@ enum { LONG_RUN = 8 };
 struct aggregations {
     bool is_sorted; /* set from the head */
 
-    struct aggregation {
-        unsigned shape, ordinal; /* which of those of its shape in a printout */
+    struct printout_shape {
+        unsigned traits;
         name_id metric;
-    } known[32], *current;
-    size_t known_count;
+        size_t printouts;
+    } shapes[32], *current;
+    size_t shape_count, printout_count;
+    name_id table_metric;
     weight_t last_value;
     size_t run_length;
     uint64_t run_stacks[LONG_RUN];
-    name_id table_metric;
 };
 
-/* An input's `review`, with a struct aggregations for its state. The metrics are @1, @2 and so on, and @table. */
+/* An input's `review`, with a struct aggregations for its state. Printouts are the metrics @1, @2 and so on. Those of
+ * one shape add up, unless --metric picks one; `@2+` is the sum of the second's shape. @table has the stackless rows. */
 void aggregations_review(struct input *input, struct batch *batch);
+
+/* Says so if several printouts were added up. */
+void aggregations_note(const struct aggregations *all, struct input *input);

@@ -9,13 +9,15 @@
  */
 #include "collapse/format.h"
 #include "collapse/formats/dtrace/aggregations.h"
+#include "collapse/noise.h"
 #include "collapse/tidy.h"
 
 /* A value is right-aligned to column 17, and a 32-bit key to column 9. */
-enum { VALUE_END = 17, USUAL_INDENT = 14 };
+enum { VALUE_END = 17, USUAL_INDENT = 14, KEY_INDENT = 2 };
 
 struct layout {
     size_t frame_indent;
+    bool has_keys;
     struct aggregations aggregations; /* the committing thread's */
 };
 
@@ -68,12 +70,41 @@ static bool is_symbolic(struct slice frame)
     return slice_find_byte(frame, '`') || (slice_take(&frame, "0x") && slice_all(frame, is_hex));
 }
 
-/* `CPU ID FUNCTION:NAME`, or the line under it */
+static bool is_column_heading(struct slice line)
+{
+    return slice_ends(line, " FUNCTION:NAME") && slice_is(slice_take_word(&line), "CPU");
+}
+
+/* `CPU ID FUNCTION:NAME`, or the line under it, whose first two columns are right-aligned. */
 static bool is_heading(struct slice line)
 {
-    struct slice cpu = slice_take_word(&line), id = slice_take_word(&line);
-    return (slice_is(cpu, "CPU") || is_integer(cpu)) && (slice_is(id, "ID") || is_integer(id)) &&
-           slice_holds(line, ":");
+    enum { ID_END = 10 };
+    struct slice rest = line, cpu = slice_take_word(&rest), id = slice_take_word(&rest);
+    return is_column_heading(line) || (is_integer(cpu) && is_integer(id) && slice_holds(rest, ":") &&
+                                       (slice_indent(line) || line.size - rest.size == ID_END));
+}
+
+static bool is_module_byte(char c)
+{
+    return is_word(c) || is_one_of(c, ".-+");
+}
+
+/* Prose quotes `like this`, or like `this'. */
+static bool is_telling(struct slice line)
+{
+    struct slice rest = line;
+    size_t indent = slice_take_while(&rest, is_blank).size;
+    if (!indent)
+        return is_column_heading(line);
+    if (slice_take_while(&rest, is_module_byte).size && slice_take(&rest, "`"))
+        return rest.size && !slice_holds(rest, "`") && slice_last(rest) != '\'';
+    return indent == USUAL_INDENT && slice_starts(slice_from(line, indent), "0x") && !rest.size;
+}
+
+/* A frame that has lost its indentation. */
+static bool is_bare_frame(struct slice line)
+{
+    return is_symbolic(slice_take_word(&line)) && !slice_holds(line, "`");
 }
 
 /* Ends in a number that is set apart as a column. */
@@ -193,6 +224,8 @@ static inline void add_frame(struct reader *reader, struct slice line)
     /* DTrace itself puts one blank line before each stack, and no more than two stacks in a record. */
     if (!reader->frames.count && reader->blank_lines > 2)
         reader->traits |= STARTS_PRINTOUT;
+    if (!reader->frames.count && reader->blank_lines == 2)
+        reader->traits |= FOLLOWS_GAP;
     uint64_t hash = frame_cache_hash_ends(line);
     frame_cache_prefetch_slot(&reader->sink->line_cache, hash);
     VEC_NEXT(reader->frames) = (struct frame_line){line, hash};
@@ -213,13 +246,34 @@ static bool is_stump(const struct reader *reader, struct slice line)
            is_integer(slice_drop_word(&before)) && line.size - before.size < VALUE_END;
 }
 
+/* Where stacks are indented less than usual, so may be a program's own lines. */
+static bool is_frame(const struct reader *reader, struct slice line)
+{
+    size_t indent = slice_indent(line), wanted = reader->layout->frame_indent;
+    if (indent >= USUAL_INDENT || is_bare_frame(line))
+        return indent >= wanted || is_telling(line);
+    return indent == wanted && (indent || reader->frames.count) && !noise_is_prose(line);
+}
+
+/* DTrace pads a text key, but an editor may have trimmed it. A program's own indented line has several words. */
+static bool is_key(const struct reader *reader, struct slice line)
+{
+    struct slice first = line;
+    slice_take_word(&first);
+    return slice_indent(line) &&
+           (!first.size || slice_holds(first, "  ") || slice_ends(lines_last(&reader->sink->lines), "  ") ||
+            slice_ends(lines_last(&reader->sink->lines), "  \r") || (reader->layout->has_keys && slice_indent(line) == KEY_INDENT));
+}
+
 static void read_line(struct reader *reader, struct slice line)
 {
     size_t indent = slice_indent(line);
     struct slice keys, value;
     if (is_stump(reader, line)) {
+        sink_cut_off(reader->sink);
+    } else if (sink_is_in_trace(reader->sink, line)) { // NOLINT(bugprone-branch-clone): the order matters
         sink_unreadable(reader->sink);
-    } else if (is_lone_number(line) && (indent || reader->frames.count)) {
+    } else if (is_lone_number(line) && (indent || (reader->frames.count && !reader->layout->frame_indent))) {
         if (reader->frames.count || (reader->keys.count && reader->blank_lines && is_aligned_value(line)))
             end_record(reader, slice_trim_left(line));
         else if (is_aligned_value(line) || indent >= reader->layout->frame_indent)
@@ -235,19 +289,17 @@ static void read_line(struct reader *reader, struct slice line)
         clear(reader, STARTS_PRINTOUT);
     } else if (indent && split_value(line, &keys, &value) &&
                (indent < reader->layout->frame_indent || is_lone_number(keys))) {
+        sink_pass_over(reader->sink);
         reader->traits |= reader->frames.count ? 0 : IS_TABLE_ROW;
         add_keys(reader, keys);
         end_record(reader, value);
-    } else if (reader->layout->frame_indent ? indent >= reader->layout->frame_indent
-                                            : reader->frames.count || is_symbolic(line)) {
+    } else if (is_frame(reader, line)) {
         add_frame(reader, line);
-    } else if (indent) {
+    } else if (is_key(reader, line)) {
+        sink_pass_over(reader->sink);
         add_keys(reader, line);
-    } else {
-        if (!reader->frames.count)
-            clear(reader, STARTS_PRINTOUT);
-        if (!slice_is(line, "^C"))
-            sink_unreadable(reader->sink);
+    } else if (!slice_is(line, "^C")) {
+        sink_unreadable(reader->sink);
     }
 }
 
@@ -265,8 +317,15 @@ static void settle_number(struct reader *reader, struct slice next_line)
 static void abandon_record(struct reader *reader)
 {
     if (reader->frames.count && !reader->in_histogram)
-        sink_unreadable(reader->sink);
+        sink_cut_off(reader->sink);
     clear(reader, 0);
+}
+
+/* A blank line ends a histogram, and so does the next record's key or a heading. */
+static bool is_interruption(const struct reader *reader, struct slice line)
+{
+    return line.size && !is_heading(line) && !slice_starts(line, "dtrace: ") &&
+           (sink_is_in_trace(reader->sink, line) || !(is_key(reader, line) || is_frame(reader, line)));
 }
 
 static void parse(const void *opaque, struct sink *sink)
@@ -279,6 +338,10 @@ static void parse(const void *opaque, struct sink *sink)
             settle_number(&reader, starts_record(layout, previous, line) ? SLICE("") : line);
         if (reader.in_histogram && is_bucket(line)) {
             emit(&reader, slice_drop_word(&line));
+            continue;
+        }
+        if (reader.in_histogram && is_interruption(&reader, line)) {
+            sink_unreadable(sink);
             continue;
         }
         if (reader.in_histogram)
@@ -302,35 +365,37 @@ static void parse(const void *opaque, struct sink *sink)
 }
 
 struct census {
-    size_t records, symbolic_frames, falls, frame_indent;
-    bool has_heading, ends_in_frames;
+    size_t records, keyed_records, symbolic_frames, falls, frame_indent;
+    bool ends_in_frames;
 };
 
 static struct census take_census(const struct head *head, size_t most_records)
 {
     struct census census = {.frame_indent = USUAL_INDENT};
-    struct slice text = head->text, line, frame = {0}, keys, value;
+    struct slice frame = {0}, previous = {0}, keys, value;
     uint64_t last_value = 0, number;
-    for (size_t budget = PROBE_LINES * 5; census.records < most_records && probe_line(&text, &line, &budget);) {
-        bool ends_record = is_lone_number(line) || is_histogram_heading(line) ||
-                           (is_blank(slice_at(line, 0)) && split_value(line, &keys, &value));
-        census.has_heading |= slice_starts(line, "CPU ") && slice_ends(line, "FUNCTION:NAME");
-        if (ends_record && frame.size) {
+    size_t blank_lines = 0;
+    for (struct slice text = head->text, line; text.size && census.records < most_records; previous = line) {
+        line = slice_take_line(&text);
+        blank_lines += !line.size;
+        bool ends_record =
+            frame.size && ((is_lone_number(line) && (slice_indent(line) || !slice_indent(frame))) ||
+                           is_histogram_heading(line) || (slice_indent(line) && split_value(line, &keys, &value)));
+        if (ends_record) {
             census.frame_indent =
                 census.records++ ? MIN(census.frame_indent, slice_indent(frame)) : slice_indent(frame);
-            frame.size = 0;
             if (slice_to_u64(slice_drop_word(&line), &number)) {
-                census.falls += number < last_value;
+                census.falls += number < last_value && blank_lines < 2;
                 last_value = number;
             }
-        } else if (!ends_record && line.size && line.size < 8 << 10) {
-            bool is_frame =
-                slice_indent(line) == USUAL_INDENT || (is_symbolic(slice_trim_left(line)) && !slice_holds(line, ";"));
-            census.symbolic_frames += is_frame && is_symbolic(slice_trim_left(line));
-            if (is_frame)
-                frame = line;
-            else if (slice_indent(line) < USUAL_INDENT)
-                frame.size = 0;
+            frame.size = blank_lines = 0;
+        } else if (line.size < 8 << 10 && !is_lone_number(line)) {
+            bool is_symbol = slice_indent(line) ? is_symbolic(slice_trim_left(line)) : is_bare_frame(line);
+            if (slice_indent(line) != USUAL_INDENT && (!is_symbol || slice_holds(line, ";")))
+                continue;
+            census.symbolic_frames += is_symbol;
+            census.keyed_records += !frame.size && !blank_lines && slice_indent(previous) == KEY_INDENT;
+            frame = line;
         }
     }
     census.ends_in_frames = frame.size;
@@ -339,17 +404,20 @@ static struct census take_census(const struct head *head, size_t most_records)
 
 static enum match probe(const struct head *head)
 {
+    if (!slice_holds(head->text, "`") && !slice_holds(head->text, "0x") && !slice_holds(head->text, "       "))
+        return MATCH_NO;
     struct census census = take_census(head, 3);
-    if (census.has_heading || (census.records && census.symbolic_frames))
+    if (probe_for_line(head, is_column_heading) || (census.records && census.symbolic_frames))
         return MATCH_CERTAIN;
     return census.records || (census.ends_in_frames && census.symbolic_frames > 100) ? MATCH_PLAUSIBLE : MATCH_NO;
 }
 
 static void *open_input(const struct head *head, struct input *input)
 {
-    struct census census = take_census(head, SIZE_MAX);
+    struct census census = take_census(head, PROBE_LINES);
     struct layout *layout = NEW(struct layout);
     layout->frame_indent = census.frame_indent;
+    layout->has_keys = census.keyed_records > 0;
     /* blondie, which indents with tabs, neither sorts nor merges its records. */
     layout->aggregations.is_sorted = census.frame_indent > 2 && census.falls <= 1 + census.records / (LONG_RUN * 2);
     input->review = aggregations_review;
@@ -357,11 +425,20 @@ static void *open_input(const struct head *head, struct input *input)
     return layout;
 }
 
+static bool finish(const void *opaque, struct input *input)
+{
+    const struct layout *layout = opaque;
+    aggregations_note(&layout->aggregations, input);
+    return true;
+}
+
 const struct format format_dtrace = {
     .name = "dtrace",
     .summary = "DTrace aggregations of stack(), ustack() and jstack()",
+    .is_telling = is_telling,
     .probe = probe,
     .open = open_input,
     .starts_record = starts_record,
     .parse = parse,
+    .finish = finish,
 };

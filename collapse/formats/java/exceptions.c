@@ -5,6 +5,7 @@
  *     	... 2 more
  */
 #include "collapse/formats/java/frames.h"
+#include "collapse/noise.h"
 
 /* A stack that a cause or a suppressed exception may share its roots with. */
 struct enclosing {
@@ -24,12 +25,9 @@ static bool is_telling(struct slice line)
            !slice_holds(java_method(line), " ");
 }
 
-static enum match probe(const struct head *head)
+static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
-    /* A log can go on for long before its first exception. */
-    const char *first = slice_find(head->text, "\n\tat ");
-    return probe_for_line(first ? &(struct head){.text = slice_between(first, slice_end(head->text))} : head,
-                          is_telling);
+    java_push_method(sink, java_method(line));
 }
 
 static bool is_elision(struct slice line)
@@ -39,8 +37,7 @@ static bool is_elision(struct slice line)
 
 static bool starts_record(const void *layout, struct slice previous, struct slice line)
 {
-    return (java_is_frame(previous) || is_elision(previous)) && line.size && !is_blank(line.data[0]) &&
-           !slice_starts(line, "Caused by") && !slice_starts(line, "- ") && !is_elision(line);
+    return line.size && !is_blank(line.data[0]) && !slice_starts(line, "Caused by") && noise_names_exception(line);
 }
 
 /* A cause is enclosed by the last stack as deep as itself, and a suppressed exception by the last one less deep. */
@@ -65,22 +62,25 @@ static void parse(const void *layout, struct sink *sink)
 {
     struct reader reader = {sink};
     sink->metric = sink_metric(sink, SLICE("exceptions"), SLICE("exceptions"));
-    for (struct slice line, previous = {0}; sink_line(sink, &line); previous = line) {
+    for (struct slice line; sink_line(sink, &line);) {
         uint64_t shared = 0;
         if (java_is_frame(line)) {
             reader.indent = slice_indent(line);
-            sink_push_line(sink, line, java_read_frame);
+            sink_push_line(sink, line, read_frame);
         } else if (is_elision(line)) {
             reader.indent = slice_indent(line);
             struct slice rest = line;
             slice_take_word(&rest);
             slice_to_u64(slice_take_word(&rest), &shared);
             end_stack(&reader, shared);
-        } else if (sink->stack.count && line.size && !slice_starts(slice_trim_left(line), "- ")) {
-            end_stack(&reader, 0);
+        } else if (line.size) {
+            /* Another thread may log in the midst of a trace, so only the next exception ends it. */
+            if (sink->stack.count && noise_names_exception(line))
+                end_stack(&reader, 0);
+            if (!sink->stack.count && starts_record(layout, line, line))
+                reader.levels.count = reader.frames.count = 0;
+            sink_pass_over(sink);
         }
-        if (starts_record(layout, previous, line))
-            reader.levels.count = reader.frames.count = 0;
     }
     if (sink->stack.count)
         end_stack(&reader, 0);
@@ -91,7 +91,8 @@ static void parse(const void *layout, struct sink *sink)
 const struct format format_java_exceptions = {
     .name = "java-exceptions",
     .summary = "Java exception traces, as in a log",
-    .probe = probe,
+    .standing = STANDING_EXCEPTIONS,
+    .is_telling = is_telling,
     .starts_record = starts_record,
     .parse = parse,
 };

@@ -2,13 +2,14 @@
 
 struct slice java_method(struct slice line)
 {
-    slice_take_word(&line);
+    line = slice_trim_left(line);
+    slice_take(&line, "at ");
     return slice_trim(slice_take_until(&line, '('));
 }
 
-void java_read_frame(struct sink *sink, struct slice line, unsigned variant)
+void java_push_method(struct sink *sink, struct slice method)
 {
-    struct slice method = java_method(line), package = slice_first(method, 0), class;
+    struct slice package = slice_first(method, 0), class;
     if ((sink->options->shorten_packages || sink->options->no_packages) && slice_cut_last(method, ".", &class, NULL) &&
         slice_cut_last(class, ".", &package, NULL))
         method = slice_from(method, ++package.size);

@@ -8,7 +8,8 @@ static inline bool java_is_frame(struct slice line)
     return is_blank(slice_at(line, 0)) && slice_starts(slice_trim_left(line), "at ");
 }
 
-/* `at java.lang.Thread.run(Thread.java:833)`, without its location. */
+/* The method of `at java.lang.Thread.run(Thread.java:833)`. The `at` may be missing. */
 struct slice java_method(struct slice line);
 
-line_reader java_read_frame;
+/* Pushes a method, with as much of its package as the options ask for. */
+void java_push_method(struct sink *sink, struct slice method);

@@ -3,52 +3,67 @@
  *     "pool-1-thread-2" #17 prio=5 os_prio=0 tid=0x00007f3994017800 nid=0x7df9 runnable
  *        java.lang.Thread.State: RUNNABLE
  *     	at Shop.work(Shop.java:6)
- */
+ *
+ * `jcmd PID Thread.dump_to_file` starts a thread with `#17 "name"` instead, and before JDK 25 leaves out the `at`. */
 #include "collapse/formats/java/frames.h"
+#include "collapse/formats/java/thread_state.h"
+#include "collapse/noise.h"
 
 #include <strings.h>
 
 #define STATE_LINE "java.lang.Thread.State: "
 
-struct thread {
-    struct slice name, state;
+struct reader {
+    struct sink *sink;
+    bool in_thread, is_numbered, in_exception, after_blank;
+    struct java_thread thread;
+    size_t carrier_depth; /* the frames before those of a mounted virtual thread */
 };
 
-static bool is_thread(struct slice line)
+static bool take_thread_number(struct slice *line)
 {
-    return slice_starts(line, "\"") && slice_holds(slice_from(line, 1), "\"");
+    struct slice rest = *line;
+    if (!slice_take(&rest, "#") || !slice_take_while(&rest, is_digit).size || !slice_starts(rest, " \""))
+        return false;
+    *line = slice_from(rest, 1);
+    return true;
+}
+
+/* Quotes in a name are not escaped. */
+static bool split_header(struct slice line, struct slice *name, struct slice *details)
+{
+    take_thread_number(&line);
+    return slice_take(&line, "\"") && slice_cut_last(line, "\"", name, details);
+}
+
+static bool is_telling_header(struct slice line)
+{
+    struct slice name, details;
+    if (!split_header(line, &name, &details))
+        return false;
+    if (line.data[0] == '#')
+        return !details.size || slice_starts(details, " virtual") || java_state_in_header(details).size;
+    return slice_holds(details, "prio=") || slice_holds(details, " Id=") || slice_holds(details, " Thread t@");
+}
+
+/* The report of a deadlock repeats stacks, under `"name":`. */
+static bool is_header(struct slice line)
+{
+    struct slice name, details;
+    return is_telling_header(line) ||
+           (split_header(line, &name, &details) &&
+            (!details.size || slice_is(details, ":") || slice_starts(details, " #") || java_state_in_header(details).size));
 }
 
 static bool is_telling(struct slice line)
 {
-    return slice_starts(slice_trim_left(line), STATE_LINE) || slice_starts(line, "Full thread dump ");
-}
-
-static enum match probe(const struct head *head)
-{
-    return probe_for_line(head, is_telling);
+    return is_telling_header(line) || slice_starts(slice_trim_left(line), STATE_LINE) ||
+           slice_starts(line, "Full thread dump ");
 }
 
 static bool starts_record(const void *layout, struct slice previous, struct slice line)
 {
-    return is_thread(line);
-}
-
-/* The JVM calls a thread RUNNABLE while it waits in native code. */
-static struct slice true_state(struct thread thread, struct slice leaf)
-{
-    static const char *const service_threads[] = {" CompilerThread", "Signal Dispatcher", "Service Thread",
-                                                  "Attach Listener"};
-    if (!slice_is(thread.state, "RUNNABLE"))
-        return thread.state;
-    for (size_t i = 0; i < COUNT_OF(service_threads); i++)
-        if (slice_holds(thread.name, service_threads[i]))
-            return SLICE("BACKGROUND");
-    if (slice_ends(leaf, "epollWait") || slice_ends(leaf, "EPoll.wait"))
-        return SLICE("WAITING");
-    bool is_socket = slice_ends(leaf, "socketAccept") || slice_ends(leaf, "socketRead0") ||
-                     slice_ends(leaf, ".accept0") || slice_ends(leaf, "Net.accept");
-    return is_socket ? SLICE("NETWORK") : thread.state;
+    return is_header(line);
 }
 
 static bool is_counted(const struct read_options *options, struct slice state)
@@ -60,48 +75,130 @@ static bool is_counted(const struct read_options *options, struct slice state)
     return slice_is(state, "RUNNABLE");
 }
 
-/* A report of a deadlock repeats stacks, with no state. */
-static void end_thread(struct sink *sink, struct thread thread)
+static void emit_thread(struct reader *reader)
 {
-    if (!sink->stack.count || !thread.state.size) {
-        sink_truncate(sink, 0);
-        return;
-    }
+    struct sink *sink = reader->sink;
     const struct read_options *options = sink->options;
-    struct slice name = thread.name;
-    sink->only_if_asked = !is_counted(options, thread.state);
-    sink->metric = sink_metric(sink, sink->only_if_asked || !options->states.count ? thread.state : SLICE("threads"),
-                               SLICE("stacks"));
-    if (!options->tid && slice_drop_while(&name, is_digit).size && slice_drop_suffix(&name, "-"))
-        thread.name = name;
+    struct slice state = java_true_state(&reader->thread), name = reader->thread.name, stem = name;
+    sink->only_if_asked = !is_counted(options, state);
+    sink->metric =
+        sink_metric(sink, sink->only_if_asked || !options->states.count ? state : SLICE("threads"), SLICE("stacks"));
+    /* A mounted virtual thread is listed after its carrier, but runs on top of it. */
+    sink_reverse(sink, reader->carrier_depth);
+    sink_reverse(sink, 0);
+    sink_reverse(sink, sink->stack.count - reader->carrier_depth);
+    if (!options->tid && slice_drop_while(&stem, is_digit).size && slice_drop_suffix(&stem, "-"))
+        name = stem;
     if (!options->no_thread_names)
-        sink_push_process(sink, sink_name(sink, thread.name));
+        sink_push_process(sink, sink_name(sink, name.size ? name : SLICE("[unnamed]")));
     sink_emit_reversed(sink, 1);
+}
+
+static void end_thread(struct reader *reader)
+{
+    if (reader->sink->stack.count && (reader->thread.state.size || reader->is_numbered))
+        emit_thread(reader);
+    sink_truncate(reader->sink, 0);
+    *reader = (struct reader){reader->sink};
+}
+
+static void begin_thread(struct reader *reader, struct slice line)
+{
+    struct slice details = {0};
+    end_thread(reader);
+    split_header(line, &reader->thread.name, &details);
+    reader->thread.state = java_state_in_header(details);
+    reader->in_thread = true;
+    reader->is_numbered = line.data[0] == '#';
+}
+
+/* `java.base/java.lang.Thread.run` loses its module, as in jstack's own lines, but `Main$$Lambda/0x7f.run` is whole. */
+static struct slice method_in(struct slice line)
+{
+    struct slice method = java_method(line);
+    for (struct slice module, rest; slice_cut(method, "/", &module, &rest) && !is_digit(slice_at(rest, 0));)
+        method = rest;
+    return method;
+}
+
+static void read_frame(struct sink *sink, struct slice line, unsigned variant)
+{
+    java_push_method(sink, method_in(line));
+}
+
+static bool is_frame(const struct reader *reader, struct slice line)
+{
+    return java_is_frame(line) || (reader->is_numbered && slice_starts(line, "      ") && slice_last(line) == ')' &&
+                                   !slice_holds(java_method(line), " "));
+}
+
+static void add_frame(struct reader *reader, struct slice line)
+{
+    size_t depth = reader->sink->stack.count - reader->carrier_depth;
+    if (depth < COUNT_OF(reader->thread.innermost))
+        reader->thread.innermost[depth] = method_in(line);
+    sink_push_line(reader->sink, line, read_frame);
+}
+
+/* The JVM prints locks, the heap's sizes and lists of threads around the stacks. */
+static bool is_furniture(struct slice line)
+{
+    static const char *const starts[] = {"Full thread dump ", "Threads class SMR", "_java_thread_list", "0x", "}",
+                                         "JNI global ref",    "Found ",            "Java stack inform", "=="};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (slice_starts(line, starts[i]))
+            return true;
+    /* The process id, the date and the version each have a line. */
+    bool is_stamp = is_digit(line.data[0]) && (line.size == 19 || !slice_holds(line, " "));
+    return is_stamp || is_blank(line.data[0]) || slice_is(line, "Heap");
+}
+
+static void read_other_line(struct reader *reader, struct slice line)
+{
+    struct slice text = slice_trim_left(line);
+    if (slice_take(&text, STATE_LINE)) {
+        reader->thread.state = slice_take_word(&text);
+    } else if (slice_starts(text, "Carrying virtual thread ")) {
+        reader->thread.state = SLICE("RUNNABLE");
+    } else if (slice_starts(text, "Mounted virtual thread ")) {
+        reader->carrier_depth = reader->sink->stack.count;
+    } else if (!is_blank(line.data[0]) && noise_names_exception(line)) {
+        if (reader->after_blank || !reader->in_thread)
+            end_thread(reader);
+        reader->in_exception = true;
+        sink_unreadable(reader->sink);
+    } else if (!is_furniture(line)) {
+        sink_unreadable(reader->sink);
+    } else if (!slice_starts(text, "- ")) {
+        sink_pass_over(reader->sink);
+    }
 }
 
 static void parse(const void *layout, struct sink *sink)
 {
-    struct thread thread = {0};
-    for (struct slice line; sink_line(sink, &line);) {
-        if (java_is_frame(line)) {
-            if (!sink->stack.count)
-                thread.state = true_state(thread, java_method(line));
-            sink_push_line(sink, line, java_read_frame);
-        } else if (is_thread(line)) {
-            end_thread(sink, thread);
-            thread = (struct thread){0};
-            slice_cut_last(slice_from(line, 1), "\"", &thread.name, NULL); /* quotes in a name are not escaped */
-        } else if (line = slice_trim_left(line), slice_take(&line, STATE_LINE)) {
-            thread.state = slice_take_word(&line);
-        }
+    struct reader reader = {sink};
+    for (struct slice line; sink_line(sink, &line); reader.after_blank = !line.size) {
+        if (!line.size)
+            continue;
+        if (is_header(line))
+            begin_thread(&reader, line);
+        else if (!is_frame(&reader, line))
+            read_other_line(&reader, line);
+        else if (!reader.in_thread)
+            sink_unreadable(sink);
+        else if (reader.in_exception)
+            sink_fail(sink, "an exception was printed within a thread's stack, and their frames cannot be told apart");
+        else
+            add_frame(&reader, line);
     }
-    end_thread(sink, thread);
+    end_thread(&reader);
 }
 
 const struct format format_jstack = {
     .name = "jstack",
     .summary = "Java thread dumps",
-    .probe = probe,
+    .standing = STANDING_DUMP,
+    .is_telling = is_telling,
     .starts_record = starts_record,
     .parse = parse,
 };

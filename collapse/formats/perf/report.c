@@ -13,13 +13,8 @@ static bool is_heading(struct slice line)
     return (slice_is(word, "Overhead") || slice_is(word, "Children")) && slice_holds(line, "  ");
 }
 
-static enum match probe(const struct head *head)
-{
-    return probe_for_line(head, is_heading);
-}
-
 const struct format format_perf_report = {
     .name = "perf-report",
-    .probe = probe,
+    .is_telling = is_heading,
     .refusal = "this is the output of `perf report`, which has no samples; run `perf script` and pass its output",
 };

@@ -7,6 +7,7 @@
 #include "collapse/format.h"
 #include "collapse/formats/perf/inlined.h"
 #include "collapse/formats/perf/script_line.h"
+#include "collapse/noise.h"
 
 /* A frame line is a tab and an address 16 wide; a frame on its header's line ends one blank and 16 from the last. */
 enum { FRAME_ADDRESS_END = 17 };
@@ -28,7 +29,8 @@ enum { IN_JAVA = 1, ADDS_INLINED = 2, IS_CALLER = 4, THREAD = 8 };
 struct reader {
     const struct layout *layout;
     struct sink *sink;
-    bool in_sample, after_blank;
+    bool in_sample;
+    size_t blank_lines; /* since the last line of data */
     struct perf_header header;
     VEC(struct frame_line) frames; /* leaf first */
     bool has_header_frame;         /* the first of them is from the header's line */
@@ -54,16 +56,54 @@ static bool is_indented_frame(struct slice line)
     return end > FRAME_ADDRESS_END || (end && line.data[0] == '\t');
 }
 
+/* Old versions of perf do not indent frames, but always give the module. */
+static bool is_frame_line(struct slice line)
+{
+    return is_indented_frame(line) ||
+           (perf_address_end(line) && slice_last(line) == ')' &&
+            (slice_holds(line, " (/") || slice_holds(line, " ([") || perf_address_end(slice_trim_left(line)) >= 6));
+}
+
+/* A header with columns enough to be one in any layout. */
+static bool read_evident_header(struct slice line, struct perf_header *header)
+{
+    return line.data[0] != '\t' && perf_read_header(line, ANCHOR_TIME, header) && header->event.size &&
+           perf_read_thread(header->thread, true).tid.size && !noise_prefix_size(line);
+}
+
+static bool is_telling(struct slice line)
+{
+    struct perf_header header;
+    if (perf_address_end(line) >= FRAME_ADDRESS_END && is_indented_frame(line))
+        return line.size > perf_address_end(line) + 1 && !is_blank(line.data[perf_address_end(line) + 1]) &&
+               (line.data[0] == '\t' || slice_last(line) == ')');
+    return line.size && (slice_starts(line, "# captured on") || read_evident_header(line, &header));
+}
+
+/* A program's own line can hold a number and a colon too, but hardly all the columns that the recording has. */
+static bool has_same_columns(const struct layout *layout, const struct perf_header *header)
+{
+    struct slice thread = header->thread;
+    if (is_bookkeeping(header->rest))
+        return true;
+    return (header->event.size > 0) == layout->has_events && (thread.size || !(layout->has_comm || layout->has_ids)) &&
+           (!layout->has_ids || is_digit(slice_last(thread)) || perf_read_thread(thread, true).tid.size);
+}
+
 /* Whether the line is a header, whatever lies around it. */
 static bool read_sure_header(const struct layout *layout, struct slice line, struct perf_header *header)
 {
     if (!line.size || line.data[0] == '\t' || is_comment(line))
         return false;
     if (layout->anchor == ANCHOR_NONE)
-        return !layout->has_chains && perf_read_header(line, ANCHOR_NONE, header) && header->rest.size;
+        return read_evident_header(line, header) ||
+               (!layout->has_chains && perf_read_header(line, ANCHOR_NONE, header) && header->rest.size);
     if (layout->has_chains && perf_address_end(line) >= FRAME_ADDRESS_END && slice_last(line) == ')')
         return false;
+    if (layout->anchor == ANCHOR_EVENT && read_evident_header(line, header))
+        return true;
     return perf_read_header(line, layout->anchor, header) &&
+           (has_same_columns(layout, header) || read_evident_header(line, header)) &&
            (layout->anchor == ANCHOR_TIME || !layout->has_chains || slice_last(line) != ')' || !perf_address_end(line));
 }
 
@@ -72,7 +112,9 @@ static bool read_bare_header(const struct layout *layout, struct slice line, str
 {
     enum { LONGEST_COMM = 15 };
     perf_read_header(line, ANCHOR_NONE, header);
-    return perf_read_thread(header->thread, layout->has_ids).comm.size <= (layout->has_comm ? LONGEST_COMM : 0);
+    struct perf_thread thread = perf_read_thread(header->thread, layout->has_ids);
+    return thread.comm.size <= (layout->has_comm ? LONGEST_COMM : 0) && !header->rest.size &&
+           (thread.tid.size || !layout->has_ids) && !noise_is_trace_frame(line);
 }
 
 static bool starts_record(const void *opaque, struct slice previous, struct slice line)
@@ -214,7 +256,7 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
     /* Cut off, a header could be added to the wrong metric, or have the start of an address taken for a period. */
     if (lines_ended_abruptly(&reader->sink->lines) && !header->event.size &&
         (reader->layout->has_events || (header->period.size && !header->rest.size))) {
-        sink_unreadable(reader->sink);
+        sink_cut_off(reader->sink);
         return;
     }
     reader->header = *header;
@@ -236,51 +278,67 @@ static bool is_source_line(struct slice line)
     return (slice_drop_suffix(&line, "?") || slice_drop_while(&line, is_digit).size) && slice_last(line) == ':';
 }
 
-static void read_other_line(struct reader *reader, struct slice line)
+static void read_stray(struct reader *reader, struct slice line)
+{
+    struct perf_header header;
+    bool may_be_header = perf_read_header(line, ANCHOR_TIME, &header) || perf_read_header(line, ANCHOR_EVENT, &header);
+    bool has_frame = is_frame_line(line) || (perf_read_header(line, ANCHOR_NONE, &header) && header.rest.size);
+    /* If this was a header, its frames must not go to the sample before. */
+    if (reader->blank_lines && (reader->frames.count || may_be_header))
+        end_sample(reader);
+    if (has_frame) {
+        sink_pass_over(reader->sink);
+        sink_damaged(reader->sink);
+    } else {
+        sink_unreadable(reader->sink);
+    }
+}
+
+/* False if the line is no data. */
+static bool read_other_line(struct reader *reader, struct slice line)
 {
     const struct layout *layout = reader->layout;
     struct perf_header header;
-    bool at_start = reader->after_blank || !reader->in_sample;
-    bool is_frame = layout->anchor == ANCHOR_NONE && at_start ? is_indented_frame(line) : perf_address_end(line) > 0;
+    bool at_start = reader->blank_lines || !reader->in_sample;
+    bool is_bare = layout->anchor == ANCHOR_NONE && layout->has_chains;
+    bool is_frame = is_bare && at_start ? is_indented_frame(line) : is_frame_line(line);
     if (is_comment(line) || (line.data[0] == '|' && is_digit(slice_at(line, 1))))
-        return;
+        return false;
     if (is_bookkeeping(line)) {
         count_lost(reader->sink, line);
-    } else if (read_sure_header(layout, line, &header)) { // NOLINT(bugprone-branch-clone): the order matters
+    } else if (read_sure_header(layout, line, &header)) {
         begin_sample(reader, &header);
     } else if (reader->in_sample && reader->frames.count && is_source_line(line)) {
         slice_drop_suffix(&line, " (inlined)");
         if (reader->sink->options->srcline || reader->sink->options->context)
             VEC_LAST(reader->frames).source_line = slice_trim_left(line);
-    } else if (layout->anchor == ANCHOR_NONE && layout->has_chains && at_start &&
-               read_bare_header(layout, is_frame ? SLICE("") : line, &header)) {
+    } else if (is_bare && at_start && read_bare_header(layout, is_frame ? SLICE("") : line, &header)) {
         begin_sample(reader, &header);
         if (is_frame)
             add_frame(reader, line);
-    } else if (at_start && slice_last(line) != ')' && line.data[0] != '\t' &&
-               (perf_read_header(line, ANCHOR_TIME, &header) ||
-                (perf_read_header(line, ANCHOR_EVENT, &header) && perf_read_thread(header.thread, true).tid.size))) {
-        begin_sample(reader, &header); /* of a recording with other columns, joined to this one */
-    } else if (is_frame && reader->in_sample) {
+    } else if (is_frame && reader->in_sample && reader->blank_lines < 2) {
         add_frame(reader, line);
+    } else if (is_bare && reader->in_sample && !reader->frames.count && read_bare_header(layout, line, &header)) {
+        sink_fail(reader->sink, "either this line or the one before is a sample's header, and the other is not");
     } else {
-        /* If this was a header, its frames must not go to the sample before. */
-        if (reader->after_blank)
-            end_sample(reader);
-        sink_unreadable(reader->sink);
+        read_stray(reader, line);
+        return false;
     }
+    return true;
 }
 
 static void parse(const void *layout, struct sink *sink)
 {
     struct reader reader = {.layout = layout, .sink = sink, .event = SLICE("")};
-    for (struct slice line; sink_line(sink, &line); reader.after_blank = !line.size) {
+    for (struct slice line; sink_line(sink, &line);) {
         bool is_usual_frame = line.size > FRAME_ADDRESS_END && line.data[0] == '\t' &&
                               line.data[FRAME_ADDRESS_END] == ' ' && is_hex(line.data[FRAME_ADDRESS_END - 1]);
-        if (is_usual_frame && reader.in_sample && !reader.after_blank)
+        if (is_usual_frame && reader.in_sample && !reader.blank_lines)
             add_frame(&reader, line);
-        else if (line.size)
-            read_other_line(&reader, line);
+        else if (!line.size)
+            reader.blank_lines++;
+        else if (read_other_line(&reader, line))
+            reader.blank_lines = 0;
     }
     end_sample(&reader);
     free(reader.frames.items);
@@ -296,12 +354,15 @@ struct census {
     bool has_perf_comment;
 };
 
-static void count_line(struct census *census, struct slice line, struct slice next)
+/* False if the line looks like none of perf's. */
+static bool count_line(struct census *census, struct slice line, struct slice next)
 {
     struct perf_header header;
     enum anchor anchor = ANCHOR_TIME;
     while (!perf_read_header(line, anchor, &header))
         anchor--;
+    if (noise_is_trace_frame(line))
+        return false;
     census->lines++;
     census->sideband += slice_holds(line, "PERF_RECORD_");
     census->tabbed_frames += line.data[0] == '\t' && perf_address_end(line) == FRAME_ADDRESS_END;
@@ -309,13 +370,13 @@ static void count_line(struct census *census, struct slice line, struct slice ne
     if (line.data[0] == '\t' ||
         (is_indented_frame(line) && (anchor == ANCHOR_NONE ? header.rest.data == line.data : !has_frame))) {
         census->chained_frames += is_indented_frame(line);
-        return;
+        return is_indented_frame(line);
     }
     bool has_chain =
         !has_frame && (is_indented_frame(next) || (anchor && perf_address_end(next) && slice_last(next) == ')'));
     struct perf_thread thread = perf_read_thread(header.thread, true);
-    if (!has_frame && !has_chain && !(anchor && thread.tid.size) && anchor != ANCHOR_TIME)
-        return;
+    if (!has_frame && !has_chain && !(anchor && thread.tid.size && (header.event.size || !header.rest.size)))
+        return false;
     census->header_frames += has_frame;
     census->chained_frames += has_chain;
     census->unmistakable +=
@@ -327,20 +388,20 @@ static void count_line(struct census *census, struct slice line, struct slice ne
     tally->with_ids += thread.tid.size > 0;
     tally->with_words += thread.comm.size > 0;
     tally->with_both += thread.tid.size && thread.comm.size;
+    return true;
 }
 
 static struct census take_census(const struct head *head)
 {
     struct census census = {0};
-    struct slice text = head->text, line;
-    for (size_t budget = PROBE_LINES; probe_line(&text, &line, &budget);) {
-        struct slice ahead = text;
-        if (is_comment(line)) {
+    struct slice text = head->text;
+    /* A program's output may come first, so the count starts with the first line of data. */
+    for (size_t budget = PROBE_LINES; text.size && budget;) {
+        struct slice line = slice_take_line(&text), ahead = text, next = slice_take_line(&ahead);
+        if (is_comment(line))
             census.has_perf_comment |= slice_starts(line, "# captured on") || slice_starts(line, "# perf version");
-            budget++;
-        } else if (line.size && line.size < 8 << 10) {
-            count_line(&census, line, slice_take_line(&ahead));
-        }
+        else if (line.size && line.size < 8 << 10 && (count_line(&census, line, next) || budget < PROBE_LINES))
+            budget--;
     }
     return census;
 }
@@ -372,12 +433,14 @@ static void *open_input(const struct head *head, struct input *input)
                   "this build has no elfutils, so only the inlined functions that perf script lists are shown");
 #endif
     layout->has_chains = census.tabbed_frames || census.chained_frames > census.header_frames;
-    if (census.by_anchor[ANCHOR_TIME].headers || !census.lines)
+    size_t timed = census.by_anchor[ANCHOR_TIME].headers;
+    size_t untimed = census.by_anchor[ANCHOR_EVENT].headers + census.by_anchor[ANCHOR_NONE].headers;
+    if (timed * 2 >= untimed)
         layout->anchor = ANCHOR_TIME;
     else if (census.by_anchor[ANCHOR_EVENT].headers > census.by_anchor[ANCHOR_NONE].headers)
         layout->anchor = ANCHOR_EVENT;
     const struct tally *tally = &census.by_anchor[layout->anchor];
-    layout->has_events = tally->with_events;
+    layout->has_events = tally->with_events * 2 >= tally->headers && layout->anchor != ANCHOR_NONE;
     layout->has_ids = tally->with_ids * 10 >= tally->headers * 9;
     layout->has_comm = (layout->has_ids ? tally->with_both : tally->with_words) || !census.lines;
     return layout;
@@ -395,6 +458,7 @@ static void close_input(void *opaque)
 const struct format format_perf_script = {
     .name = "perf",
     .summary = "perf script",
+    .is_telling = is_telling,
     .probe = probe,
     .open = open_input,
     .close = close_input,

@@ -5,15 +5,13 @@
  *     	example.com/shop/main.go:133 +0x1d
  */
 #include "collapse/formats/pprof/samples.h"
+#include "collapse/noise.h"
 
+/* From Go 1.27, a goroutine's labels may follow its state: `[sleep] {tenant: a}:`. */
 static bool is_header(struct slice line)
 {
-    return slice_take(&line, "goroutine ") && slice_take_while(&line, is_digit).size && slice_ends(line, "]:");
-}
-
-static enum match probe(const struct head *head)
-{
-    return probe_for_line(head, is_header);
+    return slice_take(&line, "goroutine ") && slice_take_while(&line, is_digit).size &&
+           (slice_ends(line, "]:") || (slice_ends(line, "}:") && slice_holds(line, "] {")));
 }
 
 static bool starts_record(const void *layout, struct slice previous, struct slice line)
@@ -21,36 +19,104 @@ static bool starts_record(const void *layout, struct slice previous, struct slic
     return is_header(line);
 }
 
+struct reader {
+    struct sink *sink;
+    bool in_goroutine;
+    struct slice call; /* a frame only if a source line follows, since the program's own output can be mixed in */
+    struct labels labels;
+};
+
+/* A key or value is in quotes if it holds more than letters and digits. */
+static struct slice take_label_part(struct slice *text, char separator)
+{
+    *text = slice_trim_left(*text);
+    if (!slice_take(text, "\""))
+        return slice_take_until(text, separator);
+    struct slice part = slice_take_until(text, '"');
+    slice_take_until(text, separator);
+    return part;
+}
+
+static void end_goroutine(struct reader *reader)
+{
+    struct sink *sink = reader->sink;
+    size_t depth = sink->stack.count;
+    pprof_push_labels(sink, &reader->labels);
+    sink_reverse(sink, depth);
+    if (reader->in_goroutine)
+        sink_emit_reversed(sink, 1);
+    reader->in_goroutine = false;
+    reader->call.size = 0;
+}
+
+static void begin_goroutine(struct reader *reader, struct slice line)
+{
+    end_goroutine(reader);
+    reader->in_goroutine = true;
+    if (!slice_drop_suffix(&line, "}:") || !slice_cut(line, "] {", NULL, &line))
+        return;
+    while (line.size) {
+        struct slice key = take_label_part(&line, ':');
+        pprof_add_label(reader->sink, &reader->labels, key, take_label_part(&line, ','));
+    }
+}
+
+static bool is_source_line(struct slice line)
+{
+    slice_cut(line, " +0x", &line, NULL);
+    slice_cut(line, " fp=0x", &line, NULL);
+    return is_blank(slice_at(line, 0)) && slice_drop_while(&line, is_digit).size && slice_last(line) == ':' &&
+           !noise_is_trace_frame(line);
+}
+
+static bool read_call(struct slice line, struct slice *call)
+{
+    struct slice name;
+    if (slice_last(line) != ')' || !slice_cut_last(line, "(", &name, NULL) || !slice_all(name, is_not_blank))
+        return false;
+    *call = name;
+    return true;
+}
+
+static bool is_furniture(struct slice line)
+{
+    static const char *const starts[] = {"panic: ", "fatal error: ", "SIG", "PC=", "[signal ", "[originating from",
+                                         "exit status ", "runtime stack:", "-----"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (slice_starts(line, starts[i]))
+            return true;
+    return slice_take_word(&line).size && slice_starts(slice_take_word(&line), "0x") && !line.size; /* a register */
+}
+
 static void parse(const void *layout, struct sink *sink)
 {
-    bool in_goroutine = false;
-    struct slice call = {0}; /* a frame only if a source line follows, since the program's own output can be mixed in */
+    struct reader reader = {sink};
     pprof_set_metric(sink, SLICE("goroutine"), DIMENSION_NONE);
     for (struct slice line; sink_line(sink, &line);) {
-        if (!line.size)
-            continue;
-        if (call.size && is_blank(line.data[0]))
-            sink_push_text(sink, call);
-        call.size = 0;
-        /* The ancestors that GODEBUG=tracebackancestors adds come after this too. */
-        bool ends = is_header(line) || slice_starts(line, "created by ");
-        if (ends && in_goroutine)
-            sink_emit_reversed(sink, 1);
-        if (ends)
-            in_goroutine = is_header(line);
-        else if (in_goroutine && slice_starts(line, "...") && slice_ends(line, "elided..."))
-            sink_push_text(sink, SLICE("[frames elided]"));
-        else if (in_goroutine && !is_blank(line.data[0]) && slice_last(line) == ')')
-            slice_cut_last(line, "(", &call, NULL);
+        if (is_source_line(line)) {
+            if (reader.in_goroutine && reader.call.size)
+                sink_push_text(sink, reader.call);
+            reader.call.size = 0;
+        } else if (is_header(line)) {
+            begin_goroutine(&reader, line);
+        } else if (slice_starts(line, "created by ")) { /* the ancestors that GODEBUG can add come after this too */
+            end_goroutine(&reader);
+        } else if (slice_starts(line, "...") && slice_ends(line, "elided...")) {
+            if (reader.in_goroutine)
+                sink_push_text(sink, SLICE("[frames elided]"));
+        } else if (line.size && !read_call(line, &reader.call)) {
+            (is_furniture(line) ? sink_pass_over : sink_unreadable)(sink);
+        }
     }
-    if (in_goroutine)
-        sink_emit_reversed(sink, 1);
+    end_goroutine(&reader);
+    free(reader.labels.frames.items);
 }
 
 const struct format format_go_dump = {
     .name = "go-dump",
     .summary = "Go's goroutine dumps: debug=2, panics and SIGQUIT",
-    .probe = probe,
+    .standing = STANDING_DUMP,
+    .is_telling = is_header,
     .starts_record = starts_record,
     .parse = parse,
 };
