@@ -14,7 +14,7 @@ struct sink {
     struct source *source; /* NULL while reading a block: the driver then commits the batch */
     struct batch *batch;
     bool failed;
-    bool in_traceback; /* the last stray lines were those of a Python exception */
+    bool in_traceback; /* the last stray lines were Python's or a debugger's frames, with source lines between */
 
     VEC(name_id) stack;
     size_t unchanged;        /* frames of the stack that are as they were when it was last emitted */

@@ -258,6 +258,16 @@ static bool check_root(struct sink *sink, struct slice stack)
     return true;
 }
 
+/* fgprof's stacks end in runtime.goexit, unless they were cut at 32 frames. No others do. */
+static void check_direction(const struct reader *reader, struct slice stack)
+{
+    bool is_leaf_first = slice_ends(stack, ";runtime.goexit") && !slice_starts(stack, "runtime.goexit;");
+    bool fits = reader->dialect == LEAF_FIRST ? is_leaf_first || reader->ends.count >= 32 : !is_leaf_first;
+    if (!fits && !reader->sink->options->format)
+        sink_fail(reader->sink, "some stacks are leaf first, as fgprof's are, and some are not; name the format with "
+                                "--format fgprof or --format folded");
+}
+
 static void parse_dialect(struct sink *sink, enum dialect dialect)
 {
     struct reader reader = {sink, dialect, SLICE("")};
@@ -286,6 +296,7 @@ static void parse_dialect(struct sink *sink, enum dialect dialect)
             stack = slice_trim_left(stack);
         slice_drop_suffix(&stack, ";"); /* heaptrack ends each frame with one */
         push_stack(&reader, stack);
+        check_direction(&reader, stack);
         sink_emit_to(sink, AFTER, weight);
         if (has_before && drop_weight(&stack, &before))
             sink_emit_to(sink, BEFORE, before);

@@ -14,7 +14,9 @@ void counted_stacks_read(const struct counted_stacks *dialect, struct sink *sink
             sink->metric = (struct metric_id){0}; /* a banner's metric is given with the one record that follows it */
         } else if (is_blank(slice_at(line, 0)) && dialect->is_frame(line) && !sink_is_in_trace(sink, line)) {
             sink_push_line(sink, line, dialect->read_frame);
-        } else if (line.size && !(dialect->read_banner && dialect->read_banner(sink, line))) {
+        } else if (!line.size || (dialect->read_banner && dialect->read_banner(sink, line))) {
+            sink->in_traceback = false;
+        } else {
             sink_unreadable(sink);
         }
     }

@@ -68,7 +68,7 @@ static void try_insertion(const struct fixture *fixture, const char *noise, size
     bool is_clean = slice_equal(buffer_slice(&outcome.folded), fixture->expected);
     ++*(outcome.failed ? &tally->refused : is_clean ? &tally->clean : &tally->wrong);
     if (!outcome.failed && !is_clean)
-        print_error("%s is misread with '%.16s' at byte %zu\n", fixture->path, noise, at);
+        print_error("%s is misread with '%.6s' at byte %zu\n", fixture->path, noise, at);
     outcome_free(&outcome);
     buffer_free(&text);
 }

@@ -43,6 +43,11 @@ static bool is_integer(struct slice word)
     return slice_all(word, is_digit);
 }
 
+static bool starts_with_integer(struct slice line)
+{
+    return is_integer(slice_take_word(&line));
+}
+
 static bool is_lone_number(struct slice line)
 {
     return is_digit(slice_last(line)) && is_integer(slice_trim_left(line));
@@ -251,18 +256,18 @@ static bool is_frame(const struct reader *reader, struct slice line)
 {
     size_t indent = slice_indent(line), wanted = reader->layout->frame_indent;
     if (indent >= USUAL_INDENT || is_bare_frame(line))
-        return indent >= wanted || is_telling(line);
+        return indent >= wanted;
     return indent == wanted && (indent || reader->frames.count) && !noise_is_prose(line);
 }
 
 /* DTrace pads a text key, but an editor may have trimmed it. A program's own indented line has several words. */
 static bool is_key(const struct reader *reader, struct slice line)
 {
-    struct slice first = line;
-    slice_take_word(&first);
-    return slice_indent(line) &&
-           (!first.size || slice_holds(first, "  ") || slice_ends(lines_last(&reader->sink->lines), "  ") ||
-            slice_ends(lines_last(&reader->sink->lines), "  \r") || (reader->layout->has_keys && slice_indent(line) == KEY_INDENT));
+    struct slice rest = line, padding = slice_from(lines_last(&reader->sink->lines), line.size);
+    if (is_integer(slice_take_word(&rest)))
+        return slice_indent(line) && (!rest.size || slice_starts(rest, "  "));
+    return slice_indent(line) == KEY_INDENT && line.data[0] == ' ' &&
+           (!rest.size || reader->layout->has_keys || slice_starts(padding, "   "));
 }
 
 static void read_line(struct reader *reader, struct slice line)
@@ -288,7 +293,7 @@ static void read_line(struct reader *reader, struct slice line)
     } else if (!reader->frames.count && is_heading(line)) {
         clear(reader, STARTS_PRINTOUT);
     } else if (indent && split_value(line, &keys, &value) &&
-               (indent < reader->layout->frame_indent || is_lone_number(keys))) {
+               ((indent == KEY_INDENT && indent < reader->layout->frame_indent) || starts_with_integer(keys))) {
         sink_pass_over(reader->sink);
         reader->traits |= reader->frames.count ? 0 : IS_TABLE_ROW;
         add_keys(reader, keys);
@@ -354,8 +359,8 @@ static void parse(const void *opaque, struct sink *sink)
             abandon_record(&reader);
         if (line.size)
             read_line(&reader, line);
-        else
-            reader.blank_lines++;
+        reader.blank_lines += !line.size;
+        sink->in_traceback &= line.size > 0;
     }
     if (reader.number.size)
         settle_number(&reader, SLICE(""));

@@ -12,9 +12,12 @@
 /* A frame line is a tab and an address 16 wide; a frame on its header's line ends one blank and 16 from the last. */
 enum { FRAME_ADDRESS_END = 17 };
 
+/* The kernel's limit on a thread's name. */
+enum { LONGEST_COMM = 15 };
+
 struct layout {
     enum anchor anchor;
-    bool has_comm, has_ids, has_events, has_chains;
+    bool has_comm, has_ids, has_periods, has_events, has_chains;
     struct binaries *binaries; /* for --inline, or NULL */
 };
 
@@ -30,6 +33,7 @@ struct reader {
     const struct layout *layout;
     struct sink *sink;
     bool in_sample;
+    bool needs_frames;  /* to show that its header was no line of the program's */
     size_t blank_lines; /* since the last line of data */
     struct perf_header header;
     VEC(struct frame_line) frames; /* leaf first */
@@ -71,23 +75,45 @@ static bool read_evident_header(struct slice line, struct perf_header *header)
            perf_read_thread(header->thread, true).tid.size && !noise_prefix_size(line);
 }
 
+/* An address that fills its column, a blank and a symbol. A short decimal number could be from any table. */
+static bool is_telling_frame(struct slice text)
+{
+    size_t end = perf_address_end(text);
+    struct slice address = slice_trim_left(slice_first(text, end));
+    bool is_aligned = end == FRAME_ADDRESS_END || end == FRAME_ADDRESS_END + 1 || end == FRAME_ADDRESS_END + 7;
+    return is_aligned && text.size > end + 1 && !is_blank(text.data[end + 1]) &&
+           (text.data[0] == '\t' || slice_last(text) == ')' || !slice_all(address, is_digit));
+}
+
 static bool is_telling(struct slice line)
 {
     struct perf_header header;
-    if (perf_address_end(line) >= FRAME_ADDRESS_END && is_indented_frame(line))
-        return line.size > perf_address_end(line) + 1 && !is_blank(line.data[perf_address_end(line) + 1]) &&
-               (line.data[0] == '\t' || slice_last(line) == ')');
-    return line.size && (slice_starts(line, "# captured on") || read_evident_header(line, &header));
+    if (!line.size || is_telling_frame(line) || slice_starts(line, "# captured on"))
+        return line.size;
+    return read_evident_header(line, &header) ||
+           (slice_holds(line, "  ") && perf_read_header(line, ANCHOR_NONE, &header) && is_telling_frame(header.rest));
 }
 
-/* A program's own line can hold a number and a colon too, but hardly all the columns that the recording has. */
+/* A thread's name can end in a number, but not in one that is padded, or as long as an id. */
+static bool has_evident_ids(struct slice thread)
+{
+    struct slice tid = perf_read_thread(thread, true).tid;
+    return tid.size >= 4 || (tid.size && slice_ends(slice_between(thread.data, tid.data), "  "));
+}
+
+/* A recording keeps its columns throughout. A line with others is a program's own, or from another recording. */
 static bool has_same_columns(const struct layout *layout, const struct perf_header *header)
 {
     struct slice thread = header->thread;
-    if (is_bookkeeping(header->rest))
+    if (header->rest.size && is_bookkeeping(header->rest))
         return true;
-    return (header->event.size > 0) == layout->has_events && (thread.size || !(layout->has_comm || layout->has_ids)) &&
-           (!layout->has_ids || is_digit(slice_last(thread)) || perf_read_thread(thread, true).tid.size);
+    if ((header->event.size > 0) != layout->has_events ||
+        (!layout->has_events && (header->period.size > 0) != layout->has_periods))
+        return false;
+    if (layout->has_ids && layout->has_comm && is_digit(slice_last(thread)))
+        return true; /* the usual case, which needs no more work */
+    struct perf_thread parts = perf_read_thread(thread, layout->has_ids);
+    return (layout->has_ids ? parts.tid.size : !has_evident_ids(thread)) && (layout->has_comm || !parts.comm.size);
 }
 
 /* Whether the line is a header, whatever lies around it. */
@@ -95,26 +121,28 @@ static bool read_sure_header(const struct layout *layout, struct slice line, str
 {
     if (!line.size || line.data[0] == '\t' || is_comment(line))
         return false;
-    if (layout->anchor == ANCHOR_NONE)
-        return read_evident_header(line, header) ||
-               (!layout->has_chains && perf_read_header(line, ANCHOR_NONE, header) && header->rest.size);
     if (layout->has_chains && perf_address_end(line) >= FRAME_ADDRESS_END && slice_last(line) == ')')
         return false;
-    if (layout->anchor == ANCHOR_EVENT && read_evident_header(line, header))
-        return true;
-    return perf_read_header(line, layout->anchor, header) &&
-           (has_same_columns(layout, header) || read_evident_header(line, header)) &&
-           (layout->anchor == ANCHOR_TIME || !layout->has_chains || slice_last(line) != ')' || !perf_address_end(line));
+    enum anchor anchor = ANCHOR_TIME;
+    while (!perf_read_header(line, anchor, header))
+        anchor--;
+    if (anchor == ANCHOR_NONE && (layout->has_chains || !header->rest.size))
+        return false;
+    if (anchor == ANCHOR_EVENT && layout->has_chains && slice_last(line) == ')' && perf_address_end(line))
+        return false;
+    if (anchor == layout->anchor && has_same_columns(layout, header))
+        return layout->has_events || !header->rest.size || is_bookkeeping(header->rest) ||
+               perf_find_frame(header->rest).size;
+    return layout->has_ids && layout->has_comm && read_evident_header(line, header);
 }
 
 /* Any text could pass for a header that has no anchor, but the kernel keeps thread names short. */
 static bool read_bare_header(const struct layout *layout, struct slice line, struct perf_header *header)
 {
-    enum { LONGEST_COMM = 15 };
-    perf_read_header(line, ANCHOR_NONE, header);
-    struct perf_thread thread = perf_read_thread(header->thread, layout->has_ids);
-    return thread.comm.size <= (layout->has_comm ? LONGEST_COMM : 0) && !header->rest.size &&
-           (thread.tid.size || !layout->has_ids) && !noise_is_trace_frame(line);
+    return !perf_read_header(line, ANCHOR_TIME, header) && perf_read_header(line, ANCHOR_NONE, header) &&
+           !header->rest.size && has_same_columns(layout, header) && !noise_is_trace_frame(line) &&
+           perf_read_thread(header->thread, layout->has_ids).comm.size <= LONGEST_COMM &&
+           (header->thread.size || !layout->has_comm);
 }
 
 static bool starts_record(const void *opaque, struct slice previous, struct slice line)
@@ -203,6 +231,10 @@ static void end_sample(struct reader *reader)
     struct sink *sink = reader->sink;
     const struct perf_header *header = &reader->header;
     reader->in_sample = false;
+    if (reader->needs_frames && !reader->frames.count) {
+        sink_cut_off(sink);
+        return;
+    }
     VEC_EACH(line, reader->frames)
         frame_cache_prefetch_entry(&sink->line_cache, line->hash);
 
@@ -254,13 +286,13 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
         return;
     }
     /* Cut off, a header could be added to the wrong metric, or have the start of an address taken for a period. */
-    if (lines_ended_abruptly(&reader->sink->lines) && !header->event.size &&
-        (reader->layout->has_events || (header->period.size && !header->rest.size))) {
+    if (lines_ended_abruptly(&reader->sink->lines) && !header->event.size && !header->rest.size) {
         sink_cut_off(reader->sink);
         return;
     }
     reader->header = *header;
     reader->in_sample = true;
+    reader->needs_frames = false;
     struct slice frame = header->rest.size ? perf_find_frame(header->rest) : header->rest;
     reader->has_header_frame = frame.size;
     if (frame.size)
@@ -314,9 +346,12 @@ static bool read_other_line(struct reader *reader, struct slice line)
             VEC_LAST(reader->frames).source_line = slice_trim_left(line);
     } else if (is_bare && at_start && read_bare_header(layout, is_frame ? SLICE("") : line, &header)) {
         begin_sample(reader, &header);
+        /* perf ends such a header with a blank. */
+        reader->needs_frames = !slice_holds(slice_from(lines_last(&reader->sink->lines), line.size), " ");
         if (is_frame)
             add_frame(reader, line);
-    } else if (is_frame && reader->in_sample && reader->blank_lines < 2) {
+    } else if (is_frame && reader->in_sample && reader->blank_lines < 2 && (layout->has_chains || !at_start) &&
+               (!reader->has_header_frame || line.data[0] == '\t' || layout->has_chains)) {
         add_frame(reader, line);
     } else if (is_bare && reader->in_sample && !reader->frames.count && read_bare_header(layout, line, &header)) {
         sink_fail(reader->sink, "either this line or the one before is a sample's header, and the other is not");
@@ -345,11 +380,11 @@ static void parse(const void *layout, struct sink *sink)
 }
 
 struct tally {
-    size_t headers, with_events, with_ids, with_words, with_both;
+    size_t headers, with_periods, with_events, with_ids, with_words, with_both;
 };
 
 struct census {
-    size_t lines, tabbed_frames, chained_frames, header_frames, sideband, unmistakable;
+    size_t lines, tabbed_frames, chained_frames, header_frames, sideband, unmistakable, telling_lines, headless_samples;
     struct tally by_anchor[ANCHOR_TIME + 1];
     bool has_perf_comment;
 };
@@ -361,9 +396,10 @@ static bool count_line(struct census *census, struct slice line, struct slice ne
     enum anchor anchor = ANCHOR_TIME;
     while (!perf_read_header(line, anchor, &header))
         anchor--;
-    if (noise_is_trace_frame(line))
+    if (noise_is_trace_frame(line) || noise_prefix_size(line))
         return false;
     census->lines++;
+    census->telling_lines += is_telling(line);
     census->sideband += slice_holds(line, "PERF_RECORD_");
     census->tabbed_frames += line.data[0] == '\t' && perf_address_end(line) == FRAME_ADDRESS_END;
     bool has_frame = perf_find_frame(header.rest).size;
@@ -377,14 +413,17 @@ static bool count_line(struct census *census, struct slice line, struct slice ne
     struct perf_thread thread = perf_read_thread(header.thread, true);
     if (!has_frame && !has_chain && !(anchor && thread.tid.size && (header.event.size || !header.rest.size)))
         return false;
+    /* A program's line that happens to precede frames has words where a header has none. */
+    if (!has_frame && !header.event.size && (header.rest.size || (!anchor && thread.comm.size > LONGEST_COMM)))
+        return false;
     census->header_frames += has_frame;
     census->chained_frames += has_chain;
     census->unmistakable +=
         anchor && (has_frame || has_chain || (thread.tid.size && header.time.size && header.event.size));
     struct tally *tally = &census->by_anchor[anchor];
     tally->headers++;
+    tally->with_periods += header.period.size > 0;
     tally->with_events += header.event.size > 0;
-
     tally->with_ids += thread.tid.size > 0;
     tally->with_words += thread.comm.size > 0;
     tally->with_both += thread.tid.size && thread.comm.size;
@@ -398,6 +437,7 @@ static struct census take_census(const struct head *head)
     /* A program's output may come first, so the count starts with the first line of data. */
     for (size_t budget = PROBE_LINES; text.size && budget;) {
         struct slice line = slice_take_line(&text), ahead = text, next = slice_take_line(&ahead);
+        census.headless_samples += !line.size && is_indented_frame(next);
         if (is_comment(line))
             census.has_perf_comment |= slice_starts(line, "# captured on") || slice_starts(line, "# perf version");
         else if (line.size && line.size < 8 << 10 && (count_line(&census, line, next) || budget < PROBE_LINES))
@@ -409,7 +449,7 @@ static struct census take_census(const struct head *head)
 static enum match probe(const struct head *head)
 {
     struct census census = take_census(head);
-    if (census.unmistakable || census.tabbed_frames * 2 > census.lines)
+    if (census.unmistakable || census.telling_lines >= 3 || census.tabbed_frames * 2 > census.lines)
         return MATCH_CERTAIN;
     if (census.has_perf_comment && !census.lines)
         return head->is_whole ? MATCH_CERTAIN : MATCH_MORE;
@@ -435,14 +475,16 @@ static void *open_input(const struct head *head, struct input *input)
     layout->has_chains = census.tabbed_frames || census.chained_frames > census.header_frames;
     size_t timed = census.by_anchor[ANCHOR_TIME].headers;
     size_t untimed = census.by_anchor[ANCHOR_EVENT].headers + census.by_anchor[ANCHOR_NONE].headers;
-    if (timed * 2 >= untimed)
+    if (timed ? timed * 2 >= untimed : !census.lines)
         layout->anchor = ANCHOR_TIME;
     else if (census.by_anchor[ANCHOR_EVENT].headers > census.by_anchor[ANCHOR_NONE].headers)
         layout->anchor = ANCHOR_EVENT;
     const struct tally *tally = &census.by_anchor[layout->anchor];
-    layout->has_events = tally->with_events * 2 >= tally->headers && layout->anchor != ANCHOR_NONE;
-    layout->has_ids = tally->with_ids * 10 >= tally->headers * 9;
-    layout->has_comm = (layout->has_ids ? tally->with_both : tally->with_words) || !census.lines;
+    layout->has_events = tally->with_events && tally->with_events * 2 >= tally->headers;
+    layout->has_periods = tally->with_periods && tally->with_periods * 2 >= tally->headers;
+    layout->has_ids = tally->with_ids * 10 >= tally->headers * 9 && (tally->headers || !census.lines);
+    size_t named = layout->has_ids ? tally->with_both : tally->with_words;
+    layout->has_comm = named * 4 > MAX(tally->headers, census.headless_samples) || !census.lines;
     return layout;
 }
 

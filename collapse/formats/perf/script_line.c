@@ -120,7 +120,7 @@ static bool read_with_event(struct slice line, struct perf_header *header)
     struct slice previous = {0};
     for (struct slice rest = line, word; (word = slice_take_word(&rest)).size; previous = word) {
         /* A thread can be called `tmux: server`. */
-        if (slice_last(word) != ':' || word.size < 3 ||
+        if (slice_last(word) != ':' || word.size < 3 || !is_word(word.data[0]) ||
             !(is_ids(previous) || is_cpu(previous) || !rest.size || perf_address_end(rest) > ADDRESS_WIDTH))
             continue;
         split_off_period(slice_between(line.data, word.data), header);
