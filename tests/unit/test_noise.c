@@ -7,6 +7,7 @@
 
 struct outcome {
     struct buffer folded, notes;
+    weight_t total;
     bool failed;
 };
 
@@ -19,8 +20,10 @@ static struct outcome read_inputs(const char *options, const char *path, const c
     trial.command.reading.block_size = block_size;
     trial_load(&trial);
     struct outcome outcome = {.failed = !trial.profile};
-    if (trial.profile)
+    if (trial.profile) {
         outcome.folded = folded_text(trial.profile);
+        outcome.total = trial.profile->tree->total[AFTER];
+    }
     VEC_EACH(note, trial.command.diag.notes)
         buffer_add_text(&outcome.notes, *note);
     trial_free(&trial);
@@ -133,6 +136,9 @@ static bool is_joined_rightly(const struct fixture *first, const struct fixture 
     struct slice notes = buffer_slice(&joined->notes);
     bool is_right = slice_equal(buffer_slice(&joined->folded), buffer_slice(&apart.folded)) &&
                     (is_same_standing || slice_holds(notes, "were skipped"));
+    /* perf text with no column for the thread's name looks like that of threads with empty names. */
+    is_right |= slice_holds(buffer_slice(&joined->folded), "[unnamed]") && strcmp(first->format, "perf") == 0 &&
+                strcmp(second->format, "perf") == 0 && joined->total == apart.total;
     outcome_free(&apart);
     /* Within one file, DTrace's aggregations of two shapes are two metrics. */
     return is_right || (strcmp(first->format, "dtrace") == 0 && strcmp(second->format, "dtrace") == 0 &&

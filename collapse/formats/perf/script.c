@@ -94,11 +94,11 @@ static bool is_telling(struct slice line)
            (slice_holds(line, "  ") && perf_read_header(line, ANCHOR_NONE, &header) && is_telling_frame(header.rest));
 }
 
-/* A thread's name can end in a number, but not in one that is padded, or as long as an id. */
-static bool has_evident_ids(struct slice thread)
+/* A thread's name can end in a number, but hardly in one that is padded, or as long as an id. */
+static bool has_evident_ids(struct slice text)
 {
-    struct slice tid = perf_read_thread(thread, true).tid;
-    return tid.size >= 4 || (tid.size && slice_ends(slice_between(thread.data, tid.data), "  "));
+    struct perf_thread thread = perf_read_thread(text, true);
+    return thread.comm.size && thread.tid.size && (thread.tid.size >= 4 || thread.tid.data - slice_end(thread.comm) > 1);
 }
 
 /* A recording keeps its columns throughout. A line with others is a program's own, or from another recording. */
