@@ -22,9 +22,9 @@ const COLLAPSERS = {
   '.instruments.txt': ['stackcollapse-instruments.pl'],
   '.vsprof.csv': ['inferno-collapse-vsprof'],
   '.ghc.prof': ['inferno-collapse-ghcprof'],
-  '.trace.json': ['stackcollapse-chrome-tracing.py'],
-  '.json': [],
-  '.cpuprofile': [],
+  '.trace.json': ['yajl-alone'], // bench/yajl_alone.c
+  '.json': ['yajl-alone'],
+  '.cpuprofile': ['yajl-alone'],
   '.xml': ['xmlwf'], // expat alone
   '.txt': [],
 };

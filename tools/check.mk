@@ -93,8 +93,11 @@ lint: node_modules $(C_FILES:%.c=$(BUILD)/tidy/%.ok)
 format:
 	clang-format -i $(C_FILES) $(HEADERS)
 
+$(BUILD)/yajl-alone: $(BUILD)/obj/bench/yajl_alone.o
+	$(LINK)
+
 # make bench [INPUTS=folder] [ONLY=regex]
-bench: all
+bench: all $(BUILD)/yajl-alone
 	node bench/run.js --bin $(BUILD) --only '$(ONLY)' $(INPUTS)
 
 demo: all

@@ -2,14 +2,80 @@
  *
  *     {"traceEvents":[{"pid":1,"tid":1,"ph":"X","ts":18983,"dur":80,"name":"Source"},…]}
  */
-#include "collapse/shapes/json_plain.h"
 #include "collapse/shapes/spans.h"
-#include "collapse/shapes/v8_profile.h"
+#include "collapse/shapes/v8_json.h"
+
+enum {
+    EVENTS = V8_PLACES_END,
+    EVENT,
+    PHASE,
+    NAME,
+    TIME,
+    DURATION,
+    THREAD_DURATION,
+    PROCESS,
+    THREAD,
+    PROFILE_ID,
+    ARGUMENTS,
+    TITLE,
+    AVERAGE,
+    DATA,
+    CPU_PROFILE,
+    JOINED_PROFILE,
+    LISTED_FRAMES,
+    LISTED_FRAME,
+    LISTED_NAME,
+    LISTED_PARENT,
+    LISTED_SAMPLES,
+    LISTED_SAMPLE,
+    LISTED_SAMPLE_FRAME,
+    LISTED_SAMPLE_TIME,
+};
+
+static const struct json_rule rules[] = {
+    {JSON_TOP, JSON_ELEMENT, EVENT},
+    {JSON_TOP, "traceEvents", EVENTS},
+    {EVENTS, JSON_ELEMENT, EVENT},
+    {EVENT, "ph", PHASE},
+    {EVENT, "name", NAME},
+    {EVENT, "ts", TIME},
+    {EVENT, "dur", DURATION},
+    {EVENT, "tdur", THREAD_DURATION},
+    {EVENT, "pid", PROCESS},
+    {EVENT, "tid", THREAD},
+    {EVENT, "id", PROFILE_ID},
+    {EVENT, "args", ARGUMENTS},
+    {ARGUMENTS, "name", TITLE},
+    {ARGUMENTS, "avg ms", AVERAGE},
+    {ARGUMENTS, "data", DATA},
+    {DATA, "startTime", V8_START},
+    {DATA, "timeDeltas", V8_DELTAS},
+    {DATA, "cpuProfile", CPU_PROFILE},
+    V8_PROFILE_RULES(CPU_PROFILE),
+
+    /* A file that was appended to a list with no closing bracket looks like one more event. */
+    {EVENT, "traceEvents", JOINED_PROFILE},
+    {EVENT, "nodes", JOINED_PROFILE},
+    {EVENT, "head", JOINED_PROFILE},
+    {EVENT, "profiles", JOINED_PROFILE},
+
+    /* Frames and samples may also be listed beside the events. */
+    {JSON_TOP, "stackFrames", LISTED_FRAMES},
+    {LISTED_FRAMES, JSON_ANY_KEY, LISTED_FRAME},
+    {LISTED_FRAME, "name", LISTED_NAME},
+    {LISTED_FRAME, "parent", LISTED_PARENT},
+    {JSON_TOP, "samples", LISTED_SAMPLES},
+    {LISTED_SAMPLES, JSON_ELEMENT, LISTED_SAMPLE},
+    {LISTED_SAMPLE, "sf", LISTED_SAMPLE_FRAME},
+    {LISTED_SAMPLE, "ts", LISTED_SAMPLE_TIME},
+    {0},
+};
 
 /* A thread or, with its `thread` 0, a process. */
 struct track {
     name_id process, thread, title;
     struct spans spans;
+    VEC(int64_t) open_sources; /* the times of clang's Source events that have not ended */
 };
 
 struct sampled {
@@ -17,8 +83,9 @@ struct sampled {
     uint32_t track; /* from 1, or 0 if it is of no one thread */
 };
 
-struct reader {
-    struct json_reader json;
+/* What one document holds. */
+struct trace {
+    struct sink *sink;
     struct map track_places, sampled_places; /* from 1 */
     VEC(struct track) tracks;
     VEC(struct sampled) sampled;
@@ -26,187 +93,247 @@ struct reader {
     bool has_async;
 };
 
+/* The members of an event come in any order, so they are kept until it closes. */
+struct event {
+    char phase;
+    name_id process, thread;
+    int64_t time_ns, duration_ns;
+    bool has_time, has_duration, has_bad_duration, has_average, has_data, has_joined_profile;
+};
+
+/* Events in a row are mostly of one process and thread, so the last id of each is remembered. */
+struct last_id {
+    struct buffer text;
+    name_id name;
+};
+
+struct reader {
+    struct v8_reader v8; /* its profile is what the current event holds of one */
+    struct trace trace;
+    struct event event;
+    struct buffer name, title, profile_id; /* of the event */
+    struct last_id last_process, last_thread;
+    name_id zero; /* stands for an id that is left out */
+};
+
 static enum match probe(const struct head *head)
 {
-    struct slice start = json_start(head);
-    if (slice_holds(start, "\"traceEvents\"") || slice_holds(start, "\"ph\""))
-        return MATCH_CERTAIN;
-    return start.size && !head->is_whole && head->bytes.size < 4 << 20 ? MATCH_MORE : MATCH_NO;
+    return json_probe(head, JSON_TRACE);
 }
 
-/* Ids are numbers or text. */
-static name_id id_of(struct sink *sink, const json_t *event, const char *key)
-{
-    struct slice text = json_text(event, key);
-    if (text.size)
-        return sink_name(sink, text);
-    int64_t number = json_whole(event, key, 0);
-    buffer_set(&sink->text, number < 0 ? SLICE("-") : SLICE(""));
-    decimal_print(&sink->text, decimal_whole(number < 0 ? -(uint64_t)number : (uint64_t)number));
-    return sink_name(sink, buffer_slice(&sink->text));
-}
-
-static uint32_t track_place(struct reader *reader, name_id process, name_id thread)
+static uint32_t track_place(struct trace *trace, name_id process, name_id thread)
 {
     uint64_t key = (uint64_t)process << 32 | thread;
-    if (!map_get(&reader->track_places, key)) {
-        VEC_NEXT(reader->tracks) = (struct track){process, thread};
-        map_put(&reader->track_places, key, (uint32_t)reader->tracks.count);
+    uint32_t place = map_get(&trace->track_places, key);
+    if (place)
+        return place;
+    VEC_NEXT(trace->tracks) = (struct track){process, thread};
+    map_put(&trace->track_places, key, (uint32_t)trace->tracks.count);
+    return (uint32_t)trace->tracks.count;
+}
+
+static struct track *track_of(struct trace *trace, name_id process, name_id thread)
+{
+    uint32_t place = track_place(trace, process, thread);
+    return &trace->tracks.items[place - 1];
+}
+
+static struct sampled *sampled_of(struct trace *trace, uint64_t key)
+{
+    if (!map_get(&trace->sampled_places, key)) {
+        VEC_NEXT(trace->sampled) = (struct sampled){0};
+        map_put(&trace->sampled_places, key, (uint32_t)trace->sampled.count);
     }
-    return map_get(&reader->track_places, key);
+    return &trace->sampled.items[map_get(&trace->sampled_places, key) - 1];
 }
 
-static struct track *track_of(struct reader *reader, const json_t *event, bool is_thread)
+/* The profile of the frames and samples that are listed beside the events. */
+static struct v8_profile *listed_profile(struct reader *reader)
 {
-    struct sink *sink = reader->json.sink;
-    uint32_t place = track_place(reader, id_of(sink, event, "pid"), is_thread ? id_of(sink, event, "tid") : NO_NAME);
-    return &reader->tracks.items[place - 1];
+    return &sampled_of(&reader->trace, 0)->profile;
 }
 
-static struct sampled *sampled_of(struct reader *reader, uint64_t key)
+/* DevTools opens a profile on its thread and sends the chunks from another, so either may be written first. */
+static void add_profile_part(struct reader *reader)
 {
-    if (!map_get(&reader->sampled_places, key)) {
-        VEC_NEXT(reader->sampled) = (struct sampled){0};
-        map_put(&reader->sampled_places, key, (uint32_t)reader->sampled.count);
-    }
-    return &reader->sampled.items[map_get(&reader->sampled_places, key) - 1];
+    const struct event *event = &reader->event;
+    name_id id = sink_name(reader->trace.sink, buffer_slice(&reader->profile_id));
+    struct sampled *sampled = sampled_of(&reader->trace, (uint64_t)event->process << 32 | id);
+    if (reader->v8.profile.has_start)
+        sampled->track = track_place(&reader->trace, event->process, event->thread);
+    else if (!sampled->profile.has_start && !sampled->profile.samples.count)
+        sampled->profile.start_ns = event->time_ns; /* the best guess, should the opening event be lost */
+    v8_append(&sampled->profile, &reader->v8.profile);
 }
 
-static void add_each(struct v8_profile *profile, const json_t *array, void (*add)(struct v8_profile *, const json_t *))
+/* Older versions of Chrome put a thread's whole profile in one event. */
+static void add_whole_profile(struct reader *reader)
 {
-    for (size_t i = 0; i < json_array_size(array); i++)
-        add(profile, json_array_get(array, i));
+    struct sampled sampled = {.track = track_place(&reader->trace, reader->event.process, reader->event.thread)};
+    v8_append(&sampled.profile, &reader->v8.profile);
+    VEC_NEXT(reader->trace.sampled) = sampled;
 }
 
-/* DevTools opens a profile on its thread, and sends the chunks from another. */
-static void read_profile_chunk(struct reader *reader, const json_t *event)
+static void add_span(struct reader *reader, struct slice name)
 {
-    struct sink *sink = reader->json.sink;
-    const json_t *data = json_object_get(json_object_get(event, "args"), "data"),
-                 *chunk = json_object_get(data, "cpuProfile");
-    const json_t *nodes = json_object_get(chunk, "nodes");
-    name_id process = id_of(sink, event, "pid");
-    struct sampled *sampled = sampled_of(reader, (uint64_t)process << 32 | id_of(sink, event, "id"));
-    if (json_scaled(json_object_get(data, "startTime"), 1000, &sampled->profile.start_ns))
-        sampled->track = track_place(reader, process, id_of(sink, event, "tid"));
-    for (size_t i = 0; i < json_array_size(nodes); i++)
-        v8_add_node(&sampled->profile, sink, json_array_get(nodes, i));
-    add_each(&sampled->profile, json_object_get(chunk, "samples"), v8_add_sample);
-    add_each(&sampled->profile, json_object_get(data, "timeDeltas"), v8_add_delta);
-}
-
-static void add_span(struct reader *reader, struct track *track, char phase, struct slice name, int64_t time,
-                     int64_t end)
-{
-    reader->first_ns = MIN(reader->first_ns, time);
-    if (phase == 'E') {
-        spans_leave(&track->spans, time);
-        return;
-    }
-    name_id frame = sink_name(reader->json.sink, name.size ? name : SLICE("[unknown]"));
-    if (phase == 'B')
-        spans_enter(&track->spans, frame, time);
-    else
-        spans_add(&track->spans, frame, time, end);
-}
-
-static void read_span(struct reader *reader, const json_t *event, char phase, struct slice name)
-{
-    int64_t time, length = 0, end;
-    const json_t *stated = json_object_get(event, json_object_get(event, "dur") ? "dur" : "tdur");
-    if (!json_scaled(json_object_get(event, "ts"), 1000, &time) ||
-        (phase == 'X' && stated && !json_scaled(stated, 1000, &length)) || __builtin_add_overflow(time, length, &end)) {
-        json_fail(&reader->json, "the event before this has no usable time");
+    const struct event *event = &reader->event;
+    struct trace *trace = &reader->trace;
+    int64_t time = event->time_ns, end = time;
+    if (!event->has_time ||
+        (event->phase == 'X' && (event->has_bad_duration || __builtin_add_overflow(time, event->duration_ns, &end)))) {
+        json_parser_stop(reader->v8.parser, "an event has no usable time");
         return;
     }
     /* clang ends with sums of the events above, each on a thread of its own. */
-    if (!slice_starts(name, "Total ") || !json_object_get(json_object_get(event, "args"), "avg ms"))
-        add_span(reader, track_of(reader, event, true), phase, name, time, end);
-}
-
-static bool take_plain_id(struct slice *id)
-{
-    return (id->size <= 18 && slice_all(*id, is_digit)) || json_plain_text(id);
-}
-
-/* Takes the next event if it is a span with nothing unusual about it. */
-static bool read_plain_span(struct reader *reader)
-{
-    enum { PHASE, NAME, TIME, LENGTH, PROCESS, THREAD, MEMBERS };
-    const struct slice keys[] = {SLICE("ph"), SLICE("name"), SLICE("ts"), SLICE("dur"), SLICE("pid"), SLICE("tid")};
-    struct slice values[MEMBERS];
-    size_t size = json_plain_members(json_ahead(&reader->json), keys, MEMBERS, values);
-    if (!size || !json_plain_text(&values[PHASE]))
-        return false;
-    char phase = values[PHASE].data[0];
-    int64_t time, length = 0, end;
-    if (!is_one_of(phase, "BEX") || (values[NAME].size && !json_plain_text(&values[NAME])) ||
-        slice_starts(values[NAME], "Total ") || !json_plain_thousandths(values[TIME], &time) ||
-        (phase == 'X' && !json_plain_thousandths(values[LENGTH], &length)) ||
-        __builtin_add_overflow(time, length, &end) || !take_plain_id(&values[PROCESS]) ||
-        !take_plain_id(&values[THREAD]))
-        return false;
-    struct sink *sink = reader->json.sink;
-    uint32_t place = track_place(reader, sink_name(sink, values[PROCESS]), sink_name(sink, values[THREAD]));
-    add_span(reader, &reader->tracks.items[place - 1], phase, values[NAME], time, end);
-    json_advance(&reader->json, size);
-    return true;
-}
-
-static void read_event(struct reader *reader, const json_t *event)
-{
-    char phase = slice_at(json_text(event, "ph"), 0);
-    struct slice name = json_text(event, "name"), title;
-    if (is_one_of(phase, "BEX"))
-        read_span(reader, event, phase, name);
-    else if (phase == 'P' && slice_starts(name, "Profile"))
-        read_profile_chunk(reader, event);
-    else if (phase == 'M' && slice_ends(name, "_name") &&
-             (title = json_text(json_object_get(event, "args"), "name")).size)
-        track_of(reader, event, slice_is(name, "thread_name"))->title = sink_name(reader->json.sink, title);
-    reader->has_async |= is_one_of(phase, "bS");
-}
-
-static void read_events(struct reader *reader)
-{
-    if (!json_enter(&reader->json, '[')) {
-        json_skip(&reader->json);
+    if (event->has_average && slice_starts(name, "Total "))
+        return;
+    struct track *track = track_of(trace, event->process, event->thread);
+    trace->first_ns = MIN(trace->first_ns, time);
+    if (event->phase == 'E') {
+        spans_leave(&track->spans, time);
         return;
     }
-    while (json_next_element(&reader->json))
-        if (!read_plain_span(reader))
-            read_event(reader, json_read(&reader->json));
+    name_id frame = json_name(trace->sink, name.size ? name : SLICE("[unknown]"));
+    if (event->phase == 'X')
+        spans_add(&track->spans, frame, time, end);
+    else if (event->phase == 'B')
+        spans_enter(&track->spans, frame, time);
+    else if (event->phase == 'b')
+        VEC_NEXT(track->open_sources) = time;
+    else if (track->open_sources.count)
+        spans_add(&track->spans, frame, track->open_sources.items[--track->open_sources.count], time);
 }
 
-static void read_stack_frames(struct reader *reader)
+static void add_event(struct reader *reader)
 {
-    uint64_t id;
-    for (struct slice key; json_next_member(&reader->json, &key);) {
-        const json_t *frame = json_read(&reader->json);
-        struct slice name = json_text(frame, "name");
-        if (slice_to_u64(key, &id))
-            v8_define_node(&sampled_of(reader, 0)->profile, (int64_t)id, json_whole(frame, "parent", -1),
-                           slice_is(name, "[root]") ? NO_NAME : sink_name(reader->json.sink, name));
+    const struct event *event = &reader->event;
+    struct slice name = buffer_slice(&reader->name);
+    char phase = event->phase;
+    /* Since version 19, clang writes the time spent in a header as an asynchronous pair. */
+    bool is_source = (phase == 'b' || phase == 'e') && slice_is(name, "Source");
+    if (phase == 'X' || phase == 'B' || phase == 'E' || is_source)
+        add_span(reader, name);
+    else if (slice_is(name, "CpuProfile"))
+        add_whole_profile(reader);
+    else if (phase == 'P' && slice_starts(name, "Profile"))
+        add_profile_part(reader);
+    else if (phase == 'M' && slice_ends(name, "_name") && reader->title.size)
+        track_of(&reader->trace, event->process, slice_is(name, "thread_name") ? event->thread : NO_NAME)->title =
+            json_name(reader->trace.sink, buffer_slice(&reader->title));
+    else if (phase == 'b' || phase == 'S')
+        reader->trace.has_async = true;
+    else if (!phase && event->has_joined_profile)
+        json_parser_stop(reader->v8.parser, "another profile is inside this trace, whose list was not closed");
+}
+
+/* Ids are numbers or text. */
+static name_id read_id(struct reader *reader, struct last_id *last, struct slice text)
+{
+    if (!text.size)
+        return reader->zero;
+    if (!slice_equal(text, buffer_slice(&last->text))) {
+        buffer_set(&last->text, text);
+        last->name = json_name(reader->trace.sink, text);
+    }
+    return last->name;
+}
+
+static void read_listed_value(struct reader *reader, unsigned place, struct slice text)
+{
+    struct sink *sink = reader->trace.sink;
+    struct v8_profile *profile = listed_profile(reader);
+    if (place == LISTED_NAME)
+        VEC_LAST(profile->nodes).name = slice_is(text, "[root]") ? NO_NAME : json_name(sink, text);
+    else if (place == LISTED_PARENT && text.size && !slice_is(text, "-1"))
+        VEC_NEXT(profile->calls) = (struct v8_call){v8_read_id(sink, text), VEC_LAST(profile->nodes).id};
+    else if (place == LISTED_SAMPLE_FRAME)
+        VEC_LAST(profile->samples) = v8_read_id(sink, text);
+    else if (place == LISTED_SAMPLE_TIME && !json_number(text, 3, &VEC_LAST(profile->times_ns)))
+        json_parser_stop(reader->v8.parser, "a sample has no usable time");
+}
+
+static void read_value(void *state, unsigned place, struct slice text)
+{
+    struct reader *reader = state;
+    struct event *event = &reader->event;
+    switch (place) {
+    case PHASE:
+        event->phase = slice_at(text, 0);
+        break;
+    case NAME:
+        buffer_set(&reader->name, text);
+        break;
+    case TIME:
+        event->has_time = json_number(text, 3, &event->time_ns);
+        break;
+    case DURATION:
+    case THREAD_DURATION:
+        if (!event->has_duration)
+            event->has_bad_duration = !json_number(text, 3, &event->duration_ns);
+        event->has_duration |= place == DURATION;
+        break;
+    case PROCESS:
+        event->process = read_id(reader, &reader->last_process, text);
+        break;
+    case THREAD:
+        event->thread = read_id(reader, &reader->last_thread, text);
+        break;
+    case PROFILE_ID:
+        buffer_set(&reader->profile_id, text);
+        break;
+    case TITLE:
+        buffer_set(&reader->title, text);
+        break;
+    case AVERAGE:
+        event->has_average = true;
+        break;
+    case JOINED_PROFILE:
+        event->has_joined_profile = true;
+        break;
+    default:
+        if (place >= LISTED_FRAMES)
+            read_listed_value(reader, place, text);
+        else
+            v8_read_value(&reader->v8, place, text);
     }
 }
 
-static void read_members(struct reader *reader)
+static void read_open(void *state, unsigned place)
 {
-    for (struct slice key; json_next_member(&reader->json, &key);) {
-        if (slice_is(key, "traceEvents")) {
-            read_events(reader);
-        } else if (slice_is(key, "samples")) {
-            JSON_EACH(sample, &reader->json) {
-                v8_add_sample(&sampled_of(reader, 0)->profile, json_object_get(sample, "sf"));
-                v8_add_time(&sampled_of(reader, 0)->profile, json_object_get(sample, "ts"));
-            }
-        } else if (slice_is(key, "stackFrames") && json_enter(&reader->json, '{')) {
-            read_stack_frames(reader);
-        } else {
-            json_skip(&reader->json);
-        }
+    struct reader *reader = state;
+    if (place == EVENT) {
+        reader->event = (struct event){.process = reader->zero, .thread = reader->zero};
+        reader->name.size = reader->title.size = reader->profile_id.size = 0;
+    } else if (place == DATA) {
+        reader->event.has_data = true;
+    } else if (place == LISTED_FRAME) {
+        struct v8_profile *profile = listed_profile(reader);
+        struct sink *sink = reader->trace.sink;
+        VEC_NEXT(profile->nodes) = (struct v8_node){v8_read_id(sink, json_parser_key(reader->v8.parser)),
+                                                    .name = sink_name(sink, SLICE("[unknown]"))};
+    } else if (place == LISTED_SAMPLE) {
+        struct v8_profile *profile = listed_profile(reader);
+        VEC_NEXT(profile->samples) = V8_NO_ID;
+        VEC_NEXT(profile->times_ns) = 0;
+    } else if (place < V8_PLACES_END) {
+        v8_read_open(&reader->v8, place);
     }
 }
+
+static void read_close(void *state, unsigned place)
+{
+    struct reader *reader = state;
+    if (place == EVENT) {
+        add_event(reader);
+        if (reader->event.has_data)
+            v8_clear(&reader->v8.profile);
+    } else if (place < V8_PLACES_END) {
+        v8_read_close(&reader->v8, place);
+    }
+}
+
+static const struct json_grammar grammar = {rules,     v8_rules,   read_value,
+                                            read_open, read_close, .allows_open_lists = true};
 
 static void push_title(struct sink *sink, const char *kind, name_id id, name_id title, bool shows_id)
 {
@@ -217,74 +344,87 @@ static void push_title(struct sink *sink, const char *kind, name_id id, name_id 
                                                  sink_text(sink, id).data));
 }
 
-static void begin_track(struct reader *reader, uint32_t place)
+static void begin_track(struct trace *trace, uint32_t place)
 {
-    struct sink *sink = reader->json.sink;
+    struct sink *sink = trace->sink;
     sink_truncate(sink, 0);
     sink->thread = place;
     if (!place)
         return;
-    const struct track *track = &reader->tracks.items[place - 1];
-    uint32_t process = map_get(&reader->track_places, (uint64_t)track->process << 32);
-    push_title(sink, "process", track->process, process ? reader->tracks.items[process - 1].title : NO_NAME,
+    const struct track *track = &trace->tracks.items[place - 1];
+    uint32_t process = map_get(&trace->track_places, (uint64_t)track->process << 32);
+    push_title(sink, "process", track->process, process ? trace->tracks.items[process - 1].title : NO_NAME,
                sink->options->pid || sink->options->tid);
     push_title(sink, "thread", track->thread, track->title, sink->options->tid);
 }
 
 /* Samples and events cover the same time, so they are two metrics. */
-static void emit(struct reader *reader)
+static void emit(struct trace *trace)
 {
-    struct sink *sink = reader->json.sink;
+    struct sink *sink = trace->sink;
     struct metric_id metrics[2];
     size_t count = 0;
     bool has_samples = false;
-    VEC_EACH(sampled, reader->sampled)
+    VEC_EACH(sampled, trace->sampled)
         has_samples |= sampled->profile.samples.count > 0;
     if (has_samples)
         metrics[count++] =
             sink_metric(sink, SLICE("samples"), sink->options->samples ? SLICE("samples") : SLICE("microseconds"));
-    if (reader->first_ns != INT64_MAX)
+    if (trace->first_ns != INT64_MAX)
         metrics[count++] = sink_metric(sink, SLICE("events"), SLICE("microseconds"));
     size_t chosen = count ? sink_choose_metric(sink, metrics, count, 0) : 0;
-    for (size_t i = 0; has_samples && !chosen && i < reader->sampled.count; i++) {
-        begin_track(reader, reader->sampled.items[i].track);
-        v8_emit(&reader->sampled.items[i].profile, sink);
+    for (size_t i = 0; has_samples && !chosen && i < trace->sampled.count; i++) {
+        begin_track(trace, trace->sampled.items[i].track);
+        v8_emit(&trace->sampled.items[i].profile, sink);
     }
     if (chosen != has_samples || chosen == count)
         return;
     /* Threads are emitted one after another, but --time counts from the first event of all. */
-    sink->time_ns = (uint64_t)MAX(reader->first_ns, 0);
+    sink->time_ns = (uint64_t)MAX(trace->first_ns, 0);
     sink_emit(sink, 0);
-    for (uint32_t i = 0; i < reader->tracks.count; i++) {
-        if (reader->tracks.items[i].thread) {
-            begin_track(reader, i + 1);
-            spans_emit(&reader->tracks.items[i].spans, sink, 3, 1);
+    for (uint32_t i = 0; i < trace->tracks.count; i++) {
+        if (trace->tracks.items[i].thread) {
+            begin_track(trace, i + 1);
+            VEC_EACH(start, trace->tracks.items[i].open_sources)
+                spans_enter(&trace->tracks.items[i].spans, sink_name(sink, SLICE("Source")), *start);
+            spans_emit(&trace->tracks.items[i].spans, sink);
         }
     }
-    if (reader->has_async)
+    if (trace->has_async)
         sink_note(sink, "asynchronous events belong to no stack, and were left out");
+}
+
+static void trace_free(struct trace *trace)
+{
+    VEC_EACH(track, trace->tracks) {
+        spans_free(&track->spans);
+        free(track->open_sources.items);
+    }
+    VEC_EACH(sampled, trace->sampled)
+        v8_free(&sampled->profile);
+    free(trace->tracks.items);
+    free(trace->sampled.items);
+    map_free(&trace->track_places);
+    map_free(&trace->sampled_places);
 }
 
 static void parse(const void *layout, struct sink *sink)
 {
-    struct reader reader = {{sink}, .first_ns = INT64_MAX};
-    json_begin(&reader.json);
-    /* The array form need not be closed, so that a program can just keep appending. */
-    if ((reader.json.may_end_early = !json_enter(&reader.json, '{')))
-        read_events(&reader);
-    else
-        read_members(&reader);
-    json_end(&reader.json);
-    if (!sink->failed)
-        emit(&reader);
-    VEC_EACH(track, reader.tracks)
-        spans_free(&track->spans);
-    VEC_EACH(sampled, reader.sampled)
-        v8_free(&sampled->profile);
-    free(reader.tracks.items);
-    free(reader.sampled.items);
-    map_free(&reader.track_places);
-    map_free(&reader.sampled_places);
+    struct reader reader = {{sink, json_parser_new(&grammar, &reader)}, .zero = sink_name(sink, SLICE("0"))};
+    for (bool has_document = true; has_document;) {
+        reader.trace = (struct trace){sink, .first_ns = INT64_MAX};
+        has_document = json_read_document(sink, JSON_TRACE, reader.v8.parser);
+        if (has_document)
+            emit(&reader.trace);
+        trace_free(&reader.trace);
+    }
+    json_parser_free(reader.v8.parser);
+    v8_reader_free(&reader.v8);
+    buffer_free(&reader.name);
+    buffer_free(&reader.title);
+    buffer_free(&reader.profile_id);
+    buffer_free(&reader.last_process.text);
+    buffer_free(&reader.last_thread.text);
 }
 
 const struct format format_chrome_trace = {

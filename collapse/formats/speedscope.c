@@ -3,17 +3,50 @@
  *     {"shared":{"frames":[{"name":"a"}]},"profiles":[{"type":"sampled","unit":"seconds","samples":[[0]],"weights":[1]}]}
  */
 #include "collapse/shapes/json_reader.h"
-#include "collapse/shapes/spans.h"
+#include "collapse/urls.h"
 
-#define SAMPLE_END UINT32_MAX
-#define LEAVE UINT32_MAX
-
-/* A number as it was written, until its unit is known. */
-struct number {
-    int64_t whole;
-    uint32_t billionths;
-    uint32_t frame; /* of an event */
+enum {
+    SHARED = JSON_FIRST_PLACE,
+    FRAMES,
+    FRAME,
+    FRAME_NAME,
+    FRAME_FILE,
+    PROFILES,
+    PROFILE,
+    PROFILE_NAME,
+    UNIT,
+    SAMPLES,
+    SAMPLE,
+    SAMPLE_FRAME,
+    WEIGHTS,
+    WEIGHT,
+    EVENTS,
+    EVENT,
+    EVENT_TYPE,
+    EVENT_FRAME,
+    EVENT_TIME,
 };
+
+static const struct json_rule rules[] = {
+    {JSON_TOP, "shared", SHARED},      {SHARED, "frames", FRAMES},
+    {FRAMES, JSON_ELEMENT, FRAME},     {FRAME, "name", FRAME_NAME},
+    {FRAME, "file", FRAME_FILE},       {JSON_TOP, "profiles", PROFILES},
+    {PROFILES, JSON_ELEMENT, PROFILE}, {PROFILE, "name", PROFILE_NAME},
+    {PROFILE, "unit", UNIT},           {PROFILE, "samples", SAMPLES},
+    {SAMPLES, JSON_ELEMENT, SAMPLE},   {SAMPLE, JSON_ELEMENT, SAMPLE_FRAME},
+    {PROFILE, "weights", WEIGHTS},     {WEIGHTS, JSON_ELEMENT, WEIGHT},
+    {PROFILE, "events", EVENTS},       {EVENTS, JSON_ELEMENT, EVENT},
+    {EVENT, "type", EVENT_TYPE},       {EVENT, "frame", EVENT_FRAME},
+    {EVENT, "at", EVENT_TIME},         {0},
+};
+
+#define NO_FRAME UINT32_MAX
+
+/* Times and weights are kept as they were written, in billionths, until their unit is known. */
+enum { DECIMALS = 9, BILLION = 1000000000 };
+
+/* A frame that closes beneath others makes a new stack of all those, so their number is bounded. */
+enum { MOST_FRAMES_ABOVE_CLOSED = 100 };
 
 static const struct unit {
     const char *name, *metric, *kept_as;
@@ -28,177 +61,283 @@ static const struct unit {
     {"seconds", "time", "nanoseconds", 1000000000, 0},
 };
 
+struct event {
+    weight_t time;
+    uint32_t frame, order;
+    char type; /* O opens the frame, and C closes it */
+    bool has_time;
+};
+
 struct listed_profile {
     name_id name;
     const struct unit *unit;
-    VEC(uint32_t) frames; /* of all samples, each closed by SAMPLE_END */
-    VEC(struct number) weights, events;
+    VEC(uint32_t) frames;    /* of all samples */
+    VEC(size_t) sample_ends; /* among the frames */
+    VEC(weight_t) weights;
+    VEC(struct event) events;
 };
 
 struct reader {
-    struct json_reader json;
+    struct sink *sink;
+    struct json_parser *parser;
     VEC(name_id) names;
     VEC(struct listed_profile) profiles;
+    struct listed_profile *profile;       /* the last of those */
+    struct buffer frame_name, frame_file; /* of the frame that is being read */
 };
 
 static enum match probe(const struct head *head)
 {
-    struct slice start = json_start(head);
-    bool has_key = slice_holds(start, "speedscope.app") || slice_holds(start, "\"profiles\"") ||
-                   (slice_holds(start, "\"shared\"") && slice_holds(start, "\"frames\""));
-    return slice_starts(start, "{") && has_key && !slice_holds(start, "\"ph\"") ? MATCH_CERTAIN : MATCH_NO;
+    return json_probe(head, JSON_SPEEDSCOPE);
 }
 
-static struct number number_of(struct reader *reader, const json_t *value, uint32_t frame)
+static weight_t read_amount(struct reader *reader, struct slice text)
 {
-    double real = json_number_value(value);
-    if (!json_is_number(value) || real < 0 || real > 9e18) {
-        json_fail(&reader->json, "expected a time or weight of 0 or more");
-        return (struct number){0};
-    }
-    int64_t whole = json_is_integer(value) ? json_integer_value(value) : (int64_t)real;
-    return (struct number){whole, json_is_integer(value) ? 0 : (uint32_t)((real - (double)whole) * 1e9 + 0.5), frame};
+    int64_t whole;
+    if (slice_all(text, is_digit) && json_number(text, 0, &whole))
+        return (weight_t)whole * BILLION;
+    __int128 amount;
+    if (json_wide_number(text, DECIMALS, &amount) && amount >= 0 && amount <= (__int128)INT64_MAX * BILLION)
+        return (weight_t)amount;
+    json_parser_stop(reader->parser, "expected a time or weight of 0 or more");
+    return 0;
 }
 
-static weight_t in_unit(struct number number, const struct unit *unit)
+static inline uint32_t read_frame_index(struct slice text)
 {
-    return decimal_times((struct decimal){(weight_t)number.whole * 1000000000 + number.billionths, 9}, unit->scale);
+    int64_t index;
+    return json_number(text, 0, &index) ? (uint32_t)MIN((uint64_t)index, NO_FRAME) : NO_FRAME;
 }
 
-static uint32_t frame_of(const json_t *index)
+__attribute__((noinline)) static void read_other_value(struct reader *reader, unsigned place, struct slice text)
 {
-    return json_is_integer(index) ? (uint32_t)MIN((uint64_t)json_integer_value(index), SAMPLE_END - 1) : SAMPLE_END - 1;
-}
-
-static void read_profile_member(struct reader *reader, struct listed_profile *profile, struct slice key)
-{
-    struct json_reader *json = &reader->json;
-    if (slice_is(key, "samples") && json_enter(json, '[')) {
-        while (json_next_element(json)) {
-            JSON_EACH(index, json)
-                VEC_NEXT(profile->frames) = frame_of(index);
-            VEC_NEXT(profile->frames) = SAMPLE_END;
-        }
-    } else if (slice_is(key, "weights")) {
-        JSON_EACH(weight, json)
-            VEC_NEXT(profile->weights) = number_of(reader, weight, 0);
-    } else if (slice_is(key, "events")) {
-        JSON_EACH(event, json)
-            VEC_NEXT(profile->events) =
-                number_of(reader, json_object_get(event, "at"),
-                          slice_is(json_text(event, "type"), "O") ? frame_of(json_object_get(event, "frame")) : LEAVE);
-    } else {
-        const char *text = json_string_value(json_read(json));
-        if (text && slice_is(key, "name"))
-            profile->name = sink_name(json->sink, slice_of(text));
-        for (size_t i = 0; text && slice_is(key, "unit") && i < COUNT_OF(units); i++)
-            if (strcmp(text, units[i].name) == 0)
+    struct listed_profile *profile = reader->profile;
+    switch (place) {
+    case FRAME_NAME:
+        urls_add_text(&reader->frame_name, text);
+        break;
+    case FRAME_FILE:
+        urls_add_location(&reader->frame_file, text);
+        break;
+    case PROFILE_NAME:
+        profile->name = text.size ? json_name(reader->sink, text) : NO_NAME;
+        break;
+    case UNIT:
+        for (size_t i = 0; i < COUNT_OF(units); i++)
+            if (slice_is(text, units[i].name))
                 profile->unit = &units[i];
+        break;
+    case WEIGHT:
+        VEC_NEXT(profile->weights) = read_amount(reader, text);
+        break;
+    case EVENT_TYPE:
+        VEC_LAST(profile->events).type = slice_at(text, 0);
+        break;
+    case EVENT_FRAME:
+        VEC_LAST(profile->events).frame = read_frame_index(text);
+        break;
+    case EVENT_TIME:
+        VEC_LAST(profile->events).time = read_amount(reader, text);
+        VEC_LAST(profile->events).has_time = true;
+        break;
+    case FRAME:
+    case PROFILE:
+    case SAMPLE:
+    case EVENT:
+        json_parser_stop(reader->parser, "a frame, profile or event is no object, or a sample is no list");
+        break;
+    default:
+        break;
     }
 }
 
-static void read_frames(struct reader *reader)
+/* Nearly all of a large sampled profile is the frames of its samples, so their path is kept short. */
+static void read_value(void *state, unsigned place, struct slice text)
 {
-    struct buffer *text = &reader->json.sink->text;
-    JSON_EACH(frame, &reader->json) {
-        buffer_set(text, json_text(frame, "name"));
-        if (json_text(frame, "file").size)
-            buffer_printf(text, " (%s)", json_text(frame, "file").data);
-        VEC_NEXT(reader->names) = sink_name(reader->json.sink, buffer_slice(text));
-    }
+    struct reader *reader = state;
+    if (place == SAMPLE_FRAME)
+        VEC_NEXT(reader->profile->frames) = read_frame_index(text);
+    else
+        read_other_value(reader, place, text);
 }
 
-static void read_member(struct reader *reader, struct slice key)
+static void read_open(void *state, unsigned place)
 {
-    struct json_reader *json = &reader->json;
-    if (slice_is(key, "profiles") && json_enter(json, '[')) {
-        while (json_next_element(json)) {
-            VEC_NEXT(reader->profiles) = (struct listed_profile){.unit = units};
-            if (!json_enter(json, '{'))
-                json_fail(json, "expected a profile");
-            while (json_next_member(json, &key))
-                read_profile_member(reader, &VEC_LAST(reader->profiles), key);
-        }
-    } else if (slice_is(key, "shared") && json_enter(json, '{')) {
-        while (json_next_member(json, &key)) {
-            if (slice_is(key, "frames"))
-                read_frames(reader);
-            else
-                json_skip(json);
-        }
-    } else {
-        json_skip(json);
+    struct reader *reader = state;
+    if (place == EVENT) {
+        struct event event = {.frame = NO_FRAME, .order = (uint32_t)reader->profile->events.count};
+        VEC_NEXT(reader->profile->events) = event;
+    } else if (place == FRAME) {
+        reader->frame_name.size = reader->frame_file.size = 0;
+    } else if (place == PROFILE) {
+        VEC_NEXT(reader->profiles) = (struct listed_profile){.unit = units};
+        reader->profile = &VEC_LAST(reader->profiles);
     }
 }
 
-static name_id name_of(const struct reader *reader, uint32_t frame)
+static void add_frame(struct reader *reader)
+{
+    if (reader->frame_file.size) {
+        buffer_add_text(&reader->frame_name, " (");
+        buffer_add(&reader->frame_name, buffer_slice(&reader->frame_file));
+        buffer_add_byte(&reader->frame_name, ')');
+    }
+    VEC_NEXT(reader->names) = sink_name(reader->sink, buffer_slice(&reader->frame_name));
+}
+
+static void read_close(void *state, unsigned place)
+{
+    struct reader *reader = state;
+    if (place == SAMPLE) {
+        VEC_NEXT(reader->profile->sample_ends) = reader->profile->frames.count;
+    } else if (place == FRAME) {
+        add_frame(reader);
+    } else if (place == EVENT) {
+        const struct event *event = &VEC_LAST(reader->profile->events);
+        if (!event->has_time || (event->type != 'O' && event->type != 'C'))
+            json_parser_stop(reader->parser, "an event needs a time, and the type O or C");
+    }
+}
+
+static const struct json_grammar grammar = {rules, NULL, read_value, read_open, read_close};
+
+static weight_t in_unit(weight_t amount, const struct unit *unit)
+{
+    return (amount * unit->scale + BILLION / 2) / BILLION;
+}
+
+static bool is_time(const struct unit *unit)
+{
+    return strcmp(unit->metric, "time") == 0;
+}
+
+static inline name_id name_of(const struct reader *reader, uint32_t frame)
 {
     if (frame < reader->names.count)
         return reader->names.items[frame];
-    sink_fail(reader->json.sink, "a profile names a frame that is not there");
+    sink_fail(reader->sink, "a profile names a frame that is not there");
     return NO_NAME;
 }
 
 static void emit_samples(const struct reader *reader, const struct listed_profile *profile)
 {
-    struct sink *sink = reader->json.sink;
-    size_t depth = sink->stack.count, sample = 0;
-    sink->time_ns = strcmp(profile->unit->metric, "time") == 0 ? 0 : NO_TIME;
-    VEC_EACH(frame, profile->frames) {
-        if (*frame != SAMPLE_END) {
-            sink_push(sink, name_of(reader, *frame));
-        } else if (sample == profile->weights.count) {
-            sink_fail(sink, "a profile has fewer weights than samples");
-        } else {
-            weight_t weight = in_unit(profile->weights.items[sample++], profile->unit);
-            sink_emit_to(sink, AFTER,
-                         sink->options->samples ? decimal_whole(1) : (struct decimal){weight, profile->unit->decimals});
-            sink_truncate(sink, depth);
-            sink->time_ns += sink->time_ns == NO_TIME ? 0 : (uint64_t)weight;
+    struct sink *sink = reader->sink;
+    size_t depth = sink->stack.count, frame = 0;
+    if (profile->weights.count < profile->sample_ends.count)
+        sink_fail(sink, "a profile has fewer weights than samples");
+    sink->time_ns = is_time(profile->unit) ? 0 : NO_TIME;
+    for (size_t i = 0; i < profile->sample_ends.count && !sink->failed; i++) {
+        for (size_t end = profile->sample_ends.items[i]; frame < end; frame++)
+            sink_push(sink, name_of(reader, profile->frames.items[frame]));
+        weight_t weight = in_unit(profile->weights.items[i], profile->unit);
+        sink_emit_to(sink, AFTER,
+                     sink->options->samples ? decimal_whole(1) : (struct decimal){weight, profile->unit->decimals});
+        sink_truncate(sink, depth);
+        sink->time_ns += sink->time_ns == NO_TIME ? 0 : (uint64_t)weight;
+    }
+}
+
+static int compare_events(const void *left, const void *right)
+{
+    const struct event *a = left, *b = right;
+    return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->order, b->order);
+}
+
+static void sort_events(struct listed_profile *profile)
+{
+    for (size_t i = 1; i < profile->events.count; i++) {
+        if (profile->events.items[i].time < profile->events.items[i - 1].time) {
+            VEC_SORT(profile->events, compare_events);
+            return;
         }
     }
 }
 
-static void emit_events(const struct reader *reader, const struct listed_profile *profile)
+/* Takes the innermost frame of this name out of the stack, above `base`. Those that it called stay open: some
+ * profilers open the next frame before they close the last. */
+static void close_frame(struct sink *sink, size_t base, name_id name)
 {
-    struct spans spans = {0};
-    VEC_EACH(event, profile->events) {
-        weight_t time = in_unit(*event, profile->unit);
-        if (time > INT64_MAX)
-            sink_fail(reader->json.sink, "overflow: an event's time is past 63 bits");
-        else if (event->frame == LEAVE)
-            spans_leave(&spans, (int64_t)time);
-        else
-            spans_enter(&spans, name_of(reader, event->frame), (int64_t)time);
+    name_id above[MOST_FRAMES_ABOVE_CLOSED];
+    size_t count = 0;
+    for (; sink->stack.count > base && VEC_LAST(sink->stack) != name && count < COUNT_OF(above); count++) {
+        above[count] = VEC_LAST(sink->stack);
+        sink_truncate(sink, sink->stack.count - 1);
     }
-    spans_emit(&spans, reader->json.sink, profile->unit->decimals, strcmp(profile->unit->metric, "time") == 0);
-    spans_free(&spans);
+    if (sink->stack.count == base || VEC_LAST(sink->stack) != name) {
+        if (!sink->failed)
+            sink_fail(sink, "an event closes the frame '%.*s', which is not open, or is far beneath the top",
+                      SLICE_ARG(sink_text(sink, name)));
+        return;
+    }
+    sink_truncate(sink, sink->stack.count - 1);
+    while (count)
+        sink_push(sink, above[--count]);
 }
 
-static void parse(const void *layout, struct sink *sink)
+/* A frame that is never closed lasts to the last event. */
+static void emit_events(const struct reader *reader, struct listed_profile *profile)
 {
-    struct reader reader = {{sink}};
-    json_begin(&reader.json);
-    json_enter(&reader.json, '{');
-    for (struct slice key; json_next_member(&reader.json, &key);)
-        read_member(&reader, key);
-    json_end(&reader.json);
-    VEC_EACH(profile, reader.profiles) {
+    struct sink *sink = reader->sink;
+    size_t base = sink->stack.count;
+    bool has_times = is_time(profile->unit);
+    weight_t now = 0;
+    sort_events(profile);
+    for (size_t i = 0; i < profile->events.count && !sink->failed; i++) {
+        const struct event *event = &profile->events.items[i];
+        weight_t time = in_unit(event->time, profile->unit);
+        if (time > INT64_MAX)
+            sink_fail(sink, "overflow: an event's time is past 63 bits");
+        sink->time_ns = has_times ? (uint64_t)now : NO_TIME;
+        if (time > now && sink->stack.count > base)
+            sink_emit_to(sink, AFTER, (struct decimal){time - now, profile->unit->decimals});
+        now = time;
+        if (event->type == 'O')
+            sink_push(sink, name_of(reader, event->frame));
+        else
+            close_frame(sink, base, name_of(reader, event->frame));
+    }
+}
+
+static void emit(const struct reader *reader)
+{
+    struct sink *sink = reader->sink;
+    VEC_EACH(profile, reader->profiles) {
         bool counts = sink->options->samples && !profile->events.count;
         sink->metric = sink_metric(sink, slice_of(counts ? "samples" : profile->unit->metric),
                                    slice_of(counts ? "samples" : profile->unit->kept_as));
         sink->thread++;
         sink_truncate(sink, 0);
-        if (profile->name && reader.profiles.count > 1)
+        if (profile->name && reader->profiles.count > 1)
             sink_push_process(sink, profile->name);
-        emit_samples(&reader, profile);
-        emit_events(&reader, profile);
+        emit_samples(reader, profile);
+        emit_events(reader, profile);
+    }
+}
+
+static void forget_document(struct reader *reader)
+{
+    VEC_EACH(profile, reader->profiles) {
         free(profile->frames.items);
+        free(profile->sample_ends.items);
         free(profile->weights.items);
         free(profile->events.items);
     }
+    reader->profiles.count = reader->names.count = 0;
+}
+
+static void parse(const void *layout, struct sink *sink)
+{
+    struct reader reader = {sink, json_parser_new(&grammar, &reader)};
+    while (json_read_document(sink, JSON_SPEEDSCOPE, reader.parser)) {
+        emit(&reader);
+        forget_document(&reader);
+    }
+    forget_document(&reader);
+    json_parser_free(reader.parser);
     free(reader.profiles.items);
     free(reader.names.items);
+    buffer_free(&reader.frame_name);
+    buffer_free(&reader.frame_file);
 }
 
 const struct format format_speedscope = {

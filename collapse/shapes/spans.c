@@ -32,9 +32,28 @@ static int compare_spans(const void *left, const void *right)
                                 : ORDER(a->order, b->order);
 }
 
+/* Many programs write their events in order, and then a look is much cheaper than a sort. */
+static void sort_spans(struct span *spans, size_t count)
+{
+    size_t sorted = 1;
+    while (sorted < count && compare_spans(&spans[sorted - 1], &spans[sorted]) < 0)
+        sorted++;
+    if (sorted < count)
+        qsort(spans, count, sizeof *spans, compare_spans);
+}
+
+static void drop_empty_spans(struct spans *spans)
+{
+    size_t kept = 0;
+    VEC_EACH(span, spans->whole)
+        if (span->end > span->start)
+            spans->whole.items[kept++] = *span;
+    spans->whole.count = kept;
+}
+
 static void pair_marks(struct spans *spans, struct sink *sink)
 {
-    VEC_SORT(spans->marks, compare_spans);
+    sort_spans(spans->marks.items, spans->marks.count);
     int64_t last = spans->marks.count ? VEC_LAST(spans->marks).start : INT64_MIN;
     VEC_EACH(span, spans->whole)
         last = MAX(last, span->end);
@@ -59,17 +78,15 @@ struct sweep {
     struct sink *sink;
     VEC(int64_t) ends;
     int64_t now;
-    unsigned decimals;
-    uint64_t unit_ns;
 };
 
 static void pass_time(struct sweep *sweep, int64_t until)
 {
     if (until <= sweep->now)
         return;
-    sweep->sink->time_ns = sweep->unit_ns ? (uint64_t)MAX(sweep->now, 0) * sweep->unit_ns : NO_TIME;
+    sweep->sink->time_ns = (uint64_t)MAX(sweep->now, 0);
     if (sweep->ends.count)
-        sink_emit_to(sweep->sink, AFTER, (struct decimal){(uint64_t)until - (uint64_t)sweep->now, sweep->decimals});
+        sink_emit_to(sweep->sink, AFTER, (struct decimal){(uint64_t)until - (uint64_t)sweep->now, 3});
     sweep->now = until;
 }
 
@@ -83,11 +100,12 @@ static void close_until(struct sweep *sweep, int64_t time)
     }
 }
 
-void spans_emit(struct spans *spans, struct sink *sink, unsigned decimals, uint64_t unit_ns)
+void spans_emit(struct spans *spans, struct sink *sink)
 {
     pair_marks(spans, sink);
-    VEC_SORT(spans->whole, compare_spans);
-    struct sweep sweep = {sink, .now = INT64_MIN, .decimals = decimals, .unit_ns = unit_ns};
+    drop_empty_spans(spans);
+    sort_spans(spans->whole.items, spans->whole.count);
+    struct sweep sweep = {sink, .now = INT64_MIN};
     VEC_EACH(span, spans->whole) {
         close_until(&sweep, span->start);
         pass_time(&sweep, span->start);

@@ -9,7 +9,7 @@ struct span {
     uint32_t order;
 };
 
-/* All zeros is none. Times are in any one unit. */
+/* All zeros is none. Times are in nanoseconds. */
 struct spans {
     VEC(struct span) whole, marks;
 };
@@ -20,7 +20,7 @@ void spans_enter(struct spans *spans, name_id name, int64_t time);
 /* Leaves the innermost. One that is never left lasts to the thread's last event. */
 void spans_leave(struct spans *spans, int64_t time);
 
-/* Emits each stretch of time in order, on top of the sink's stack. `unit_ns` is 0 if the unit is no time. */
-void spans_emit(struct spans *spans, struct sink *sink, unsigned decimals, uint64_t unit_ns);
+/* Emits each stretch of time in order, on top of the sink's stack. It weighs its microseconds. */
+void spans_emit(struct spans *spans, struct sink *sink);
 
 void spans_free(struct spans *spans);

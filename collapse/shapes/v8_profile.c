@@ -1,141 +1,208 @@
 #include "collapse/shapes/v8_profile.h"
 
-#include <inttypes.h>
+#define APPEND(vec, more)                                                                                              \
+    VEC_EACH(item, more)                                                                                               \
+    VEC_NEXT(vec) = *item
 
-static uint32_t place_of(struct v8_profile *profile, int64_t id)
+void v8_append(struct v8_profile *profile, const struct v8_profile *part)
 {
-    if (!map_get(&profile->places, (uint64_t)id)) {
-        VEC_NEXT(profile->nodes) = (struct v8_node){0};
-        map_put(&profile->places, (uint64_t)id, (uint32_t)profile->nodes.count);
+    APPEND(profile->nodes, part->nodes);
+    APPEND(profile->calls, part->calls);
+    APPEND(profile->samples, part->samples);
+    APPEND(profile->times_ns, part->times_ns);
+    profile->has_deltas |= part->has_deltas;
+    if (part->has_start) {
+        profile->start_ns = part->start_ns;
+        profile->has_start = true;
     }
-    return map_get(&profile->places, (uint64_t)id);
-}
-
-static struct v8_node *node_of(struct v8_profile *profile, int64_t id)
-{
-    uint32_t place = place_of(profile, id);
-    return &profile->nodes.items[place - 1];
-}
-
-void v8_define_node(struct v8_profile *profile, int64_t id, int64_t parent, name_id name)
-{
-    uint32_t parent_place = parent < 0 ? 0 : place_of(profile, parent);
-    struct v8_node *node = node_of(profile, id);
-    *node = (struct v8_node){0, parent_place ? parent_place : node->parent, name, true};
-}
-
-/* Many functions share a name or have none, so the place in the source is part of it. */
-static name_id name_of(struct sink *sink, const json_t *frame, bool lines_from_zero)
-{
-    struct slice name = json_text(frame, "functionName"), url = json_text(frame, "url");
-    if (slice_is(name, "(root)"))
-        return NO_NAME;
-    buffer_set(&sink->text, name.size ? name : SLICE("(anonymous)"));
-    if (url.size)
-        buffer_printf(&sink->text, " %s:%" PRIu64, url.data,
-                      (uint64_t)json_whole(frame, "lineNumber", 0) + lines_from_zero);
-    return sink_name(sink, buffer_slice(&sink->text));
-}
-
-void v8_add_node(struct v8_profile *profile, struct sink *sink, const json_t *node)
-{
-    VEC(const json_t *) pending = {0};
-    for (VEC_NEXT(pending) = node; pending.count;) {
-        node = pending.items[--pending.count];
-        const json_t *frame = json_object_get(node, "callFrame"), *children = json_object_get(node, "children");
-        int64_t id = json_whole(node, "id", 0);
-        v8_define_node(profile, id, json_whole(node, "parent", -1), name_of(sink, frame ? frame : node, frame != NULL));
-        node_of(profile, id)->hits = (uint64_t)MAX(json_whole(node, "hitCount", 0), 0);
-        for (size_t i = 0; i < json_array_size(children); i++) {
-            const json_t *child = json_array_get(children, i);
-            uint32_t place = place_of(profile, id);
-            node_of(profile, json_is_object(child) ? json_whole(child, "id", 0) : json_integer_value(child))->parent =
-                place;
-            if (json_is_object(child))
-                VEC_NEXT(pending) = child;
-        }
-    }
-    free(pending.items);
-}
-
-void v8_add_sample(struct v8_profile *profile, const json_t *id)
-{
-    int64_t number = -1;
-    json_scaled(id, 1, &number);
-    uint32_t place = place_of(profile, number);
-    VEC_NEXT(profile->samples) = place;
-}
-
-static int64_t nanoseconds(const json_t *microseconds)
-{
-    int64_t time;
-    return json_scaled(microseconds, 1000, &time) ? time : 0;
-}
-
-void v8_add_delta(struct v8_profile *profile, const json_t *delta)
-{
-    uint64_t last = (uint64_t)(profile->times_ns.count ? VEC_LAST(profile->times_ns) : profile->start_ns);
-    VEC_NEXT(profile->times_ns) = (int64_t)(last + (uint64_t)nanoseconds(delta));
-    profile->has_start = true;
-}
-
-void v8_add_time(struct v8_profile *profile, const json_t *time)
-{
-    VEC_NEXT(profile->times_ns) = nanoseconds(time);
 }
 
 bool v8_is_timed(const struct v8_profile *profile, const struct sink *sink)
 {
-    return profile->times_ns.count > !profile->has_start && !sink->options->samples;
+    return profile->times_ns.count > !profile->has_deltas && !sink->options->samples;
 }
 
-static void emit_node(const struct v8_profile *profile, struct sink *sink, uint32_t place, struct decimal weight)
+/* A node in the call tree. These refer to each other by index, and index 0 is above all the profile's nodes. */
+struct branch {
+    uint64_t weight; /* that has yet to be emitted */
+    uint32_t parent, first_child, next_sibling;
+    name_id name;
+    bool is_defined, is_on_path;
+};
+
+struct walk {
+    struct sink *sink;
+    VEC(struct branch) branches;
+    /* The indexes by id. V8 counts its ids up from 1, so the map is only for other writers. */
+    uint32_t *by_small_id;
+    size_t small_id_count;
+    struct map by_large_id;
+    uint32_t current;      /* the end of the path that is on the sink's stack */
+    VEC(uint32_t) descent; /* move_to()'s */
+    unsigned decimals;
+    bool lacks_nodes;
+};
+
+static uint32_t add_branch(struct walk *walk)
 {
-    size_t depth = sink->stack.count;
-    for (size_t steps = 0; place && !sink->failed; place = profile->nodes.items[place - 1].parent) {
-        const struct v8_node *node = &profile->nodes.items[place - 1];
-        if (!node->is_defined || ++steps > profile->nodes.count)
-            sink_fail(sink, "a sample's node is missing, or is its own caller");
-        if (node->name)
-            sink_push(sink, node->name);
+    VEC_NEXT(walk->branches) = (struct branch){0};
+    return (uint32_t)walk->branches.count - 1;
+}
+
+static inline uint32_t index_of(struct walk *walk, int64_t id)
+{
+    if ((uint64_t)id < walk->small_id_count) {
+        if (!walk->by_small_id[id])
+            walk->by_small_id[id] = add_branch(walk);
+        return walk->by_small_id[id];
     }
-    sink_reverse(sink, depth);
-    sink_emit_to(sink, AFTER, weight);
-    sink_truncate(sink, depth);
+    if (!map_get(&walk->by_large_id, (uint64_t)id))
+        map_put(&walk->by_large_id, (uint64_t)id, add_branch(walk));
+    return map_get(&walk->by_large_id, (uint64_t)id);
 }
 
-void v8_emit(const struct v8_profile *profile, struct sink *sink)
+static void build_tree(struct walk *walk, const struct v8_profile *profile)
 {
+    walk->small_id_count = 2 * profile->nodes.count + 1;
+    walk->by_small_id = NEW_ARRAY(uint32_t, walk->small_id_count);
+    VEC_NEXT(walk->branches) = (struct branch){.is_defined = true, .is_on_path = true};
+    VEC_EACH(node, profile->nodes) {
+        uint32_t index = index_of(walk, node->id);
+        walk->branches.items[index] =
+            (struct branch){profile->samples.count ? 0 : node->hits, .name = node->name, .is_defined = true};
+    }
+    VEC_EACH(call, profile->calls) {
+        uint32_t caller = index_of(walk, call->caller), callee = index_of(walk, call->callee);
+        walk->branches.items[callee].parent = caller;
+    }
+}
+
+/* Makes the sink's stack that of a branch, changing only the frames in which the two differ. */
+static void move_to(struct walk *walk, uint32_t target)
+{
+    struct sink *sink = walk->sink;
+    struct branch *branches = walk->branches.items;
+    uint32_t shared = target;
+    for (walk->descent.count = 0; !branches[shared].is_on_path; shared = branches[shared].parent) {
+        if (walk->descent.count == walk->branches.count) {
+            sink_fail(sink, "a sample's node is its own caller");
+            return;
+        }
+        VEC_NEXT(walk->descent) = shared;
+    }
+    for (; walk->current != shared; walk->current = branches[walk->current].parent) {
+        branches[walk->current].is_on_path = false;
+        if (branches[walk->current].name)
+            sink_truncate(sink, sink->stack.count - 1);
+    }
+    while (walk->descent.count) {
+        struct branch *branch = &branches[walk->descent.items[--walk->descent.count]];
+        branch->is_on_path = true;
+        if (!branch->is_defined && !branch->name) {
+            branch->name = sink_name(sink, SLICE("[unknown]"));
+            walk->lacks_nodes = true;
+        }
+        if (branch->name)
+            sink_push(sink, branch->name);
+    }
+    walk->current = target;
+}
+
+/* Emits the weight that a branch has gathered. */
+static void emit_branch(struct walk *walk, uint32_t index)
+{
+    if (walk->sink->failed)
+        return;
+    move_to(walk, index);
+    sink_emit_to(walk->sink, AFTER, (struct decimal){walk->branches.items[index].weight, walk->decimals});
+    walk->branches.items[index].weight = 0;
+}
+
+/* Goes depth first, so that each frame is pushed once however deep the tree is. */
+static void emit_tree(struct walk *walk)
+{
+    struct branch *branches = walk->branches.items;
+    for (uint32_t i = (uint32_t)walk->branches.count - 1; i > 0; i--) {
+        branches[i].next_sibling = branches[branches[i].parent].first_child;
+        branches[branches[i].parent].first_child = i;
+    }
+    for (uint32_t at = branches[0].first_child; at;) {
+        if (branches[at].weight)
+            emit_branch(walk, at);
+        uint32_t next = branches[at].first_child;
+        for (; !next && at; at = branches[at].parent)
+            next = branches[at].next_sibling;
+        at = next;
+    }
+    /* What the root does not lead to hangs from a cycle, which emitting it reports. */
+    for (uint32_t i = 1; i < walk->branches.count; i++)
+        if (branches[i].weight)
+            emit_branch(walk, i);
+}
+
+/* A sample weighs the time since the one before. It is emitted at once only if its time or its order matters. */
+static void weigh_samples(struct walk *walk, const struct v8_profile *profile)
+{
+    struct sink *sink = walk->sink;
     const int64_t *times = profile->times_ns.items;
     bool is_timed = v8_is_timed(profile, sink);
+    bool keeps_order = sink->options->flame_chart || sink->options->time.is_set;
     /* Old files list the start among the times. */
-    bool lists_start = !profile->has_start && profile->times_ns.count == profile->samples.count + 1;
+    bool lists_start = !profile->has_deltas && profile->times_ns.count == profile->samples.count + 1;
     if (is_timed && !lists_start && profile->times_ns.count != profile->samples.count) {
         sink_fail(sink, "there are %zu samples, but %zu times", profile->samples.count, profile->times_ns.count);
         return;
     }
-    /* A sample weighs the time since the one before. With no start, the first weighs as much as the second. */
     int64_t reached = profile->start_ns;
     if (lists_start)
         reached = *times++;
-    else if (is_timed && !profile->has_start)
+    else if (is_timed && !profile->has_deltas) /* with no start, the first weighs as much as the second */
         reached = (int64_t)(2 * (uint64_t)times[0] - (uint64_t)times[1]);
+    int64_t time = reached;
+    walk->decimals = is_timed && profile->samples.count ? 3 : 0;
     for (size_t i = 0; i < profile->samples.count && !sink->failed; i++) {
-        sink->time_ns = i < profile->times_ns.count ? (uint64_t)MAX(times[i], 0) : NO_TIME;
-        int64_t time = is_timed ? MAX(times[i], reached) : 0; /* V8's times now and then step back */
-        emit_node(profile, sink, profile->samples.items[i],
-                  is_timed ? (struct decimal){(uint64_t)time - (uint64_t)reached, 3} : decimal_whole(1));
-        reached = time;
+        bool has_time = i < profile->times_ns.count;
+        if (has_time)
+            time = (int64_t)((uint64_t)times[i] + (profile->has_deltas ? (uint64_t)time : 0));
+        int64_t end = MAX(time, reached); /* V8's times now and then step back */
+        uint32_t index = index_of(walk, profile->samples.items[i]);
+        walk->branches.items[index].weight += is_timed ? (uint64_t)end - (uint64_t)reached : 1;
+        reached = end;
+        if (keeps_order) {
+            sink->time_ns = has_time ? (uint64_t)MAX(time, 0) : NO_TIME;
+            emit_branch(walk, index);
+        }
     }
-    for (uint32_t i = 0; i < profile->nodes.count && !profile->samples.count; i++)
-        if (profile->nodes.items[i].hits)
-            emit_node(profile, sink, i + 1, decimal_whole(profile->nodes.items[i].hits));
+}
+
+void v8_emit(const struct v8_profile *profile, struct sink *sink)
+{
+    struct walk walk = {sink};
+    size_t depth = sink->stack.count;
+    sink->time_ns = NO_TIME;
+    build_tree(&walk, profile);
+    weigh_samples(&walk, profile);
+    emit_tree(&walk);
+    sink_truncate(sink, depth);
+    if (walk.lacks_nodes)
+        sink_note(sink, "the nodes of some samples are missing, and are shown as [unknown]");
+    free(walk.branches.items);
+    free(walk.by_small_id);
+    map_free(&walk.by_large_id);
+    free(walk.descent.items);
+}
+
+void v8_clear(struct v8_profile *profile)
+{
+    profile->nodes.count = profile->calls.count = profile->samples.count = profile->times_ns.count = 0;
+    profile->start_ns = 0;
+    profile->has_deltas = profile->has_start = false;
 }
 
 void v8_free(struct v8_profile *profile)
 {
-    map_free(&profile->places);
     free(profile->nodes.items);
+    free(profile->calls.items);
     free(profile->samples.items);
     free(profile->times_ns.items);
 }

@@ -1,40 +1,39 @@
-/* V8's sampled profile: a table of nodes, and the node and time of each sample. */
+/* V8's sampled profile: a table of nodes, and the node and time of each sample. Nodes may come in any order. */
 #pragma once
 
-#include "collapse/shapes/json_reader.h"
+#include "collapse/sink.h"
+
+#define V8_NO_ID INT64_MIN
+
+struct v8_node {
+    int64_t id;
+    uint64_t hits; /* used only where there are no samples */
+    name_id name;  /* NO_NAME for the root */
+};
+
+struct v8_call {
+    int64_t caller, callee;
+};
 
 /* All zeros is none. */
 struct v8_profile {
-    struct map places; /* by id, from 1 */
-    VEC(struct v8_node {
-        uint64_t hits;
-        uint32_t parent; /* a place, or 0 */
-        name_id name;    /* NO_NAME for the root */
-        bool is_defined;
-    })
-    nodes;
-    VEC(uint32_t) samples; /* places */
-    VEC(int64_t) times_ns;
-    int64_t start_ns; /* of the first sample's interval, where `has_start` */
-    bool has_start;
+    VEC(struct v8_node) nodes;
+    VEC(struct v8_call) calls;
+    VEC(int64_t) samples;  /* ids of nodes */
+    VEC(int64_t) times_ns; /* where `has_deltas`, each counts from the one before, and the first from `start_ns` */
+    int64_t start_ns;
+    bool has_deltas, has_start;
 };
 
-/* `parent` is -1 if it is not known from here. */
-void v8_define_node(struct v8_profile *profile, int64_t id, int64_t parent, name_id name);
-
-/* A node as V8 writes it, with any that are nested in it. */
-void v8_add_node(struct v8_profile *profile, struct sink *sink, const json_t *node);
-
-void v8_add_sample(struct v8_profile *profile, const json_t *id);
-
-/* In microseconds: since the sample before, or absolute. */
-void v8_add_delta(struct v8_profile *profile, const json_t *delta);
-void v8_add_time(struct v8_profile *profile, const json_t *time);
+/* Adds a later part of the same profile. */
+void v8_append(struct v8_profile *profile, const struct v8_profile *part);
 
 /* Whether its samples will weigh microseconds, and not 1 each. */
 bool v8_is_timed(const struct v8_profile *profile, const struct sink *sink);
 
-/* Emits on top of the sink's stack. */
+/* Emits on top of the sink's stack. A node that is missing is `[unknown]`. */
 void v8_emit(const struct v8_profile *profile, struct sink *sink);
 
+/* Empties the profile, and keeps its memory for the next. */
+void v8_clear(struct v8_profile *profile);
 void v8_free(struct v8_profile *profile);

@@ -46,8 +46,8 @@ bytes() {
     fails 1 "declares an entity" capped 700 stackcollapse --format svg entities.svg
     (echo '<trace-query-result>'; repeat 100000 '<a>') > nested.xml
     fails 1 "nested deeper than the limit" capped 700 stackcollapse nested.xml
-    (printf '{"traceEvents":[{"args":'; bytes 100000 '[') > nested.json
-    fails 1 "maximum parsing depth" capped 700 stackcollapse nested.json
+    (printf '{"traceEvents":[{"args":'; bytes 300000 '[') > nested.json
+    fails 1 "nested past the limit" capped 700 stackcollapse nested.json
 }
 
 @test "symbols built to stall the demangler stay as they are" {
