@@ -37,7 +37,7 @@ static void check_for_other_format(struct sink *sink, struct slice line)
             sink_fail(sink, "this line is in the %s format, but the input was read as %s; pass joined files as "
                             "separate inputs",
                       other->name, input->format->name);
-        else if (!(sink->batch->findings.formats_noted >> (entry - formats) & 1))
+        else if (other->standing == STANDING_DUMP && !(sink->batch->findings.formats_noted >> (entry - formats) & 1))
             sink_note(sink, "its lines in the %s format were skipped; --format %s reads those instead", other->name,
                       other->name);
         sink->batch->findings.formats_noted |= (uint64_t)1 << (entry - formats);

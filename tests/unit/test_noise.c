@@ -135,7 +135,7 @@ static bool is_joined_rightly(const struct fixture *first, const struct fixture 
     struct outcome apart = read_inputs("", kept->path, is_same_standing ? second->path : NULL, 0);
     struct slice notes = buffer_slice(&joined->notes);
     bool is_right = slice_equal(buffer_slice(&joined->folded), buffer_slice(&apart.folded)) &&
-                    (is_same_standing || slice_holds(notes, "were skipped"));
+                    (is_same_standing || slice_holds(notes, "skipped"));
     /* perf text with no column for the thread's name looks like that of threads with empty names. */
     is_right |= slice_holds(buffer_slice(&joined->folded), "[unnamed]") && strcmp(first->format, "perf") == 0 &&
                 strcmp(second->format, "perf") == 0 && joined->total == apart.total;

@@ -17,7 +17,7 @@ enum { VALUE_END = 17, USUAL_INDENT = 14, KEY_INDENT = 2 };
 
 struct layout {
     size_t frame_indent;
-    bool has_keys;
+    bool has_keys, has_tabs;
     struct aggregations aggregations; /* the committing thread's */
 };
 
@@ -109,7 +109,7 @@ static bool is_telling(struct slice line)
 /* A frame that has lost its indentation. */
 static bool is_bare_frame(struct slice line)
 {
-    return is_symbolic(slice_take_word(&line)) && !slice_holds(line, "`");
+    return slice_holds(slice_take_word(&line), "`") && !slice_holds(line, "`");
 }
 
 /* Ends in a number that is set apart as a column. */
@@ -257,6 +257,8 @@ static bool is_frame(const struct reader *reader, struct slice line)
     size_t indent = slice_indent(line), wanted = reader->layout->frame_indent;
     if (indent >= USUAL_INDENT || is_bare_frame(line))
         return indent >= wanted;
+    if (reader->layout->has_tabs && line.data[0] != '\t')
+        return false;
     return indent == wanted && (indent || reader->frames.count) && !noise_is_prose(line);
 }
 
@@ -371,7 +373,7 @@ static void parse(const void *opaque, struct sink *sink)
 
 struct census {
     size_t records, keyed_records, symbolic_frames, falls, frame_indent;
-    bool ends_in_frames;
+    bool ends_in_frames, has_tabs;
 };
 
 static struct census take_census(const struct head *head, size_t most_records)
@@ -399,6 +401,7 @@ static struct census take_census(const struct head *head, size_t most_records)
             if (slice_indent(line) != USUAL_INDENT && (!is_symbol || slice_holds(line, ";")))
                 continue;
             census.symbolic_frames += is_symbol;
+            census.has_tabs |= line.data[0] == '\t';
             census.keyed_records += !frame.size && !blank_lines && slice_indent(previous) == KEY_INDENT;
             frame = line;
         }
@@ -422,6 +425,7 @@ static void *open_input(const struct head *head, struct input *input)
     struct census census = take_census(head, PROBE_LINES);
     struct layout *layout = NEW(struct layout);
     layout->frame_indent = census.frame_indent;
+    layout->has_tabs = census.has_tabs;
     layout->has_keys = census.keyed_records > 0;
     /* blondie, which indents with tabs, neither sorts nor merges its records. */
     layout->aggregations.is_sorted = census.frame_indent > 2 && census.falls <= 1 + census.records / (LONG_RUN * 2);

@@ -98,7 +98,7 @@ static bool is_telling(struct slice line)
 static bool has_evident_ids(struct slice text)
 {
     struct perf_thread thread = perf_read_thread(text, true);
-    return thread.comm.size && thread.tid.size && (thread.tid.size >= 4 || thread.tid.data - slice_end(thread.comm) > 1);
+    return thread.comm.size && thread.tid.size && (thread.tid.size >= 4 || slice_ends(slice_between(text.data, thread.tid.data), "  "));
 }
 
 /* A recording keeps its columns throughout. A line with others is a program's own, or from another recording. */
@@ -107,8 +107,10 @@ static bool has_same_columns(const struct layout *layout, const struct perf_head
     struct slice thread = header->thread;
     if (header->rest.size && is_bookkeeping(header->rest))
         return true;
+    /* Tracepoints have no period, but a line with little else must have that. */
+    bool may_differ_in_period = layout->has_events && (layout->has_ids || header->time.size);
     if ((header->event.size > 0) != layout->has_events ||
-        (!layout->has_events && (header->period.size > 0) != layout->has_periods))
+        (!may_differ_in_period && (header->period.size > 0) != layout->has_periods))
         return false;
     if (layout->has_ids && layout->has_comm && is_digit(slice_last(thread)))
         return true; /* the usual case, which needs no more work */
@@ -128,7 +130,8 @@ static bool read_sure_header(const struct layout *layout, struct slice line, str
         anchor--;
     if (anchor == ANCHOR_NONE && (layout->has_chains || !header->rest.size))
         return false;
-    if (anchor == ANCHOR_EVENT && layout->has_chains && slice_last(line) == ')' && perf_address_end(line))
+    if (anchor == ANCHOR_EVENT && layout->has_chains && slice_last(line) == ')' && perf_address_end(line) &&
+        !perf_find_frame(header->rest).size)
         return false;
     if (anchor == layout->anchor && has_same_columns(layout, header))
         return layout->has_events || !header->rest.size || is_bookkeeping(header->rest) ||
@@ -353,8 +356,9 @@ static bool read_other_line(struct reader *reader, struct slice line)
     } else if (is_frame && reader->in_sample && reader->blank_lines < 2 && (layout->has_chains || !at_start) &&
                (!reader->has_header_frame || line.data[0] == '\t' || layout->has_chains)) {
         add_frame(reader, line);
-    } else if (is_bare && reader->in_sample && !reader->frames.count && read_bare_header(layout, line, &header)) {
-        sink_fail(reader->sink, "either this line or the one before is a sample's header, and the other is not");
+    } else if (is_bare && reader->in_sample && (layout->has_ids || !reader->frames.count) &&
+               read_bare_header(layout, line, &header)) {
+        sink_fail(reader->sink, "this line could be a sample's header or the program's output; keep the time column (-F +time)");
     } else {
         read_stray(reader, line);
         return false;
