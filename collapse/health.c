@@ -40,11 +40,14 @@ void health_add(struct health *health, uint64_t tag, double weight)
     health->modules.items[map_get(&health->module_places, name) - 1].weight += weight;
 }
 
-static name_id worst_module(const struct health *health)
+/* Ties go by name, since many inputs arrive in any order. */
+static name_id worst_module(const struct health *health, const struct names *names)
 {
     struct module_weight worst = {0};
     VEC_EACH(module, health->modules)
-        if (module->weight > worst.weight)
+        if (module->weight > worst.weight ||
+            (module->weight == worst.weight &&
+             slice_compare(names_text(names, module->name), names_text(names, worst.name)) < 0))
             worst = *module;
     return worst.name;
 }
@@ -60,10 +63,11 @@ static struct slice module_name(const struct names *names, name_id frame)
 
 static const char *known_cause(const struct health *health, const struct names *names, struct slice module)
 {
+    const char *first = NULL;
     VEC_EACH(cause, health->causes)
-        if (slice_equal(module_name(names, cause->name), module))
-            return cause->text;
-    return NULL;
+        if (slice_equal(module_name(names, cause->name), module) && (!first || strcmp(cause->text, first) < 0))
+            first = cause->text;
+    return first;
 }
 
 static const struct advice {
@@ -95,7 +99,7 @@ void health_report(const struct health *health, const struct names *names, struc
         return;
     for (size_t i = 0; i < COUNT_OF(advice); i++) {
         double percent = 100 * health->affected[i] / health->total;
-        struct slice module = i == PROGRAM_NAMELESS ? module_name(names, worst_module(health)) : SLICE("");
+        struct slice module = i == PROGRAM_NAMELESS ? module_name(names, worst_module(health, names)) : SLICE("");
         const char *cause = i == PROGRAM_NAMELESS || i == KERNEL_NAMELESS ? known_cause(health, names, module) : NULL;
         if (percent >= advice[i].least_percent)
             diag_note(diag, "%.0f%% of the weight %s%.*s. %s%s", percent, advice[i].symptom, SLICE_ARG(module),

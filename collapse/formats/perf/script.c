@@ -144,8 +144,7 @@ static bool read_bare_header(const struct layout *layout, struct slice line, str
 {
     return !perf_read_header(line, ANCHOR_TIME, header) && perf_read_header(line, ANCHOR_NONE, header) &&
            !header->rest.size && has_same_columns(layout, header) && !noise_is_trace_frame(line) &&
-           perf_read_thread(header->thread, layout->has_ids).comm.size <= LONGEST_COMM &&
-           (header->thread.size || !layout->has_comm);
+           perf_read_thread(header->thread, layout->has_ids).comm.size <= LONGEST_COMM;
 }
 
 static bool starts_record(const void *opaque, struct slice previous, struct slice line)
