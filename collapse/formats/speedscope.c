@@ -93,9 +93,11 @@ static enum match probe(const struct head *head)
 
 static weight_t read_amount(struct reader *reader, struct slice text)
 {
-    int64_t whole;
-    if (slice_all(text, is_digit) && json_number(text, 0, &whole))
-        return (weight_t)whole * BILLION;
+    int64_t usual;
+    if (json_usual_number(text, DECIMALS, &usual))
+        return (weight_t)usual;
+    if (json_usual_number(text, 0, &usual))
+        return (weight_t)usual * BILLION;
     __int128 amount;
     if (json_wide_number(text, DECIMALS, &amount) && amount >= 0 && amount <= (__int128)INT64_MAX * BILLION)
         return (weight_t)amount;
@@ -127,6 +129,9 @@ __attribute__((noinline)) static void read_other_value(struct reader *reader, un
             if (slice_is(text, units[i].name))
                 profile->unit = &units[i];
         break;
+    case SAMPLE_FRAME:
+        VEC_NEXT(profile->frames) = read_frame_index(text);
+        break;
     case WEIGHT:
         VEC_NEXT(profile->weights) = read_amount(reader, text);
         break;
@@ -155,8 +160,10 @@ __attribute__((noinline)) static void read_other_value(struct reader *reader, un
 static void read_value(void *state, unsigned place, struct slice text)
 {
     struct reader *reader = state;
-    if (place == SAMPLE_FRAME)
-        VEC_NEXT(reader->profile->frames) = read_frame_index(text);
+    int64_t index;
+    if (place == SAMPLE_FRAME && reader->profile->frames.count < reader->profile->frames.capacity &&
+        json_usual_number(text, 0, &index) && index < NO_FRAME)
+        reader->profile->frames.items[reader->profile->frames.count++] = (uint32_t)index;
     else
         read_other_value(reader, place, text);
 }
@@ -203,7 +210,8 @@ static const struct json_grammar grammar = {rules, NULL, read_value, read_open, 
 
 static weight_t in_unit(weight_t amount, const struct unit *unit)
 {
-    return (amount * unit->scale + BILLION / 2) / BILLION;
+    weight_t scaled = amount * unit->scale + BILLION / 2;
+    return scaled <= UINT64_MAX ? (uint64_t)scaled / BILLION : scaled / BILLION; /* the first is much faster */
 }
 
 static bool is_time(const struct unit *unit)

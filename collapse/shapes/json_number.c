@@ -43,3 +43,12 @@ bool json_wide_number(struct slice text, int decimals, __int128 *result)
     *result = is_negative ? -number : number;
     return true;
 }
+
+bool json_unusual_number(struct slice text, int decimals, int64_t *result)
+{
+    __int128 wide;
+    if (!json_wide_number(text, decimals, &wide) || wide < INT64_MIN || wide > INT64_MAX)
+        return false;
+    *result = (int64_t)wide;
+    return true;
+}

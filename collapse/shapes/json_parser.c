@@ -2,7 +2,7 @@
 
 #include <yajl/yajl_parse.h>
 
-enum { KEY_SLOTS = 512 };
+enum { KEY_SLOT_BITS = 8, KEY_SLOTS = 1 << KEY_SLOT_BITS };
 
 /* The rules that lead on from one place. */
 struct ways {
@@ -32,19 +32,32 @@ struct json_parser {
 
     struct ways ways[JSON_MOST_PLACES];
     struct key_slot {
-        const char *key;
-        uint8_t size, parent, place;
+        struct slice key;
+        uint64_t ends;
+        uint32_t parent, place;
     } slots[KEY_SLOTS];
 };
 
-/* The slot that holds a key, or else a free one, whose place is JSON_IGNORED. */
+/* A key's first and last bytes, as one number. With its size, that is all of a key of up to eight bytes. */
+static inline uint64_t ends_of(struct slice key)
+{
+    const uint8_t *bytes = (const uint8_t *)key.data;
+    uint32_t first, last;
+    if (key.size < sizeof first)
+        return (uint64_t)bytes[0] << 16 | (uint64_t)bytes[key.size / 2] << 8 | bytes[key.size - 1];
+    memcpy(&first, bytes, sizeof first);
+    memcpy(&last, bytes + key.size - sizeof last, sizeof last);
+    return (uint64_t)first << 32 | last;
+}
+
+/* The one slot that can hold a key, which is not empty; or else a free one, whose place is JSON_IGNORED. No two rules
+ * of one parent may have keys of the same size and ends. */
 static inline struct key_slot *slot_of(struct json_parser *parser, size_t parent, struct slice key)
 {
-    size_t hash = parent * 37 + key.size * 101 + (size_t)(uint8_t)key.data[0] * 7 + (uint8_t)slice_last(key);
-    for (;; hash++) {
-        struct key_slot *slot = &parser->slots[hash % KEY_SLOTS];
-        if (!slot->key ||
-            (slot->size == key.size && slot->parent == parent && memcmp(slot->key, key.data, key.size) == 0))
+    uint64_t ends = ends_of(key);
+    for (size_t at = (ends + parent) * 0x9E3779B97F4A7C15 >> (64 - KEY_SLOT_BITS);; at = (at + 1) % KEY_SLOTS) {
+        struct key_slot *slot = &parser->slots[at];
+        if ((slot->ends == ends && slot->key.size == key.size && slot->parent == parent) || !slot->key.size)
             return slot;
     }
 }
@@ -64,7 +77,7 @@ static void add_rules(struct json_parser *parser, const struct json_rule *rule)
             ways->any_member = (uint8_t)rule->place;
         else
             *slot_of(parser, rule->parent, key) =
-                (struct key_slot){key.data, (uint8_t)key.size, (uint8_t)rule->parent, (uint8_t)rule->place};
+                (struct key_slot){key, ends_of(key), (uint32_t)rule->parent, (uint32_t)rule->place};
     }
 }
 
@@ -94,15 +107,33 @@ static int on_boolean(void *context, int value)
     return on_null(context);
 }
 
+/* These two are kept out of on_key(), which then needs to save no registers for its usual work. */
+__attribute__((noinline)) static int on_any_key(struct json_parser *parser, struct slice key)
+{
+    buffer_set(&parser->key, key);
+    return true;
+}
+
+__attribute__((noinline)) static int on_long_key(struct json_parser *parser, const struct key_slot *slot,
+                                                 struct slice key)
+{
+    parser->next = slice_equal(slot->key, key) ? slot->place : JSON_IGNORED;
+    return true;
+}
+
 static int on_key(void *context, const unsigned char *text, size_t size)
 {
     struct json_parser *parser = context;
     struct slice key = {(const char *)text, size};
     parser->next = parser->ways[parser->container].any_member;
     if (parser->next != JSON_IGNORED)
-        buffer_set(&parser->key, key);
-    else if (parser->container != JSON_IGNORED && size)
-        parser->next = slot_of(parser, parser->container, key)->place;
+        return on_any_key(parser, key);
+    if (parser->container == JSON_IGNORED || !size)
+        return true;
+    const struct key_slot *slot = slot_of(parser, parser->container, key);
+    if (size > sizeof slot->ends)
+        return on_long_key(parser, slot, key);
+    parser->next = slot->place;
     return true;
 }
 

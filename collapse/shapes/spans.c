@@ -32,13 +32,37 @@ static int compare_spans(const void *left, const void *right)
                                 : ORDER(a->order, b->order);
 }
 
-/* Many programs write their events in order, and then a look is much cheaper than a sort. */
+static bool is_sorted(const struct span *spans, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (compare_spans(&spans[i - 1], &spans[i]) > 0)
+            return false;
+    return true;
+}
+
+/* Sorts spans that were each written when they ended, and so after those within them. Any others are only shuffled. */
+static void move_callers_first(struct span *spans, size_t count)
+{
+    VEC(struct span) callers = {0};
+    size_t placed = count;
+    for (size_t i = count; i-- > 0;) {
+        struct span span = spans[i];
+        while (callers.count && compare_spans(&VEC_LAST(callers), &span) > 0)
+            spans[--placed] = callers.items[--callers.count];
+        VEC_NEXT(callers) = span;
+    }
+    while (callers.count)
+        spans[--placed] = callers.items[--callers.count];
+    free(callers.items);
+}
+
+/* Most programs write their events in the order of their starts or of their ends, which spares a full sort. */
 static void sort_spans(struct span *spans, size_t count)
 {
-    size_t sorted = 1;
-    while (sorted < count && compare_spans(&spans[sorted - 1], &spans[sorted]) < 0)
-        sorted++;
-    if (sorted < count)
+    if (is_sorted(spans, count))
+        return;
+    move_callers_first(spans, count);
+    if (!is_sorted(spans, count))
         qsort(spans, count, sizeof *spans, compare_spans);
 }
 
