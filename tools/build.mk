@@ -11,7 +11,7 @@ $(BUILD)/config.mk: tools/find-libraries
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -Wno-unused-parameter -Wno-missing-field-initializers
 OWN_CPPFLAGS := -std=c11 -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DFLASHOVER_VERSION='"$(VERSION)"'
-LIBRARIES := -lexpat -ljansson -lyajl -llzma -lzstd -lz -lm
+LIBRARIES := -lexpat -lyajl -llzma -lzstd -lz -lm
 ifeq ($(WITH_LIBIBERTY),yes)
 OWN_CPPFLAGS += -DHAVE_LIBIBERTY
 LIBRARIES += -liberty

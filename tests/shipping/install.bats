@@ -44,7 +44,7 @@ main_job() {
 @test "the Debian package" {
     in_checkout deb
     package=$(realpath "$BIN"/flashover_*.deb)
-    [[ $(dpkg-deb --field "$package" Depends) == *libc6*libexpat1*libjansson*libzstd1*zlib1g* ]]
+    [[ $(dpkg-deb --field "$package" Depends) == *libc6*libexpat1*liblzma5*libyajl2*libzstd1*zlib1g* ]]
     dpkg-deb --extract "$package" root
     main_job root/usr/bin
     [ -f root/usr/share/man/man1/stackcollapse.1.gz ]
