@@ -184,6 +184,8 @@ static void parse(const void *layout, struct sink *sink)
             begin_thread(&reader, line);
         else if (!is_frame(&reader, line))
             read_other_line(&reader, line);
+        else if (slice_last(line) != ')' && lines_ended_abruptly(&sink->lines))
+            sink_cut_off(sink);
         else if (!reader.in_thread)
             sink_unreadable(sink);
         else if (reader.in_exception)

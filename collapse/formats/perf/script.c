@@ -18,6 +18,7 @@ enum { LONGEST_COMM = 15 };
 struct layout {
     enum anchor anchor;
     bool has_comm, has_ids, has_periods, has_events, has_chains;
+    bool pads_headers;         /* with a final blank, as perf does; an editor may have trimmed that */
     struct binaries *binaries; /* for --inline, or NULL */
 };
 
@@ -33,7 +34,6 @@ struct reader {
     const struct layout *layout;
     struct sink *sink;
     bool in_sample;
-    bool needs_frames;  /* to show that its header was no line of the program's */
     size_t blank_lines; /* since the last line of data */
     struct perf_header header;
     VEC(struct frame_line) frames; /* leaf first */
@@ -123,7 +123,8 @@ static bool read_sure_header(const struct layout *layout, struct slice line, str
 {
     if (!line.size || line.data[0] == '\t' || is_comment(line))
         return false;
-    if (layout->has_chains && perf_address_end(line) >= FRAME_ADDRESS_END && slice_last(line) == ')')
+    if (layout->has_chains && perf_address_end(line) >= FRAME_ADDRESS_END && slice_last(line) == ')' &&
+        !slice_holds(line, ":  "))
         return false;
     enum anchor anchor = ANCHOR_TIME;
     while (!perf_read_header(line, anchor, header))
@@ -233,10 +234,6 @@ static void end_sample(struct reader *reader)
     struct sink *sink = reader->sink;
     const struct perf_header *header = &reader->header;
     reader->in_sample = false;
-    if (reader->needs_frames && !reader->frames.count) {
-        sink_cut_off(sink);
-        return;
-    }
     VEC_EACH(line, reader->frames)
         frame_cache_prefetch_entry(&sink->line_cache, line->hash);
 
@@ -294,7 +291,6 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
     }
     reader->header = *header;
     reader->in_sample = true;
-    reader->needs_frames = false;
     struct slice frame = header->rest.size ? perf_find_frame(header->rest) : header->rest;
     reader->has_header_frame = frame.size;
     if (frame.size)
@@ -320,7 +316,9 @@ static void read_stray(struct reader *reader, struct slice line)
     /* If this was a header, its frames must not go to the sample before. */
     if (reader->blank_lines && (reader->frames.count || may_be_header))
         end_sample(reader);
-    if (has_frame) {
+    if (read_evident_header(line, &header) && !lines_ended_abruptly(&reader->sink->lines)) {
+        sink_fail(reader->sink, "this sample has other columns than the rest; pass joined files as separate inputs");
+    } else if (has_frame) {
         sink_pass_over(reader->sink);
         sink_damaged(reader->sink);
     } else {
@@ -335,6 +333,7 @@ static bool read_other_line(struct reader *reader, struct slice line)
     struct perf_header header;
     bool at_start = reader->blank_lines || !reader->in_sample;
     bool is_bare = layout->anchor == ANCHOR_NONE && layout->has_chains;
+    bool is_padded = !layout->pads_headers || slice_at(lines_last(&reader->sink->lines), line.size) == ' ';
     bool is_frame = is_bare && at_start ? is_indented_frame(line) : is_frame_line(line);
     if (is_comment(line) || (line.data[0] == '|' && is_digit(slice_at(line, 1))))
         return false;
@@ -346,16 +345,14 @@ static bool read_other_line(struct reader *reader, struct slice line)
         slice_drop_suffix(&line, " (inlined)");
         if (reader->sink->options->srcline || reader->sink->options->context)
             VEC_LAST(reader->frames).source_line = slice_trim_left(line);
-    } else if (is_bare && at_start && read_bare_header(layout, is_frame ? SLICE("") : line, &header)) {
+    } else if (is_bare && at_start && (is_frame || is_padded) && read_bare_header(layout, is_frame ? SLICE("") : line, &header)) {
         begin_sample(reader, &header);
-        /* perf ends such a header with a blank. */
-        reader->needs_frames = !slice_holds(slice_from(lines_last(&reader->sink->lines), line.size), " ");
         if (is_frame)
             add_frame(reader, line);
     } else if (is_frame && reader->in_sample && reader->blank_lines < 2 && (layout->has_chains || !at_start) &&
                (!reader->has_header_frame || line.data[0] == '\t' || layout->has_chains)) {
         add_frame(reader, line);
-    } else if (is_bare && reader->in_sample && (layout->has_ids || !reader->frames.count) &&
+    } else if (is_bare && is_padded && reader->in_sample && (layout->has_ids || !reader->frames.count) &&
                read_bare_header(layout, line, &header)) {
         sink_fail(reader->sink, "this line could be a sample's header or the program's output; keep the time column (-F +time)");
     } else {
@@ -383,7 +380,7 @@ static void parse(const void *layout, struct sink *sink)
 }
 
 struct tally {
-    size_t headers, with_periods, with_events, with_ids, with_words, with_both;
+    size_t headers, padded, with_periods, with_events, with_ids, with_words, with_both;
 };
 
 struct census {
@@ -425,6 +422,7 @@ static bool count_line(struct census *census, struct slice line, struct slice ne
         anchor && (has_frame || has_chain || (thread.tid.size && header.time.size && header.event.size));
     struct tally *tally = &census->by_anchor[anchor];
     tally->headers++;
+    tally->padded += has_chain && *slice_end(line) == ' ';
     tally->with_periods += header.period.size > 0;
     tally->with_events += header.event.size > 0;
     tally->with_ids += thread.tid.size > 0;
@@ -484,6 +482,7 @@ static void *open_input(const struct head *head, struct input *input)
         layout->anchor = ANCHOR_EVENT;
     const struct tally *tally = &census.by_anchor[layout->anchor];
     layout->has_events = tally->with_events && tally->with_events * 2 >= tally->headers;
+    layout->pads_headers = tally->padded * 2 > tally->headers;
     layout->has_periods = tally->with_periods && tally->with_periods * 2 >= tally->headers;
     layout->has_ids = tally->with_ids * 10 >= tally->headers * 9 && (tally->headers || !census.lines);
     size_t named = layout->has_ids ? tally->with_both : tally->with_words;
