@@ -36,7 +36,7 @@ struct batch {
         struct line_tally unreadable;
         struct line_tally damaged; /* those of the unreadable that look like data */
         uint64_t formats_noted;    /* a bit for each other format that a note speaks of */
-        uint64_t lost; /* samples that the profiler says it lost */
+        uint64_t lost;             /* samples that the profiler says it lost */
         uint64_t error_line;
         bool has_one_column;
     } findings;

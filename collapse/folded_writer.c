@@ -73,7 +73,8 @@ static void schedule_children(struct writer *writer, node_id parent)
 /* A first blank, which readers drop, keeps a root from being taken for a comment, a prompt or a log's line. */
 static void add_name(struct buffer *line, struct slice name, bool is_root)
 {
-    if (is_root && (slice_starts(name, "# ") || slice_is(name, "#") || slice_starts(name, "$ ") || noise_prefix_size(name)))
+    if (is_root &&
+        (slice_starts(name, "# ") || slice_is(name, "#") || slice_starts(name, "$ ") || noise_prefix_size(name)))
         buffer_add_byte(line, ' ');
     buffer_add(line, name);
 }

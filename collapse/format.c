@@ -1,6 +1,6 @@
 #include "collapse/format.h"
 
-#define STRUCTURED_FORMATS(X) \
+#define STRUCTURED_FORMATS(X)                                                                                          \
     X(perf_data)                                                                                                       \
     X(pprof)                                                                                                           \
     X(gperftools_addresses)                                                                                            \
@@ -13,7 +13,7 @@
 
 /* Of two that explain a head equally well, the earlier wins. Folded text is last, because any line that ends in a
  * number can pass for it. */
-#define LINE_FORMATS(X) \
+#define LINE_FORMATS(X)                                                                                                \
     X(perf_report)                                                                                                     \
     X(pprof_raw)                                                                                                       \
     X(pprof_traces)                                                                                                    \

@@ -42,8 +42,12 @@ static void read_path(struct loader *loader, size_t index, struct sink *sink)
     struct source *source = source_open(loader->paths[index], loader->progress, &outcome->diag);
     struct detection found = source ? detect_format(&source, options, &outcome->diag) : (struct detection){0};
     if (found.format) {
-        struct input input = {&loader->collector, source->name, &outcome->diag, found.format,
-                              .is_guess = found.is_guess, .is_before = options->diff && !index};
+        struct input input = {&loader->collector,
+                              source->name,
+                              &outcome->diag,
+                              found.format,
+                              .is_guess = found.is_guess,
+                              .is_before = options->diff && !index};
         if (!found.format->is_folded)
             wait_for_metric(loader, index);
         reading_run(&input, &found.head, source, sink, loader->threads == 1);

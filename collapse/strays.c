@@ -34,8 +34,9 @@ static void check_for_other_format(struct sink *sink, struct slice line)
         /* Folded text would take any of a dump's lines that ends in a number. */
         if (other->standing <= input->format->standing || input->is_guess ||
             (input->format->is_folded && other->standing == STANDING_DUMP))
-            sink_fail(sink, "this line is in the %s format, but the input was read as %s; pass joined files as "
-                            "separate inputs",
+            sink_fail(sink,
+                      "this line is in the %s format, but the input was read as %s; pass joined files as "
+                      "separate inputs",
                       other->name, input->format->name);
         else if (other->standing == STANDING_DUMP && !(sink->batch->findings.formats_noted >> (entry - formats) & 1))
             sink_note(sink, "its lines in the %s format were skipped; --format %s reads those instead", other->name,
@@ -81,7 +82,8 @@ void sink_pass_over(struct sink *sink)
 {
     struct slice line = last_line(sink);
     bool is_debugger_frame = slice_starts(line, "#") && is_digit(slice_at(line, 1));
-    sink->in_traceback = slice_starts(line, "Traceback (") || is_debugger_frame || (sink->in_traceback && slice_indent(line));
+    sink->in_traceback =
+        slice_starts(line, "Traceback (") || is_debugger_frame || (sink->in_traceback && slice_indent(line));
     /* Whoever names a format has chosen among those that a log may hold. */
     bool is_chosen = sink->options->format && sink->input->format->standing != STANDING_PROFILE;
     if (line.size && !sink->options->is_trial && !is_chosen)

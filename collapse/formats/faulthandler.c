@@ -10,7 +10,8 @@ static bool is_header(struct slice line)
 {
     line = slice_trim_left(line);
     return slice_ends(line, " (most recent call first):") &&
-           (slice_starts(line, "Thread 0x") || slice_starts(line, "Current thread 0x") || slice_starts(line, "Stack ("));
+           (slice_starts(line, "Thread 0x") || slice_starts(line, "Current thread 0x") ||
+            slice_starts(line, "Stack ("));
 }
 
 /* An exception's traceback has a comma before the `in`. */
@@ -34,7 +35,7 @@ static bool is_telling(struct slice line)
 
 static bool is_furniture(struct slice line)
 {
-    static const char *const starts[] = {"Timeout (",          "Fatal Python error: ", "Windows fatal exception: ",
+    static const char *const starts[] = {"Timeout (",           "Fatal Python error: ", "Windows fatal exception: ",
                                          "Extension modules: ", "Python runtime state", "Current thread's C stack",
                                          "Binary file ",        "Garbage-collecting",   "<"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)

@@ -71,9 +71,9 @@ static bool follows_announcement(struct slice line)
 
 static bool is_furniture(struct slice line)
 {
-    static const char *const starts[] = {"Thread ",   "[",       "(gdb)",      "No ",       "Using host", "Reading symbols",
-                                         "warning: ", "0x",      "Breakpoint", "Backtrace", "Program ",   "Core was",
-                                         "Attaching", "Detach",  "(More stack"};
+    static const char *const starts[] = {"Thread ",         "[",         "(gdb)",     "No ",        "Using host",
+                                         "Reading symbols", "warning: ", "0x",        "Breakpoint", "Backtrace",
+                                         "Program ",        "Core was",  "Attaching", "Detach",     "(More stack"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (slice_starts(line, starts[i]))
             return true;

@@ -61,4 +61,3 @@ bool is_lines_of_text(const struct fixture *fixture)
 {
     return !slice_find_byte(fixture->content, '\0') && !slice_holds(slice_of(fixture->path), ".pb");
 }
-

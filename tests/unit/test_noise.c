@@ -108,7 +108,8 @@ static void exceptions_change_nothing(void **state)
 
 static void a_logs_prefix_is_refused(void **state)
 {
-    static const char *const prefixes[] = {"2026-03-04T10:11:12.0000001Z ", "app-1  | ", "Mar  4 10:11:12 box app[7]: "};
+    static const char *const prefixes[] = {"2026-03-04T10:11:12.0000001Z ", "app-1  | ",
+                                           "Mar  4 10:11:12 box app[7]: "};
     size_t wrong = 0;
     VEC_EACH(fixture, fixtures) {
         for (size_t i = 0; i < COUNT_OF(prefixes) && fixture->is_first_use && is_lines_of_text(fixture); i++) {
@@ -169,7 +170,8 @@ static void joined_files_add_up_or_are_refused(void **state)
             struct outcome joined = read_inputs("", write_scratch(buffer_slice(&text)), NULL, 0);
             added += !joined.failed && first == second;
             if ((joined.failed ? first == second : !is_joined_rightly(first, second, &joined)) && ++wrong)
-                print_error("%s joined to %s is %s\n", first->path, second->path, joined.failed ? "refused" : "misread");
+                print_error("%s joined to %s is %s\n", first->path, second->path,
+                            joined.failed ? "refused" : "misread");
             outcome_free(&joined);
             buffer_free(&text);
         }
@@ -192,7 +194,8 @@ static void data_is_found_far_down_a_log(void **state)
         buffer_add(&log, fixture->content);
         struct outcome outcome = read_inputs(fixture->options, write_scratch(buffer_slice(&log)), NULL, 0);
         bool may_refuse = strcmp(fixture->format, "svg") == 0 || is_one_of(fixture->content.data[0], "{[<");
-        if (!(outcome.failed && may_refuse) && !slice_equal(buffer_slice(&outcome.folded), fixture->expected) && ++missed)
+        if (!(outcome.failed && may_refuse) && !slice_equal(buffer_slice(&outcome.folded), fixture->expected) &&
+            ++missed)
             print_error("%s is missed below a long log\n", fixture->path);
         outcome_free(&outcome);
     }
@@ -246,14 +249,10 @@ static void prefixes_are_measured(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(log_lines_change_nothing),
-        cmocka_unit_test(exceptions_change_nothing),
-        cmocka_unit_test(a_logs_prefix_is_refused),
-        cmocka_unit_test(joined_files_add_up_or_are_refused),
-        cmocka_unit_test(data_is_found_far_down_a_log),
-        cmocka_unit_test(tables_are_not_folded_text),
-        cmocka_unit_test(what_we_write_reads_back),
-        cmocka_unit_test(doubts_are_voiced),
+        cmocka_unit_test(log_lines_change_nothing),     cmocka_unit_test(exceptions_change_nothing),
+        cmocka_unit_test(a_logs_prefix_is_refused),     cmocka_unit_test(joined_files_add_up_or_are_refused),
+        cmocka_unit_test(data_is_found_far_down_a_log), cmocka_unit_test(tables_are_not_folded_text),
+        cmocka_unit_test(what_we_write_reads_back),     cmocka_unit_test(doubts_are_voiced),
         cmocka_unit_test(prefixes_are_measured),
     };
     return cmocka_run_group_tests(tests, load_fixtures, NULL);

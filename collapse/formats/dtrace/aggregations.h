@@ -36,7 +36,8 @@ struct aggregations {
 };
 
 /* An input's `review`, with a struct aggregations for its state. Printouts are the metrics @1, @2 and so on. Those of
- * one shape add up, unless --metric picks one; `@2+` is the sum of the second's shape. @table has the stackless rows. */
+ * one shape add up, unless --metric picks one; `@2+` is the sum of the second's shape. @table has the stackless rows.
+ */
 void aggregations_review(struct input *input, struct batch *batch);
 
 /* Says so if several printouts were added up. */

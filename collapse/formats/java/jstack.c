@@ -51,8 +51,8 @@ static bool is_header(struct slice line)
 {
     struct slice name, details;
     return is_telling_header(line) ||
-           (split_header(line, &name, &details) &&
-            (!details.size || slice_is(details, ":") || slice_starts(details, " #") || java_state_in_header(details).size));
+           (split_header(line, &name, &details) && (!details.size || slice_is(details, ":") ||
+                                                    slice_starts(details, " #") || java_state_in_header(details).size));
 }
 
 static bool is_telling(struct slice line)
@@ -80,6 +80,9 @@ static void emit_thread(struct reader *reader)
     struct sink *sink = reader->sink;
     const struct read_options *options = sink->options;
     struct slice state = java_true_state(&reader->thread), name = reader->thread.name, stem = name;
+    /* Such a dump lists a mounted virtual thread by itself, so its carrier would count the same work again. */
+    if (reader->is_numbered && slice_ends(reader->thread.innermost[0], "Continuation.run"))
+        state = SLICE("CARRIER");
     sink->only_if_asked = !is_counted(options, state);
     sink->metric =
         sink_metric(sink, sink->only_if_asked || !options->states.count ? state : SLICE("threads"), SLICE("stacks"));
@@ -143,8 +146,15 @@ static void add_frame(struct reader *reader, struct slice line)
 /* The JVM prints locks, the heap's sizes and lists of threads around the stacks. */
 static bool is_furniture(struct slice line)
 {
-    static const char *const starts[] = {"Full thread dump ", "Threads class SMR", "_java_thread_list", "0x", "}",
-                                         "JNI global ref",    "Found ",            "Java stack inform", "=="};
+    static const char *const starts[] = {"Full thread dump ",
+                                         "Threads class SMR",
+                                         "_java_thread_list",
+                                         "0x",
+                                         "}",
+                                         "JNI global ref",
+                                         "Found ",
+                                         "Java stack inform",
+                                         "=="};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (slice_starts(line, starts[i]))
             return true;

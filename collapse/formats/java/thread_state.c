@@ -7,10 +7,14 @@ struct clue {
 struct slice java_state_in_header(struct slice details)
 {
     static const struct clue clues[] = {
-        {" runnable", "RUNNABLE"},           {" waiting on condition", "WAITING"},
-        {" in Object.wait()", "WAITING"},    {" waiting for monitor entry", "BLOCKED"},
-        {" sleeping", "TIMED_WAITING"},      {" RUNNABLE", "RUNNABLE"},
-        {" TIMED_WAITING", "TIMED_WAITING"}, {" WAITING", "WAITING"},
+        {" runnable", "RUNNABLE"},
+        {" waiting on condition", "WAITING"},
+        {" in Object.wait()", "WAITING"},
+        {" waiting for monitor entry", "BLOCKED"},
+        {" sleeping", "TIMED_WAITING"},
+        {" RUNNABLE", "RUNNABLE"},
+        {" TIMED_WAITING", "TIMED_WAITING"},
+        {" WAITING", "WAITING"},
         {" BLOCKED", "BLOCKED"},
     };
     for (size_t i = 0; i < COUNT_OF(clues); i++)
@@ -33,6 +37,7 @@ struct slice java_true_state(const struct java_thread *thread)
     /* The ends of the names of leaf methods that wait. */
     static const struct clue waits[] = {
         {".waitForReferencePendingList", "BACKGROUND"},
+        {".takeVirtualThreadListToUnblock", "BACKGROUND"},
         {".waitForProcessExit0", "WAITING"},
         {"Process.waitForProcessExit", "WAITING"},
         {"epollWait", "WAITING"},

@@ -34,7 +34,8 @@ struct reader {
     const struct layout *layout;
     struct sink *sink;
     bool in_sample;
-    size_t blank_lines; /* since the last line of data */
+    bool after_odd_header; /* a stray line that may have been the header of the frames to come */
+    size_t blank_lines;    /* since the last line of data */
     struct perf_header header;
     VEC(struct frame_line) frames; /* leaf first */
     bool has_header_frame;         /* the first of them is from the header's line */
@@ -98,7 +99,8 @@ static bool is_telling(struct slice line)
 static bool has_evident_ids(struct slice text)
 {
     struct perf_thread thread = perf_read_thread(text, true);
-    return thread.comm.size && thread.tid.size && (thread.tid.size >= 4 || slice_ends(slice_between(text.data, thread.tid.data), "  "));
+    return thread.comm.size && thread.tid.size &&
+           (thread.tid.size >= 4 || slice_ends(slice_between(text.data, thread.tid.data), "  "));
 }
 
 /* A recording keeps its columns throughout. A line with others is a program's own, or from another recording. */
@@ -291,6 +293,7 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
     }
     reader->header = *header;
     reader->in_sample = true;
+    reader->after_odd_header = false;
     struct slice frame = header->rest.size ? perf_find_frame(header->rest) : header->rest;
     reader->has_header_frame = frame.size;
     if (frame.size)
@@ -312,6 +315,7 @@ static void read_stray(struct reader *reader, struct slice line)
 {
     struct perf_header header;
     bool may_be_header = perf_read_header(line, ANCHOR_TIME, &header) || perf_read_header(line, ANCHOR_EVENT, &header);
+    reader->after_odd_header |= may_be_header;
     bool has_frame = is_frame_line(line) || (perf_read_header(line, ANCHOR_NONE, &header) && header.rest.size);
     /* If this was a header, its frames must not go to the sample before. */
     if (reader->blank_lines && (reader->frames.count || may_be_header))
@@ -345,7 +349,8 @@ static bool read_other_line(struct reader *reader, struct slice line)
         slice_drop_suffix(&line, " (inlined)");
         if (reader->sink->options->srcline || reader->sink->options->context)
             VEC_LAST(reader->frames).source_line = slice_trim_left(line);
-    } else if (is_bare && at_start && (is_frame || is_padded) && read_bare_header(layout, is_frame ? SLICE("") : line, &header)) {
+    } else if (is_bare && at_start && (is_frame ? !reader->after_odd_header : is_padded) &&
+               read_bare_header(layout, is_frame ? SLICE("") : line, &header)) {
         begin_sample(reader, &header);
         if (is_frame)
             add_frame(reader, line);
@@ -354,7 +359,8 @@ static bool read_other_line(struct reader *reader, struct slice line)
         add_frame(reader, line);
     } else if (is_bare && is_padded && reader->in_sample && (layout->has_ids || !reader->frames.count) &&
                read_bare_header(layout, line, &header)) {
-        sink_fail(reader->sink, "this line could be a sample's header or the program's output; keep the time column (-F +time)");
+        sink_fail(reader->sink,
+                  "this line could be a sample's header or the program's output; keep the time column (-F +time)");
     } else {
         read_stray(reader, line);
         return false;

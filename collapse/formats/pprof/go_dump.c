@@ -80,7 +80,8 @@ static bool read_call(struct slice line, struct slice *call)
 
 static bool is_furniture(struct slice line)
 {
-    static const char *const starts[] = {"panic: ", "fatal error: ", "SIG", "PC=", "[signal ", "[originating from",
+    static const char *const starts[] = {"panic: ",      "fatal error: ",  "SIG",
+                                         "PC=",          "[signal ",       "[originating from",
                                          "exit status ", "runtime stack:", "-----"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (slice_starts(line, starts[i]))
