@@ -116,6 +116,11 @@ struct reader {
     name_id zero; /* stands for an id that is left out */
 };
 
+static bool is_telling(struct slice line)
+{
+    return json_kind_of_line(line) == JSON_TRACE;
+}
+
 static enum match probe(const struct head *head)
 {
     return json_probe(head, JSON_TRACE);
@@ -431,6 +436,7 @@ const struct format format_chrome_trace = {
     .name = "chrome-trace",
     .summary = "Chrome trace events, also from clang -ftime-trace",
     .aliases = "chrome-tracing",
+    .is_telling = is_telling,
     .probe = probe,
     .parse = parse,
 };

@@ -7,6 +7,11 @@
 static const struct json_rule rules[] = {V8_PROFILE_RULES(JSON_TOP), {0}};
 static const struct json_grammar grammar = {rules, v8_rules, v8_read_value, v8_read_open, v8_read_close};
 
+static bool is_telling(struct slice line)
+{
+    return json_kind_of_line(line) == JSON_CPUPROFILE;
+}
+
 static enum match probe(const struct head *head)
 {
     return json_probe(head, JSON_CPUPROFILE);
@@ -28,6 +33,7 @@ static void parse(const void *layout, struct sink *sink)
 const struct format format_cpuprofile = {
     .name = "cpuprofile",
     .summary = "V8 .cpuprofile, from Node.js and DevTools",
+    .is_telling = is_telling,
     .probe = probe,
     .parse = parse,
 };

@@ -86,6 +86,11 @@ struct reader {
     struct buffer frame_name, frame_file; /* of the frame that is being read */
 };
 
+static bool is_telling(struct slice line)
+{
+    return json_kind_of_line(line) == JSON_SPEEDSCOPE;
+}
+
 static enum match probe(const struct head *head)
 {
     return json_probe(head, JSON_SPEEDSCOPE);
@@ -351,6 +356,7 @@ static void parse(const void *layout, struct sink *sink)
 const struct format format_speedscope = {
     .name = "speedscope",
     .summary = "speedscope files",
+    .is_telling = is_telling,
     .probe = probe,
     .parse = parse,
 };

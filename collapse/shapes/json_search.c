@@ -95,14 +95,37 @@ static bool may_open_profile(struct slice line)
     return !line.size || line.data[0] == (bracket == '[' ? '{' : '"');
 }
 
-static bool is_fragment(struct slice line)
+/* Members that give away a piece of a profile: a key, and how its value starts. */
+static const struct sign {
+    const char *key, *value;
+    enum json_kind kind;
+} signs[] = {
+    {"\"callFrame\"", "{", JSON_CPUPROFILE},
+    {"\"functionName\"", "\"(root)\"", JSON_CPUPROFILE},
+    {"\"timeDeltas\"", "[", JSON_CPUPROFILE},
+    {"\"traceEvents\"", "[", JSON_TRACE},
+    {"\"ph\"", "\"", JSON_TRACE},
+    {"\"type\"", "\"sampled\"", JSON_SPEEDSCOPE},
+    {"\"type\"", "\"evented\"", JSON_SPEEDSCOPE},
+};
+
+static bool has_sign(struct slice line, const struct sign *sign)
 {
-    static const char *const signs[] = {"\"callFrame\":", "\"timeDeltas\":", "\"callUID\":", "\"traceEvents\":",
-                                        "\"ph\":",        "\"weights\":",    "\"evented\""};
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (slice_holds(line, signs[i]))
+    while (slice_cut(line, sign->key, NULL, &line)) {
+        struct slice rest = slice_trim_left(line);
+        if (slice_take(&rest, ":") && slice_starts(slice_trim_left(rest), sign->value))
             return true;
+    }
     return false;
+}
+
+enum json_kind json_kind_of_line(struct slice line)
+{
+    /* A trace may hold V8's profiles, so the later signs outrank the earlier. */
+    for (size_t i = slice_find_byte(line, '"') ? COUNT_OF(signs) : 0; i-- > 0;)
+        if (has_sign(line, &signs[i]))
+            return signs[i].kind;
+    return JSON_NO_PROFILE;
 }
 
 /* Parses until the kind is known, the JSON ends, or it turns out to be none. */
@@ -137,7 +160,7 @@ struct json_found json_search(struct slice text, bool is_whole, bool stops_at_fr
             }
         }
         bool is_cut_off = !rest.size && !is_whole && slice_last(text) != '\n';
-        found.is_at_fragment = !is_cut_off && stops_at_fragments && is_fragment(line);
+        found.is_at_fragment = !is_cut_off && stops_at_fragments && json_kind_of_line(line) != JSON_NO_PROFILE;
         if (is_cut_off || found.is_at_fragment)
             break;
     }

@@ -19,3 +19,6 @@ struct json_found {
 
 /* The text starts at a line. `is_whole` says that the input ends with it. */
 struct json_found json_search(struct slice text, bool is_whole, bool stops_at_fragments);
+
+/* The kind of profile that a line is a piece of, for where that line is seen alone. */
+enum json_kind json_kind_of_line(struct slice line);

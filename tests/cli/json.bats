@@ -51,6 +51,13 @@ one_function() {
     fails 1 "line 8: another profile is inside this trace" stackcollapse joined
 }
 
+@test "a JSON profile far down a text profile is an error that names the line" {
+    for name in $DOCUMENTS; do
+        { repeat 100000 'main;parse;read 60'; cat "$FIXTURES/$name"; } > joined
+        fails 1 "line 100001: " stackcollapse joined
+    done
+}
+
 @test "a line of a log inside a JSON profile is an error" {
     sed '2i Listening' "$FIXTURES/chrome-trace/constructed-unclosed.json" > broken
     fails 1 "line 2: this is not valid JSON" stackcollapse broken
