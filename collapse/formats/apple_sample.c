@@ -5,8 +5,16 @@
  *         + 825 start  (in libdyld.dylib) + 1  [0x7fff737cf3d5]
  */
 #include "collapse/format.h"
+#include "collapse/shapes/documents.h"
 #include "collapse/shapes/indented_tree.h"
 #include "collapse/tidy.h"
+
+struct reader {
+    struct sink *sink;
+    struct indented_tree tree;
+    struct buffer marks;
+    bool in_graph, in_summaries;
+};
 
 static bool is_start(struct slice line)
 {
@@ -45,29 +53,102 @@ static name_id name_row(struct sink *sink, struct slice text)
     return tidy_name_in(sink, sink->options->no_modules ? SLICE("") : module, symbol);
 }
 
+static bool is_preamble(struct slice line)
+{
+    static const char *const starts[] = {"Analysis of sampling ",
+                                         "Sampling process ",
+                                         "Sampling completed",
+                                         "Sample analysis of process ",
+                                         "Process:  ",
+                                         "Path:  ",
+                                         "Load Address:  ",
+                                         "Identifier:  ",
+                                         "Version:  ",
+                                         "Build Info:  ",
+                                         "Code Type:  ",
+                                         "Platform:  ",
+                                         "Parent Process:  ",
+                                         "Target Type:  ",
+                                         "Date/Time:  ",
+                                         "Launch Time:  ",
+                                         "OS Version:  ",
+                                         "Report Version:  ",
+                                         "Analysis Tool:  ",
+                                         "Analysis Tool Version:  ",
+                                         "Physical footprint",
+                                         "Idle exit:  ",
+                                         NULL};
+    return slice_is(line, "----") || line_starts_with_any(line, starts);
+}
+
+static bool is_summary_heading(struct slice line)
+{
+    static const char *const starts[] = {"Total number in stack (", "Sort by top of stack, ", "Binary Images:", NULL};
+    return line_starts_with_any(line, starts);
+}
+
+/* A thread, or a function with its image or address. */
+static bool is_row_text(struct slice text)
+{
+    return slice_starts(text, "Thread_") || slice_holds(text, "  (in ") || slice_starts(text, "???") ||
+           (slice_last(text) == ']' && slice_holds(text, "  [0x"));
+}
+
+static enum line_kind read_row(struct reader *reader, struct slice line)
+{
+    enum { THREAD_INDENT = 4 };
+    uint64_t count;
+    size_t indent = take_marks(&line, &reader->marks);
+    if (!indent || !slice_to_u64(slice_take_word(&line), &count))
+        return LINE_STRAY;
+    line = slice_trim_left(line);
+    /* Behind the tree's own marks, any name will do. */
+    if (!slice_starts(buffer_slice(&reader->marks), "    + ") && !is_row_text(line))
+        return indent > THREAD_INDENT ? LINE_DAMAGED : LINE_STRAY;
+    indented_tree_add(&reader->tree, indent, name_row(reader->sink, line), count);
+    return LINE_READ;
+}
+
+static enum line_kind read_line(void *context, struct slice line)
+{
+    struct reader *reader = context;
+    if (is_start(line)) {
+        if (reader->in_graph || reader->in_summaries)
+            return LINE_OF_NEXT_DOCUMENT;
+        reader->sink->metric = sink_metric(reader->sink, SLICE("samples"), SLICE("samples"));
+        reader->in_graph = true;
+        return LINE_READ;
+    }
+    if (reader->in_graph && is_tree_mark(line.data[0]))
+        return read_row(reader, line);
+    if (is_summary_heading(line)) {
+        reader->in_graph = false;
+        reader->in_summaries = true;
+        return LINE_READ;
+    }
+    bool is_image = slice_starts(slice_trim_left(line), "0x") && slice_holds(line, " - ");
+    return line_read_if(is_preamble(line) || (reader->in_summaries &&
+                                              (is_image || slice_holds(line, "  (in ") || slice_holds(line, " ??? "))));
+}
+
+static void end_report(void *context)
+{
+    struct reader *reader = context;
+    indented_tree_end(&reader->tree);
+    reader->in_graph = reader->in_summaries = false;
+}
+
 static void parse(const void *layout, struct sink *sink)
 {
-    struct indented_tree tree = {sink, .is_inclusive = true};
-    struct buffer marks = {0};
-    bool in_graph = false;
-    sink->metric = sink_metric(sink, SLICE("samples"), SLICE("samples"));
-    for (struct slice line; sink_line(sink, &line);) {
-        uint64_t count;
-        size_t indent = take_marks(&line, &marks);
-        if (line.size && !indent)
-            in_graph = is_start(line);
-        else if (in_graph && slice_to_u64(slice_take_word(&line), &count))
-            indented_tree_add(&tree, indent, name_row(sink, slice_trim_left(line)), count);
-        else if (in_graph && indent)
-            sink_unreadable(sink);
-    }
-    indented_tree_end(&tree);
-    buffer_free(&marks);
+    struct reader reader = {sink, {sink, .is_inclusive = true}};
+    documents_read_lines(sink, &reader, read_line, end_report);
+    buffer_free(&reader.marks);
 }
 
 const struct format format_apple_sample = {
     .name = "sample",
     .summary = "macOS's sample",
     .probe = probe,
+    .is_telling = is_start,
     .parse = parse,
 };

@@ -4,9 +4,19 @@
  *     MAIN         MAIN    <built-in>  168        0    2.6    0.0   100.0  100.0    510    456096
  */
 #include "collapse/format.h"
+#include "collapse/shapes/documents.h"
 #include "collapse/shapes/indented_tree.h"
 
 enum { TIME, ALLOCATION, TICKS };
+
+struct reader {
+    struct sink *sink;
+    uint64_t tick_us;
+    bool in_summary, in_tree;
+    bool is_exact, is_wanted;
+    size_t metric;
+    struct indented_tree tree;
+};
 
 static bool is_title(struct slice line)
 {
@@ -18,58 +28,106 @@ static bool is_tree_heading(struct slice line)
     return slice_starts(line, "COST CENTRE") && slice_holds(line, " entries ");
 }
 
+static bool is_telling(struct slice line)
+{
+    return is_tree_heading(line) || is_title(line);
+}
+
 static enum match probe(const struct head *head)
 {
-    return probe_for_line(head, is_title) || probe_for_line(head, is_tree_heading) ? MATCH_CERTAIN : MATCH_NO;
+    return probe_for_line(head, is_telling);
 }
 
-static void read_rows(struct sink *sink, bool is_exact, size_t metric, uint64_t tick_us)
+static void begin_tree(struct reader *reader, struct slice heading)
 {
-    size_t after = (is_exact ? 1 : 3) - (metric == ALLOCATION); /* columns that follow the one wanted */
-    uint64_t factor = !is_exact ? 10 : metric == TIME ? tick_us : 1;
-    struct indented_tree tree = {sink, .decimals = !is_exact};
-    for (struct slice line; sink_line(sink, &line);) {
-        size_t indent = slice_indent(line);
-        struct slice name = slice_take_word(&line), module = slice_take_word(&line);
-        struct decimal weight = {0}, number;
-        size_t numbers = 0;
-        for (; decimal_parse(slice_drop_word(&line), &number); numbers++)
-            weight = numbers == after ? number : weight;
-        if (numbers >= (is_exact ? 8 : 6)) {
-            buffer_set(&sink->text, module);
-            buffer_add_byte(&sink->text, '.');
-            buffer_add(&sink->text, name);
-            indented_tree_add(&tree, indent, sink_name(sink, buffer_slice(&sink->text)), decimal_times(weight, factor));
-        } else if (name.size) {
-            sink_unreadable(sink);
-        }
-    }
-    indented_tree_end(&tree);
-}
-
-static void parse(const void *layout, struct sink *sink)
-{
-    uint64_t tick_us = 1000;
-    struct slice line, tick;
-    do {
-        if (!sink_line(sink, &line)) {
-            sink_fail(sink, "the report ends before its tree of cost centres");
-            return;
-        }
-        if (slice_cut(line, " ticks @ ", NULL, &tick) && slice_to_u64(slice_take_word(&tick), &tick_us) &&
-            slice_starts(tick, " ms"))
-            tick_us *= 1000;
-    } while (!is_tree_heading(line));
-    bool is_exact = slice_ends(line, "bytes");
+    struct sink *sink = reader->sink;
+    bool is_exact = reader->is_exact = slice_ends(heading, "bytes");
     const struct metric_id metrics[] = {
         [TIME] = sink_metric(sink, SLICE("time"), slice_of(is_exact ? "microseconds" : "percent")),
         [ALLOCATION] = sink_metric(sink, SLICE("alloc"), slice_of(is_exact ? "bytes" : "percent")),
         [TICKS] = sink_metric(sink, SLICE("ticks"), SLICE("ticks")),
     };
-    size_t count = is_exact ? 3 : 2,
-           metric = sink_choose_metric(sink, metrics, count, is_exact && sink->options->samples ? TICKS : TIME);
-    if (metric < count)
-        read_rows(sink, is_exact, metric, tick_us);
+    size_t count = is_exact ? 3 : 2;
+    reader->metric = sink_choose_metric(sink, metrics, count, is_exact && sink->options->samples ? TICKS : TIME);
+    reader->is_wanted = reader->metric < count;
+    reader->tree.decimals = !is_exact;
+    reader->in_tree = true;
+}
+
+static bool read_tree_row(struct reader *reader, struct slice line)
+{
+    struct sink *sink = reader->sink;
+    size_t indent = slice_indent(line), exact_columns = reader->is_exact ? 2 : 0;
+    size_t after = (reader->is_exact ? 1 : 3) - (reader->metric == ALLOCATION); /* columns that follow the one wanted */
+    struct slice name = slice_take_word(&line), module = slice_take_word(&line);
+    struct decimal weight = {0}, number;
+    /* From the right: the exact columns, four percentages, the entries and the number. */
+    for (size_t i = 0; i < exact_columns + 6; i++) {
+        struct slice word = slice_drop_word(&line);
+        bool is_percentage = i >= exact_columns && i < exact_columns + 4;
+        if (!decimal_parse(word, &number) || (slice_at(word, word.size - 2) == '.') != is_percentage)
+            return false;
+        weight = i == after ? number : weight;
+    }
+    if (!reader->is_wanted)
+        return true;
+    uint64_t factor = !reader->is_exact ? 10 : reader->metric == TIME ? reader->tick_us : 1;
+    buffer_set(&sink->text, module);
+    buffer_add_byte(&sink->text, '.');
+    buffer_add(&sink->text, name);
+    indented_tree_add(&reader->tree, indent, sink_name(sink, buffer_slice(&sink->text)), decimal_times(weight, factor));
+    return true;
+}
+
+/* The summary repeats the heaviest cost centres. A row ends in two percentages, and perhaps in ticks and bytes. */
+static bool is_summary_row(struct slice line)
+{
+    size_t percentages = 0;
+    struct decimal number;
+    for (struct slice word; decimal_parse(word = slice_drop_word(&line), &number);)
+        percentages += slice_holds(word, ".");
+    return percentages == 2;
+}
+
+static enum line_kind read_line(void *context, struct slice line)
+{
+    struct reader *reader = context;
+    if (reader->in_tree && read_tree_row(reader, line))
+        return LINE_READ;
+    struct slice text = slice_trim_left(line), tick;
+    bool is_total = slice_starts(text, "total time ") && slice_cut(text, " ticks @ ", NULL, &tick);
+    bool is_heading = slice_starts(line, "COST CENTRE");
+    if (reader->in_tree)
+        return is_total || is_heading || is_title(line) ? LINE_OF_NEXT_DOCUMENT : LINE_STRAY;
+    if (is_total && slice_to_u64(slice_take_word(&tick), &reader->tick_us) && slice_starts(tick, " ms"))
+        reader->tick_us *= 1000;
+    if (is_tree_heading(line))
+        begin_tree(reader, line);
+    reader->in_summary |= is_heading;
+    return line_read_if(is_total || is_heading || is_title(line) || slice_holds(line, " +RTS ") ||
+                        slice_starts(text, "total alloc =") ||
+                        (slice_starts(text, "individual ") && slice_ends(text, " inherited")) ||
+                        (reader->in_summary && is_summary_row(line)));
+}
+
+static struct reader new_reader(struct sink *sink)
+{
+    return (struct reader){sink, .tick_us = 1000, .tree.sink = sink};
+}
+
+static void end_report(void *context)
+{
+    struct reader *reader = context;
+    if (!reader->in_tree)
+        sink_fail(reader->sink, "the report ends before its tree of cost centres");
+    indented_tree_end(&reader->tree);
+    *reader = new_reader(reader->sink);
+}
+
+static void parse(const void *layout, struct sink *sink)
+{
+    struct reader reader = new_reader(sink);
+    documents_read_lines(sink, &reader, read_line, end_report);
 }
 
 const struct format format_ghc = {
@@ -77,5 +135,6 @@ const struct format format_ghc = {
     .summary = "GHC's .prof",
     .aliases = "ghcprof",
     .probe = probe,
+    .is_telling = is_telling,
     .parse = parse,
 };

@@ -5,14 +5,35 @@
  *     2.45 s   49.7%	846.00 ms	 	 delta()
  */
 #include "collapse/format.h"
+#include "collapse/shapes/documents.h"
 #include "collapse/shapes/indented_tree.h"
 #include "collapse/shapes/quantity.h"
 #include "collapse/shapes/table.h"
 #include "collapse/tidy.h"
 
+struct reader {
+    struct sink *sink;
+    struct table table;
+    struct indented_tree tree;
+    size_t weight_column, count_column;
+    size_t chosen_column; /* one of those two, or SIZE_MAX if neither is wanted */
+    bool has_rows;
+};
+
+static bool find_delimiter(struct slice line, struct slice *delimiter)
+{
+    return table_find_heading(line, "Symbol Name", delimiter) || table_find_heading(line, "Symbol Names", delimiter);
+}
+
 static bool is_header(struct slice line)
 {
-    return slice_ends(line, "Symbol Name") || slice_ends(line, "Symbol Names");
+    struct slice delimiter = {0};
+    if (line.size > 1024 || !heading_holds(line, "Symbol Name"))
+        return false;
+    if (!find_delimiter(line, &delimiter) && !slice_ends(line, "Symbol Name") && !slice_ends(line, "Symbol Names"))
+        return false;
+    return slice_find_byte(delimiter, '\t') || heading_holds(line, "Weight") || heading_holds(line, "Running Time") ||
+           heading_holds(line, "Bytes Used");
 }
 
 static enum match probe(const struct head *head)
@@ -25,57 +46,105 @@ static bool read_cell(struct slice cell, struct quantity *value)
     if (slice_last(cell) == '%')
         slice_drop_word(&cell);
     *value = (struct quantity){.factor = 1};
-    return slice_is(cell, "-") || (quantity_parse(cell, true, value) && !value->is_negative);
+    return table_is_unavailable(cell) || (quantity_parse(cell, true, value) && !value->is_negative);
 }
 
-/* Given the first row. The metrics are the first column and, for allocations, the count. SIZE_MAX if none is wanted. */
-static size_t choose_column(struct sink *sink, const struct table *table)
+static void read_header(struct reader *reader, struct slice line)
 {
-    struct quantity first;
-    read_cell(table_cell(table, 0), &first);
-    struct slice unit = quantity_unit(first.dimension);
-    const struct metric_id metrics[] = {
-        sink_metric(sink,
-                    first.dimension == DIMENSION_TIME ? SLICE("time")
-                    : unit.size                       ? unit
-                                                      : SLICE("weight"),
-                    unit),
-        sink_metric(sink, SLICE("count"), SLICE("allocations")),
-    };
-    size_t count = table_column(table, "Count") == 1 ? 2 : 1, chosen = sink_choose_metric(sink, metrics, count, 0);
-    return chosen < count ? chosen : SIZE_MAX;
+    static const char *const weights[] = {"Weight", "Running Time", "Bytes Used"};
+    struct table *table = &reader->table;
+    struct slice delimiter = SLICE(" ");
+    find_delimiter(line, &delimiter);
+    table_set_delimiter(table, delimiter);
+    if (slice_starts(table->delimiter, " "))
+        sink_fail(reader->sink, "the columns are not set apart by tabs; were those turned to spaces?");
+    table_add_headings(table, line);
+    table->indented_column = MIN(table_column(table, "Symbol Name"), table_column(table, "Symbol Names"));
+    reader->count_column = table_column(table, "Count");
+    reader->weight_column = SIZE_MAX;
+    for (size_t i = 0; i < COUNT_OF(weights); i++)
+        reader->weight_column = MIN(reader->weight_column, table_column(table, weights[i]));
+    /* Other instruments have names of their own for it. */
+    for (size_t i = 0; i < table->headings.count && reader->weight_column == SIZE_MAX; i++)
+        if (i != table->indented_column && table->headings.items[i].size &&
+            !heading_starts(table->headings.items[i], "Self"))
+            reader->weight_column = i;
+    if (reader->weight_column == SIZE_MAX)
+        sink_fail(reader->sink, "the call tree has no Weight column");
+}
+
+/* The metrics are the weight, whose unit the first row shows, and for allocations the count. */
+static void choose_column(struct reader *reader, enum dimension dimension)
+{
+    struct sink *sink = reader->sink;
+    struct slice unit = quantity_unit(dimension);
+    struct slice name = dimension == DIMENSION_TIME ? SLICE("time") : unit.size ? unit : SLICE("weight");
+    const struct metric_id metrics[] = {sink_metric(sink, name, unit),
+                                        sink_metric(sink, SLICE("count"), SLICE("allocations"))};
+    size_t count = reader->count_column != SIZE_MAX && reader->count_column != reader->weight_column ? 2 : 1;
+    size_t chosen = sink_choose_metric(sink, metrics, count, 0);
+    reader->chosen_column = chosen == count ? SIZE_MAX : chosen ? reader->count_column : reader->weight_column;
+    reader->has_rows = true;
+}
+
+static enum line_kind read_row(struct reader *reader, struct slice line)
+{
+    struct table *table = &reader->table;
+    struct quantity weight;
+    table_split(table, line, table->headings.count);
+    struct slice symbol = table_cell(table, table->indented_column);
+    if (!symbol.size)
+        return LINE_STRAY;
+    if (!read_cell(table_cell(table, reader->weight_column), &weight))
+        return LINE_DAMAGED;
+    if (!reader->has_rows && weight.number.digits)
+        choose_column(reader, weight.dimension);
+    if (reader->chosen_column == SIZE_MAX)
+        return LINE_READ;
+    if (reader->has_rows && reader->chosen_column != reader->weight_column &&
+        !read_cell(table_cell(table, reader->chosen_column), &weight))
+        return LINE_DAMAGED;
+    indented_tree_add(&reader->tree, table->indent, tidy_name(reader->sink, symbol), quantity_value(weight));
+    return LINE_READ;
+}
+
+static enum line_kind read_line(void *context, struct slice line)
+{
+    struct reader *reader = context;
+    enum line_kind kind = reader->table.headings.count ? read_row(reader, line) : LINE_STRAY;
+    if (kind == LINE_READ || table_is_empty_row(line))
+        return LINE_READ;
+    if (!is_header(line))
+        return kind;
+    if (reader->table.headings.count)
+        return LINE_OF_NEXT_DOCUMENT;
+    read_header(reader, line);
+    return LINE_READ;
+}
+
+static struct reader new_reader(struct sink *sink)
+{
+    return (struct reader){sink, .tree = {sink, .is_inclusive = true}};
+}
+
+static void end_tree(void *context)
+{
+    struct reader *reader = context;
+    indented_tree_end(&reader->tree);
+    table_free(&reader->table);
+    *reader = new_reader(reader->sink);
 }
 
 static void parse(const void *layout, struct sink *sink)
 {
-    struct table table = {.delimiter = SLICE("\t")};
-    struct indented_tree tree = {sink, .is_inclusive = true};
-    size_t column = 0;
-    for (struct slice line, symbol; column != SIZE_MAX && sink_line(sink, &line);) {
-        struct quantity weight;
-        bool has_tabs = slice_cut_last(line, "\t", NULL, &symbol);
-        if (is_header(line) && !has_tabs) {
-            sink_fail(sink, "the columns are not set apart by tabs; were those turned to spaces?");
-        } else if (is_header(line)) {
-            table.headings.count = 0;
-            table_add_headings(&table, line);
-        } else if (line.size && table.headings.count) {
-            table_split(&table, line, table.headings.count);
-            column = sink->metric.name ? column : choose_column(sink, &table);
-            if (has_tabs && table.cells.count == table.headings.count && read_cell(table_cell(&table, column), &weight))
-                indented_tree_add(&tree, slice_indent(symbol), tidy_name(sink, slice_trim_left(symbol)),
-                                  quantity_value(weight));
-            else if (column != SIZE_MAX)
-                sink_unreadable(sink);
-        }
-    }
-    indented_tree_end(&tree);
-    table_free(&table);
+    struct reader reader = new_reader(sink);
+    documents_read_lines(sink, &reader, read_line, end_tree);
 }
 
 const struct format format_instruments = {
     .name = "instruments",
     .summary = "Instruments' deep copy of a call tree",
     .probe = probe,
+    .is_telling = is_header,
     .parse = parse,
 };

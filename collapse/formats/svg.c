@@ -72,12 +72,17 @@ static void leave(struct xml_reader *xml, const char *element)
     reader->profile_depth = reader->deflated.size = 0;
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void read_document(struct sink *sink)
 {
-    struct reader reader = {.xml = {sink, enter, leave, &reader}};
+    struct reader reader = {.xml = {sink, enter, leave, &reader, "svg"}};
     if (xml_read(&reader.xml) && !reader.has_profile)
         sink_fail(sink, "this SVG holds no stacks: it was drawn with --static, or by another tool");
     buffer_free(&reader.deflated);
+}
+
+static void parse(const void *layout, struct sink *sink)
+{
+    xml_each_document(sink, read_document);
 }
 
 const struct format format_svg = {

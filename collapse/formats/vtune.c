@@ -6,6 +6,7 @@
  *       "pack<int, char>",1.5,shop
  */
 #include "collapse/format.h"
+#include "collapse/shapes/documents.h"
 #include "collapse/shapes/indented_tree.h"
 #include "collapse/shapes/quantity.h"
 #include "collapse/shapes/table.h"
@@ -16,42 +17,62 @@ enum report { TOP_DOWN, CALLSTACKS, BOTTOM_UP };
 /* Seconds become microseconds, and percentages keep as many places. */
 enum { MILLION = 1000000, PERCENT_DECIMALS = 6 };
 
+/* The line of headings, from a text report, is followed by any that wrap and then by a row of dashes. */
+enum part { BEFORE_HEADER, IN_TEXT_HEADER, BEFORE_ROWS, IN_ROWS };
+
 struct reader {
     struct sink *sink;
+    enum part part;
+    struct buffer header_lines;
     struct table table;
     enum report report;
-    bool is_pasted;
-    size_t weight_column, module_column;
+    bool is_pasted, is_wanted, shows_units;
+    size_t function_column, caller_column, weight_column, module_column;
+    size_t cells_needed;
     enum dimension dimension;
     struct indented_tree tree;
-    bool has_rows;
     size_t chain_length; /* of callers so far, in a callstacks report */
     weight_t chain_weight;
 };
 
-/* The header from its first heading on, and what follows that heading. */
-static bool find_header(struct slice line, struct slice *header, struct slice *after_first)
+/* In the order of preference, for a report that has several. */
+static const char *const function_headings[] = {
+    "Function",
+    "Function Stack",
+    "Source Function Stack",
+    "Function / Call Stack",
+    "Source Function / Function / Call Stack",
+    "Module / Function / Call Stack",
+    "Thread / Function / Call Stack",
+    "Source Function",
+};
+
+/* In a terminal, the header follows the progress message on the same line. */
+static struct slice without_progress(struct slice line)
 {
-    if (slice_cut_last(line, "Generating a report", NULL, &line))
-        line = slice_trim_left(line);
-    struct slice rest = *header = line;
-    slice_take(&rest, "\"");
-    if (slice_cut(slice_first(rest, 80), "Function / Call Stack", NULL, after_first))
-        rest = slice_between(after_first->data, slice_end(line));
-    else if (!slice_take(&rest, "Function Stack") && !slice_take(&rest, "Source Function Stack") &&
-             !slice_take(&rest, "Function"))
-        return false;
-    *after_first = rest;
-    if (is_word(slice_at(rest, 0)) || (slice_at(rest, 0) == ' ' && is_word(slice_at(rest, 1))))
-        return false;
-    return slice_holds(rest, "Time") || slice_holds(rest, "Self") || slice_holds(rest, "Total") ||
-           slice_holds(rest, "Module") || slice_holds(rest, "CPU");
+    return slice_cut_last(line, "Generating a report", NULL, &line) ? slice_trim_left(line) : line;
+}
+
+static bool find_delimiter(struct slice line, struct slice *delimiter)
+{
+    for (size_t i = 0; i < COUNT_OF(function_headings); i++)
+        if (table_find_heading(line, function_headings[i], delimiter))
+            return true;
+    /* The GUI has many groupings, which all end alike. */
+    return slice_cut(slice_first(line, 80), " / Function / Call Stack\t", NULL, NULL) &&
+           (*delimiter = SLICE("\t")).size;
 }
 
 static bool is_header(struct slice line)
 {
-    struct slice header, after_first;
-    return line.size < 64 << 10 && find_header(line, &header, &after_first) && !is_digit(slice_last(line));
+    struct slice delimiter;
+    if (line.size >= 64 << 10 || is_digit(slice_last(line)) || !heading_holds(line, "function"))
+        return false;
+    line = without_progress(line);
+    char first = slice_at(slice_trim_left(line), 0);
+    return (is_letter(first) || is_one_of(first, "\",;")) && find_delimiter(line, &delimiter) &&
+           (heading_holds(line, " time") || heading_holds(line, "self") || heading_holds(line, "total") ||
+            heading_holds(line, "cpu") || table_find_heading(line, "Module", &delimiter));
 }
 
 static enum match probe(const struct head *head)
@@ -65,7 +86,7 @@ static void mend_colon_headings(struct table *table)
     size_t count = 0;
     struct buffer joined = {0};
     VEC_EACH(heading, table->headings) {
-        if (!count || (!slice_is(*heading, "Self") && !slice_is(*heading, "Total"))) {
+        if (!count || (!heading_is(*heading, "Self") && !heading_is(*heading, "Total"))) {
             table->headings.items[count++] = *heading;
             continue;
         }
@@ -77,57 +98,72 @@ static void mend_colon_headings(struct table *table)
     buffer_free(&joined);
 }
 
-static bool read_text_header(struct reader *reader, struct slice header)
-{
-    enum { MOST_WRAPPED_LINES = 8 };
-    struct buffer lines = {0};
-    struct slice line = header;
-    for (size_t count = 0; !table_is_rule(line) && count < MOST_WRAPPED_LINES; count++) {
-        buffer_add(&lines, line);
-        buffer_add_byte(&lines, '\n');
-        if (!sink_line(reader->sink, &line)) {
-            line = SLICE("");
-            break;
-        }
-    }
-    bool ok = table_is_rule(line);
-    table_set_columns(&reader->table, line);
-    for (struct slice rest = buffer_slice(&lines); ok && rest.size;)
-        table_add_headings(&reader->table, slice_take_line(&rest));
-    buffer_free(&lines);
-    return ok || sink_fail(reader->sink,
-                           "the columns are set apart by spaces, with no row of dashes; were tabs turned to spaces?");
-}
-
-static bool read_header(struct reader *reader)
+static void find_columns(struct reader *reader)
 {
     struct table *table = &reader->table;
-    struct slice line, header = {0}, after_first = {0};
-    do {
-        if (!sink_line(reader->sink, &line))
-            return sink_fail(reader->sink, "there is no VTune header, such as Function Stack,CPU Time:Self");
-    } while (!is_header(line));
-    find_header(line, &header, &after_first);
-    table_take_delimiter(table, after_first);
-    reader->is_pasted = slice_holds(header, ": Total");
-    if (table->delimiter.size && !slice_starts(table->delimiter, " "))
-        table_add_headings(table, header);
-    else if (!read_text_header(reader, header))
-        return false;
+    size_t column = SIZE_MAX;
+    for (size_t i = 0; i < COUNT_OF(function_headings) && column == SIZE_MAX; i++)
+        column = table_column(table, function_headings[i]);
+    table->indented_column = reader->function_column = column = column == SIZE_MAX ? 0 : column;
+    reader->caller_column = table_column(table, "Function Stack");
+    bool is_tree = column < table->headings.count && heading_ends(table->headings.items[column], "Function Stack");
+    reader->report = is_tree ? TOP_DOWN : reader->caller_column != SIZE_MAX ? CALLSTACKS : BOTTOM_UP;
+    reader->tree.is_inverted = reader->report != TOP_DOWN;
+    reader->module_column = table_column(table, "Module");
+    reader->part = BEFORE_ROWS;
+}
+
+static void read_header(struct reader *reader, struct slice header)
+{
+    struct table *table = &reader->table;
+    struct slice delimiter = {0};
+    find_delimiter(header, &delimiter);
+    table_set_delimiter(table, delimiter);
+    reader->is_pasted = heading_holds(header, ": Total");
+    if (slice_starts(table->delimiter, " ")) {
+        buffer_set(&reader->header_lines, header);
+        reader->part = IN_TEXT_HEADER;
+        return;
+    }
+    table_add_headings(table, header);
     if (slice_is(table->delimiter, ":"))
         mend_colon_headings(table);
-    size_t stack_column = table_column(table, "Function Stack");
-    reader->report = stack_column == 1                                        ? CALLSTACKS
-                     : slice_ends(table->headings.items[0], "Function Stack") ? TOP_DOWN
-                                                                              : BOTTOM_UP;
-    reader->module_column = reader->sink->options->no_modules ? SIZE_MAX : table_column(table, "Module");
-    return true;
+    find_columns(reader);
+}
+
+/* The rest of a wrapped heading starts under its beginning. */
+static bool continues_headings(struct slice header, struct slice line)
+{
+    size_t indent = slice_indent(line);
+    if (!indent)
+        return heading_is(slice_take_word(&line), "Stack");
+    return slice_ends(slice_first(header, indent), "  ") && is_word(slice_at(header, indent));
+}
+
+static enum line_kind read_text_header(struct reader *reader, struct slice line)
+{
+    enum { MOST_HEADER_SIZE = 1 << 20 };
+    struct slice lines = buffer_slice(&reader->header_lines);
+    if (table_is_rule(line) && slice_holds(line, "- ")) {
+        table_set_columns(&reader->table, line);
+        while (lines.size)
+            table_add_headings(&reader->table, slice_take_line(&lines));
+        find_columns(reader);
+        return LINE_READ;
+    }
+    if (lines.size > MOST_HEADER_SIZE || !continues_headings(slice_take_line(&lines), line))
+        return LINE_STRAY;
+    buffer_add_byte(&reader->header_lines, '\n');
+    buffer_add(&reader->header_lines, line);
+    return LINE_READ;
 }
 
 static bool drop_scope(struct slice *heading, const char *scope)
 {
-    struct slice rest = *heading;
-    if (!slice_drop_suffix(&rest, scope) || !(slice_drop_suffix(&rest, ":") || slice_drop_suffix(&rest, ": ")))
+    if (!heading_ends(*heading, scope))
+        return false;
+    struct slice rest = slice_first(*heading, heading->size - strlen(scope));
+    if (!slice_drop_suffix(&rest, ":") && !slice_drop_suffix(&rest, ": "))
         return false;
     *heading = rest;
     return true;
@@ -138,77 +174,147 @@ static bool describes_function(struct slice heading)
     static const char *const starts[] = {"Function", "Module", "Source", "Start Address",
                                          "Process",  "Thread", "PID",    "TID"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (slice_starts(heading, starts[i]) && !slice_holds(heading, "Time"))
+        if (heading_starts(heading, starts[i]) && !heading_holds(heading, "Time"))
             return true;
     return !heading.size;
 }
 
-struct metric_column {
-    size_t index;
-    enum dimension dimension;
-    bool is_self;
-};
-
-/* CSV gives no units: the first row's Total is 100 if it is a percentage. */
-static enum dimension dimension_of(struct slice name, bool is_total, struct slice first_cell)
+static bool is_value(struct slice cell)
 {
-    struct quantity first = {0};
-    quantity_parse(first_cell, false, &first);
-    if (first.dimension)
-        return first.dimension;
-    if (is_total && decimal_to_double(first.number) == 100)
-        return DIMENSION_PERCENT;
-    return slice_holds(name, "Time") ? DIMENSION_TIME : slice_holds(name, "Size") ? DIMENSION_SIZE : DIMENSION_NONE;
+    struct quantity value;
+    return table_is_unavailable(cell) || quantity_parse(cell, false, &value);
 }
 
-/* Given the first row. A metric's Self column is the better, except in pasted rows, where folded ones hide theirs. */
-static bool choose_column(struct reader *reader)
+/* With tabs or spaces between the columns, an editor may have trimmed a row's empty cells away. */
+static bool may_end_early(const struct table *table)
+{
+    return !table->delimiter.size || slice_is(table->delimiter, "\t");
+}
+
+/* Tells the first row, which settles the columns, from a stray line. */
+static bool is_first_row(const struct reader *reader)
+{
+    const struct table *table = &reader->table;
+    size_t values = 0, words = 0;
+    for (size_t i = 0; i < table->headings.count; i++) {
+        struct slice heading = table->headings.items[i], cell = table_cell(table, i);
+        if (i == reader->function_column || describes_function(heading) || !cell.size)
+            continue;
+        if (is_value(cell))
+            values++;
+        else if (heading_is(heading, "CPU Time") || drop_scope(&heading, "Self") || drop_scope(&heading, "Total"))
+            return false;
+        else
+            words++;
+    }
+    if (!table_cell(table, reader->function_column).size)
+        return false;
+    if (!values)
+        return !words && table->cells.count >= table->headings.count;
+    return may_end_early(table) || table->cells.count >= MIN(table->headings.count, 3);
+}
+
+struct metric_column {
+    size_t index;
+    struct slice name;
+    enum dimension dimension;
+    bool is_self, shows_units;
+};
+
+/* Judges a column by its heading and first cell. False if it is no metric. */
+static bool describe_column(const struct reader *reader, size_t index, struct metric_column *column)
+{
+    struct slice name = reader->table.headings.items[index], cell = table_cell(&reader->table, index);
+    struct quantity first = {0};
+    quantity_parse(cell, false, &first);
+    bool is_self = drop_scope(&name, "Self"), is_total = !is_self && drop_scope(&name, "Total");
+    if (index == reader->function_column || describes_function(name) || (cell.size && !is_value(cell)) ||
+        (!is_total && !is_self && first.dimension == DIMENSION_PERCENT))
+        return false;
+    /* CSV gives no units: the first row's Total is 100 if it is a percentage. */
+    enum dimension dimension = first.dimension                                      ? first.dimension
+                               : is_total && decimal_to_double(first.number) == 100 ? DIMENSION_PERCENT
+                               : heading_holds(name, "Time")                        ? DIMENSION_TIME
+                               : heading_holds(name, "Size")                        ? DIMENSION_SIZE
+                                                                                    : DIMENSION_NONE;
+    *column = (struct metric_column){index, heading_is(name, "CPU Time") ? SLICE("CPU Time") : name, dimension, is_self,
+                                     first.dimension != DIMENSION_NONE};
+    return true;
+}
+
+/* Self is exact. In pasted rows Total is better if it has the same unit, since a folded row hides its callees. */
+static bool is_better(const struct reader *reader, const struct metric_column *one, const struct metric_column *other)
+{
+    bool prefers_total = reader->is_pasted && one->dimension == other->dimension;
+    return one->is_self != other->is_self && one->is_self != prefers_total;
+}
+
+static size_t cells_through(size_t count, size_t column)
+{
+    return column == SIZE_MAX ? count : MAX(count, column + 1);
+}
+
+static void use_column(struct reader *reader, const struct metric_column *column)
+{
+    reader->weight_column = column->index;
+    reader->dimension = column->dimension;
+    reader->shows_units = column->shows_units;
+    reader->tree.is_inclusive = !column->is_self;
+    reader->tree.decimals = column->dimension == DIMENSION_PERCENT ? PERCENT_DECIMALS : 0;
+    size_t count = MIN(reader->table.headings.count, 3);
+    count = cells_through(cells_through(count, reader->function_column), reader->caller_column);
+    reader->cells_needed = cells_through(cells_through(count, reader->module_column), column->index);
+    reader->part = IN_ROWS;
+    if (reader->is_wanted && reader->is_pasted && column->is_self)
+        sink_note(reader->sink, "the weights are Self values, which leave out the callees of any folded row; "
+                                "use Expand All before copying");
+}
+
+/* Given the first row. */
+static void choose_column(struct reader *reader)
 {
     VEC(struct metric_id) metrics = {0};
     VEC(struct metric_column) columns = {0};
     size_t usual = 0;
-    for (size_t i = 1; i < reader->table.headings.count; i++) {
-        struct slice name = reader->table.headings.items[i], cell = table_cell(&reader->table, i);
-        struct quantity value = {0};
-        bool is_self = drop_scope(&name, "Self"), is_total = !is_self && drop_scope(&name, "Total");
-        if (describes_function(name) || (cell.size && !quantity_parse(cell, false, &value)) ||
-            (!is_total && !is_self && value.dimension == DIMENSION_PERCENT))
+    for (size_t i = 0; i < reader->table.headings.count; i++) {
+        struct metric_column column;
+        if (!describe_column(reader, i, &column))
             continue;
-        enum dimension dimension = dimension_of(name, is_total, cell);
-        struct metric_id metric = sink_metric(
-            reader->sink, name, dimension == DIMENSION_TIME ? SLICE("microseconds") : quantity_unit(dimension));
+        struct slice unit =
+            column.dimension == DIMENSION_TIME ? SLICE("microseconds") : quantity_unit(column.dimension);
+        struct metric_id metric = sink_metric(reader->sink, column.name, unit);
         size_t at = 0;
         while (at < metrics.count && metrics.items[at].name != metric.name)
             at++;
-        if (at < metrics.count && is_self == reader->is_pasted)
+        if (at < metrics.count && !is_better(reader, &column, &columns.items[at]))
             continue;
         VEC_EXTEND(metrics, at + 1);
         VEC_EXTEND(columns, at + 1);
         metrics.items[at] = metric;
-        columns.items[at] = (struct metric_column){i, dimension, is_self};
-        usual = slice_is(name, "CPU Time") ? at : usual;
+        columns.items[at] = column;
+        usual = slice_is(column.name, "CPU Time") ? at : usual;
     }
-    size_t chosen = sink_choose_metric(reader->sink, metrics.items, metrics.count, usual);
-    bool ok = chosen < columns.count;
-    if (ok) {
-        reader->weight_column = columns.items[chosen].index;
-        reader->dimension = columns.items[chosen].dimension;
-        reader->tree.is_inclusive = !columns.items[chosen].is_self;
-        reader->tree.decimals = reader->dimension == DIMENSION_PERCENT ? PERCENT_DECIMALS : 0;
-    } else if (!metrics.count) {
+    if (columns.count) {
+        size_t chosen = sink_choose_metric(reader->sink, metrics.items, metrics.count, usual);
+        reader->is_wanted = chosen < columns.count;
+        use_column(reader, &columns.items[reader->is_wanted ? chosen : usual]);
+    } else {
         sink_fail(reader->sink, "the report has no column of times or counts");
     }
     free(metrics.items);
     free(columns.items);
-    return ok;
 }
 
 static bool read_weight(const struct reader *reader, weight_t *weight)
 {
     struct slice cell = table_cell(&reader->table, reader->weight_column);
     bool has_fractions = reader->dimension == DIMENSION_TIME || reader->dimension == DIMENSION_PERCENT;
-    struct quantity value = {.factor = 1};
-    if (cell.size && (!quantity_parse(cell, !has_fractions, &value) || value.is_negative))
+    struct quantity value;
+    *weight = 0;
+    if (!quantity_parse(cell, !has_fractions, &value))
+        return !cell.size || table_is_unavailable(cell);
+    if (value.is_negative ||
+        (value.dimension ? value.dimension != reader->dimension : reader->shows_units && value.number.digits))
         return false;
     if (value.dimension == DIMENSION_TIME)
         value.number.decimals += 3;
@@ -221,13 +327,16 @@ static bool read_weight(const struct reader *reader, weight_t *weight)
 static name_id name_row(const struct reader *reader, struct slice function)
 {
     struct slice module = table_cell(&reader->table, reader->module_column);
-    return tidy_name_in(reader->sink, slice_is(module, "[Unknown]") ? SLICE("") : module, function);
+    return tidy_name_in(reader->sink,
+                        reader->sink->options->no_modules || slice_is(module, "[Unknown]") ? SLICE("") : module,
+                        function);
 }
 
 /* A leaf's row, then chains of its callers. Only a chain's first row has its weight. */
 static void add_callstacks_row(struct reader *reader, weight_t weight)
 {
-    struct slice leaf = table_cell(&reader->table, 0), caller = table_cell(&reader->table, 1);
+    struct slice leaf = table_cell(&reader->table, reader->function_column);
+    struct slice caller = table_cell(&reader->table, reader->caller_column);
     if (leaf.size || !caller.size) {
         reader->chain_length = 0;
         if (leaf.size)
@@ -245,7 +354,7 @@ static void add_callstacks_row(struct reader *reader, weight_t weight)
 
 static void add_row(struct reader *reader, weight_t weight)
 {
-    struct slice function = table_cell(&reader->table, 0);
+    struct slice function = table_cell(&reader->table, reader->function_column);
     bool is_total = !reader->table.indent && reader->report == TOP_DOWN && slice_is(function, "Total");
     if (reader->report == CALLSTACKS)
         add_callstacks_row(reader, weight);
@@ -259,43 +368,79 @@ static bool is_split_name(struct slice name)
     return slice_take(&name, "\"") && !slice_find_byte(name, '"');
 }
 
-static void read_rows(struct reader *reader)
+/* A row's last cells may be empty, and then only the blanks that follow its text show that they are there. */
+static struct slice with_trailing_blanks(const struct sink *sink, struct slice line)
+{
+    struct slice whole = slice_between(line.data, sink->lines.next);
+    slice_drop_suffix(&whole, "\n");
+    slice_drop_suffix(&whole, "\r");
+    return whole;
+}
+
+static enum line_kind read_row(struct reader *reader, struct slice line)
 {
     struct table *table = &reader->table;
-    size_t wanted = MAX_COLUMNS;
-    reader->tree.is_inverted = reader->report != TOP_DOWN;
-    for (struct slice line; sink_line(reader->sink, &line);) {
-        if (slice_starts(line, "vtune: ") || slice_starts(line, "amplxe: ") || slice_starts(line, "war:"))
-            continue;
-        table_split(table, line, wanted);
-        if (!reader->has_rows) {
-            /* A Total that is cut off no longer shows that its column is a percentage. */
-            if (!table_cell(table, 0).size ||
-                (slice_is(table_cell(table, 0), "Total") && lines_ended_abruptly(&reader->sink->lines)))
-                continue;
-            if (!(reader->has_rows = choose_column(reader)))
-                return;
-            wanted = MAX(reader->weight_column + 1, reader->module_column + 1);
-        }
-        weight_t weight;
-        if (is_split_name(table_cell(table, 0)) && !lines_ended_abruptly(&reader->sink->lines)) {
-            sink_fail(reader->sink, "a quoted name was split at its comma, as spreadsheets do; use VTune's own file");
-            return;
-        }
-        if (read_weight(reader, &weight) && (table->cells.count > 1 || !table_cell(table, 0).size || table->indent))
-            add_row(reader, weight);
-        else
-            sink_unreadable(reader->sink);
+    struct sink *sink = reader->sink;
+    table_split(table, with_trailing_blanks(sink, line), reader->part == IN_ROWS ? reader->cells_needed : MAX_COLUMNS);
+    struct slice function = table_cell(table, reader->function_column);
+    if (table->cells.count >= MIN(table->headings.count, 3) && is_split_name(function) &&
+        !lines_ended_abruptly(&sink->lines))
+        sink_fail(sink, "a quoted name was split at its comma, as spreadsheets do; use VTune's own file");
+    if (reader->part == BEFORE_ROWS) {
+        /* A Total that is cut off no longer shows that its column is a percentage. */
+        if (slice_is(function, "Total") && lines_ended_abruptly(&sink->lines))
+            return LINE_READ;
+        if (is_first_row(reader))
+            choose_column(reader);
+        if (reader->part != IN_ROWS)
+            return LINE_STRAY;
     }
+    weight_t weight;
+    bool is_complete = table->cells.count >= reader->cells_needed;
+    if (!is_complete && !(may_end_early(table) && table_cell(table, reader->weight_column).size))
+        return LINE_STRAY;
+    if (!read_weight(reader, &weight))
+        return is_complete && table->delimiter.size ? LINE_DAMAGED : LINE_STRAY;
+    if (reader->is_wanted)
+        add_row(reader, weight);
+    return LINE_READ;
+}
+
+static enum line_kind read_line(void *context, struct slice line)
+{
+    static const char *const messages[] = {"vtune: ", "amplxe: ", "war:", NULL};
+    struct reader *reader = context;
+    bool is_message = is_one_of(line.data[0], "vaw") && line_starts_with_any(line, messages);
+    enum line_kind kind = is_message || reader->part == BEFORE_HEADER ? LINE_STRAY
+                          : reader->part == IN_TEXT_HEADER            ? read_text_header(reader, line)
+                                                                      : read_row(reader, line);
+    if (kind == LINE_READ)
+        return kind;
+    if (!is_header(line))
+        return is_message || table_is_empty_row(line) ? LINE_READ : kind;
+    if (reader->part != BEFORE_HEADER)
+        return LINE_OF_NEXT_DOCUMENT;
+    read_header(reader, without_progress(line));
+    return LINE_READ;
+}
+
+static void end_report(void *context)
+{
+    struct reader *reader = context;
+    struct sink *sink = reader->sink;
+    if (reader->part == BEFORE_HEADER)
+        sink_fail(sink, "there is no VTune header, such as Function Stack,CPU Time:Self");
+    else if (reader->part == IN_TEXT_HEADER)
+        sink_fail(sink, "the columns are set apart by spaces, with no row of dashes; were tabs turned to spaces?");
+    indented_tree_end(&reader->tree);
+    table_free(&reader->table);
+    buffer_free(&reader->header_lines);
+    *reader = (struct reader){.sink = sink, .tree.sink = sink};
 }
 
 static void parse(const void *layout, struct sink *sink)
 {
-    struct reader reader = {.sink = sink, .tree.sink = sink};
-    if (read_header(&reader))
-        read_rows(&reader);
-    indented_tree_end(&reader.tree);
-    table_free(&reader.table);
+    documents_read_lines(sink, &(struct reader){.sink = sink, .tree.sink = sink}, read_line, end_report);
 }
 
 const struct format format_vtune = {
@@ -303,5 +448,6 @@ const struct format format_vtune = {
     .aliases = "vtune-mc",
     .summary = "Intel VTune: top-down, callstacks and hotspots reports",
     .probe = probe,
+    .is_telling = is_header,
     .parse = parse,
 };

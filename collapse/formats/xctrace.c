@@ -117,9 +117,9 @@ static void leave(struct xml_reader *xml, const char *element)
     }
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void read_document(struct sink *sink)
 {
-    struct reader reader = {.xml = {sink, enter, leave, &reader}};
+    struct reader reader = {.xml = {sink, enter, leave, &reader, "trace-query-result"}};
     reader.metrics[WEIGHT] = sink_metric(sink, SLICE("time"), SLICE("nanoseconds"));
     reader.metrics[CYCLE_WEIGHT] = sink_metric(sink, SLICE("cycles"), SLICE("cycles"));
     reader.metrics[TIME] = sink_metric(sink, SLICE("samples"), SLICE("samples"));
@@ -127,6 +127,11 @@ static void parse(const void *layout, struct sink *sink)
     map_free(&reader.places);
     free(reader.values.items);
     free(reader.frames.items);
+}
+
+static void parse(const void *layout, struct sink *sink)
+{
+    xml_each_document(sink, read_document);
 }
 
 const struct format format_xctrace = {

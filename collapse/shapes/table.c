@@ -1,19 +1,93 @@
 #include "collapse/shapes/table.h"
 
-static bool is_delimiter_byte(char c)
+#include <strings.h>
+
+bool heading_starts(struct slice heading, const char *prefix)
 {
-    return !is_word(c) && c != '"';
+    size_t size = strlen(prefix);
+    return heading.size >= size && (!size || strncasecmp(heading.data, prefix, size) == 0);
 }
 
-void table_take_delimiter(struct table *table, struct slice after_first_heading)
+bool heading_is(struct slice heading, const char *name)
 {
-    slice_take(&after_first_heading, "\"");
-    struct slice delimiter = slice_take_while(&after_first_heading, is_delimiter_byte);
-    if (slice_starts(delimiter, "\t"))
-        delimiter.size = 1;
-    else if (slice_trim(delimiter).size)
+    return heading.size == strlen(name) && heading_starts(heading, name);
+}
+
+bool heading_ends(struct slice heading, const char *suffix)
+{
+    return heading.size >= strlen(suffix) && heading_is(slice_from(heading, heading.size - strlen(suffix)), suffix);
+}
+
+/* The text from the first place that has the part, in either case; or nothing. */
+static struct slice find_part(struct slice text, const char *part)
+{
+    while (text.size && ((text.data[0] | 0x20) != (part[0] | 0x20) || !heading_starts(text, part)))
+        text = slice_from(text, 1);
+    return text;
+}
+
+bool heading_holds(struct slice heading, const char *part)
+{
+    return find_part(heading, part).size;
+}
+
+static bool is_delimiter_byte(char c)
+{
+    return !is_word(c) && !is_one_of(c, "\")%"); /* a heading may end in `(ms)` or `%` */
+}
+
+/* Whether the bytes between two words end a cell, where a sentence or a line of code would go on. */
+static bool ends_cell(struct slice gap)
+{
+    struct slice mark = slice_trim(gap);
+    if (slice_find_byte(gap, '\t'))
+        return true;
+    if (!mark.size)
+        return gap.size > 1;
+    return !is_one_of(mark.data[0], ".(<>[]{}/-='`") && !slice_starts(gap, ": ") && !slice_is(mark, "::");
+}
+
+bool table_find_heading(struct slice line, const char *heading, struct slice *delimiter)
+{
+    for (struct slice rest = line; (rest = find_part(rest, heading)).size; rest = slice_from(rest, 1)) {
+        struct slice before = slice_between(line.data, rest.data), after = slice_from(rest, strlen(heading));
+        if (slice_drop_suffix(&before, "\"") != slice_take(&after, "\""))
+            continue;
+        struct slice left = slice_drop_while(&before, is_delimiter_byte);
+        struct slice right = slice_take_while(&after, is_delimiter_byte);
+        if ((!before.size || ends_cell(left)) && (right.size ? ends_cell(right) : !after.size && before.size)) {
+            *delimiter = right.size ? right : left;
+            return true;
+        }
+    }
+    return false;
+}
+
+void table_set_delimiter(struct table *table, struct slice delimiter)
+{
+    if (slice_trim(delimiter).size)
         delimiter = slice_trim(delimiter);
+    else if (slice_find_byte(delimiter, '\t'))
+        delimiter = SLICE("\t");
+    /* Several of these in a row have unnamed columns between them. */
+    if (is_one_of(slice_at(delimiter, 0), ",;"))
+        delimiter.size = 1;
     table->delimiter = arena_copy(&table->texts, delimiter);
+}
+
+static bool is_empty_row_byte(char c)
+{
+    return is_one_of(c, ",;|\" \t");
+}
+
+bool table_is_empty_row(struct slice line)
+{
+    return slice_all(line, is_empty_row_byte);
+}
+
+bool table_is_unavailable(struct slice cell)
+{
+    return slice_is(cell, "-") || heading_is(cell, "n/a") || heading_is(cell, "#n/a") || heading_is(cell, "na");
 }
 
 void table_set_columns(struct table *table, struct slice rule)
@@ -64,29 +138,38 @@ static void split_delimited(struct table *table, struct slice line, size_t wante
 {
     table->unquoted.size = 0;
     buffer_room(&table->unquoted, line.size);
+    bool ends_in_empty_cell = slice_ends(line, table->delimiter.data);
     while (line.size && table->cells.count < wanted) {
         size_t indent = slice_take_while(&line, is_padding).size;
         bool is_quoted = slice_take(&line, "\"");
         struct slice cell = is_quoted ? take_quoted(table, &line) : take_plain(table, &line);
         if (is_quoted)
             take_plain(table, &line);
-        if (!table->cells.count)
+        if (table->cells.count == table->indented_column)
             table->indent = indent + slice_indent(cell);
         VEC_NEXT(table->cells) = slice_trim(cell);
     }
+    if (ends_in_empty_cell && table->cells.count < wanted)
+        VEC_NEXT(table->cells) = SLICE("");
 }
 
 void table_split(struct table *table, struct slice line, size_t wanted)
 {
-    table->cells.count = 0;
+    table->cells.count = table->indent = 0;
     if (table->delimiter.size) {
         split_delimited(table, line, wanted);
         return;
     }
-    table->indent = slice_indent(line);
-    for (size_t i = 0; i < MIN(table->starts.count, wanted); i++) {
+    for (size_t i = 0; i < MIN(table->starts.count, wanted) && table->starts.items[i] < line.size; i++) {
+        if (i && line.data[table->starts.items[i] - 1] != ' ') {
+            table->cells.count = 0;
+            return;
+        }
         struct slice cell = slice_first(line, i + 1 < table->starts.count ? table->starts.items[i + 1] : SIZE_MAX);
-        VEC_NEXT(table->cells) = slice_trim(slice_from(cell, table->starts.items[i]));
+        cell = slice_from(cell, table->starts.items[i]);
+        if (i == table->indented_column)
+            table->indent = slice_indent(cell);
+        VEC_NEXT(table->cells) = slice_trim(cell);
     }
 }
 
@@ -108,7 +191,7 @@ void table_add_headings(struct table *table, struct slice line)
 size_t table_column(const struct table *table, const char *heading)
 {
     for (size_t i = 0; i < table->headings.count; i++)
-        if (slice_is(table->headings.items[i], heading))
+        if (heading_is(table->headings.items[i], heading))
             return i;
     return SIZE_MAX;
 }

@@ -1,12 +1,16 @@
 #include "collapse/shapes/xml_reader.h"
 
+#include "collapse/shapes/documents.h"
+
 #include <expat.h>
 
-enum { CHUNK_SIZE = 128 << 10, MAX_NESTING = 1000 };
+enum { FIRST_CHUNK_SIZE = 1 << 10, CHUNK_SIZE = 128 << 10, MAX_NESTING = 1000 };
 
 static bool opens_tag(struct slice line)
 {
-    return slice_starts(slice_trim_left(line), "<");
+    slice_take(&line, "\xef\xbb\xbf");
+    line = slice_trim_left(line);
+    return slice_take(&line, "<") && (is_letter(slice_at(line, 0)) || is_one_of(slice_at(line, 0), "?!"));
 }
 
 struct slice xml_root(const struct head *head)
@@ -62,6 +66,8 @@ static void on_enter(void *opaque, const char *element, const char **attributes)
     reader->wants_text = false;
     if (++reader->depth > MAX_NESTING)
         xml_fail(reader, "elements are nested deeper than the limit of 1000");
+    if (reader->depth == 1 && strcmp(element, reader->root) != 0)
+        xml_fail(reader, "another format begins here: this XML document is of another kind");
     if (!reader->sink->failed)
         reader->enter(reader, element, attributes);
     reader->text.size = 0;
@@ -78,6 +84,12 @@ static void on_leave(void *opaque, const char *element)
     reader->wants_text = false;
     XML_SetCharacterDataHandler(reader->parser, NULL);
     stop_if_failed(reader);
+    if (reader->depth || reader->sink->failed)
+        return;
+    reader->size =
+        (uint64_t)XML_GetCurrentByteIndex(reader->parser) + (uint64_t)XML_GetCurrentByteCount(reader->parser);
+    reader->sink->lines.number += XML_GetCurrentLineNumber(reader->parser) - 1;
+    XML_StopParser(reader->parser, XML_FALSE);
 }
 
 static void on_entity(void *opaque, const char *name, int is_parameter, const char *value, int size, const char *base,
@@ -87,15 +99,44 @@ static void on_entity(void *opaque, const char *name, int is_parameter, const ch
     stop_if_failed(opaque);
 }
 
-static void skip_banner(struct sink *sink)
+static bool is_whole_comment(struct slice line)
 {
-    struct slice start = source_peek(sink->source, 64 << 10);
-    struct slice document = slice_trim_left(probe_find(&(struct head){.text = start}, opens_tag));
-    if (!document.size)
-        return;
-    for (const char *at = start.data; at < document.data; at++)
-        sink->lines.number += *at == '\n';
-    source_skip(sink->source, (size_t)(document.data - start.data));
+    struct slice after;
+    return slice_starts(slice_trim_left(line), "<!--") && slice_cut(line, "-->", NULL, &after) && !after.size;
+}
+
+/* Passes over the lines before the next document. False if there is none. */
+static bool find_document(struct sink *sink)
+{
+    for (struct slice text; !sink->failed && (text = source_peek(sink->source, CHUNK_SIZE)).size;) {
+        struct slice rest = text, line = slice_take_line(&rest);
+        if (is_whole_comment(line)) {
+            sink->lines.number++;
+            source_skip(sink->source, text.size - rest.size);
+        } else if (opens_tag(line)) {
+            source_skip(sink->source, (size_t)(slice_find_byte(line, '<') - text.data));
+            return true;
+        } else {
+            /* Many lines at a time, since each peek may move what is left. The last of them may not be whole yet. */
+            size_t size = text.size - rest.size;
+            while (!opens_tag(slice_take_line(&rest)) && rest.size)
+                size = text.size - rest.size;
+            sink_skip_banner(sink, size);
+        }
+    }
+    return false;
+}
+
+void xml_each_document(struct sink *sink, void (*read_document)(struct sink *sink))
+{
+    struct documents documents = {0};
+    while (find_document(sink)) {
+        documents_begin_next(&documents, sink);
+        read_document(sink);
+    }
+    if (!documents.count)
+        sink_fail(sink, "there is no XML document");
+    documents_finish(&documents, sink);
 }
 
 bool xml_read(struct xml_reader *reader)
@@ -106,21 +147,28 @@ bool xml_read(struct xml_reader *reader)
     XML_SetUserData(parser, reader);
     XML_SetElementHandler(parser, on_enter, on_leave);
     XML_SetEntityDeclHandler(parser, on_entity);
-    skip_banner(sink);
-    for (uint64_t fed = 0, size = 1; size && !sink->failed; fed += size) {
-        /* expat reads an unfinished tag again with each chunk, so chunks grow with it. */
-        uint64_t unfinished = fed - (uint64_t)MAX(XML_GetCurrentByteIndex(parser), 0);
+    /* Bytes stay in the source until expat is past them, because what follows the document is not expat's. */
+    for (uint64_t fed = 0, skipped = 0; !reader->size && !sink->failed;) {
+        size_t unfinished = fed - skipped;
         if (unfinished > MAX_RECORD_SIZE) {
             xml_fail(reader, "a tag is longer than the limit of 64 MiB");
             break;
         }
-        size_t room = MAX(unfinished, CHUNK_SIZE);
-        size = source_read(sink->source, allocated(XML_GetBuffer(parser, (int)room)), room);
-        if (XML_ParseBuffer(parser, (int)size, !size) != XML_STATUS_ERROR || sink->failed)
-            continue;
-        if (XML_GetErrorCode(parser) == XML_ERROR_NO_MEMORY)
+        /* expat reads an unfinished tag again with each chunk, so chunks grow with it. They start small, so that a
+         * short document costs little. */
+        size_t room = MAX(unfinished, MIN(fed + FIRST_CHUNK_SIZE, CHUNK_SIZE));
+        struct slice chunk = slice_first(slice_from(source_peek(sink->source, unfinished + room), unfinished), room);
+        fed += chunk.size;
+        bool ok = XML_Parse(parser, chunk.data, (int)chunk.size, !chunk.size) != XML_STATUS_ERROR || reader->size;
+        if (!ok && XML_GetErrorCode(parser) == XML_ERROR_NO_MEMORY)
             out_of_memory();
-        xml_fail(reader, size ? XML_ErrorString(XML_GetErrorCode(parser)) : "the XML is cut off");
+        if (!ok && !sink->failed)
+            xml_fail(reader, chunk.size ? XML_ErrorString(XML_GetErrorCode(parser)) : "the XML is cut off");
+        uint64_t parsed = reader->size ? reader->size : (uint64_t)MAX(XML_GetCurrentByteIndex(parser), 0);
+        if (parsed > skipped) {
+            source_skip(sink->source, parsed - skipped);
+            skipped = parsed;
+        }
     }
     XML_ParserFree(parser);
     buffer_free(&reader->text);

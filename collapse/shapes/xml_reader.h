@@ -8,14 +8,19 @@ struct xml_reader {
     void (*enter)(struct xml_reader *reader, const char *element, const char **attributes);
     void (*leave)(struct xml_reader *reader, const char *element);
     void *context;
+    const char *root; /* the name that the outermost element must have */
 
     size_t depth;    /* of the element being entered or left; the root's is 1 */
     bool wants_text; /* set on entering an element to have its text on leaving it */
     struct buffer text;
     void *parser;
+    uint64_t size; /* of the document, once its outermost element has ended */
 };
 
-/* Reads the sink's source. False if that or a callback failed. */
+/* Calls `read_document` at the start of each document in the sink's source. Lines around them are unreadable. */
+void xml_each_document(struct sink *sink, void (*read_document)(struct sink *sink));
+
+/* Reads one document from the sink's source. False if that or a callback failed. */
 bool xml_read(struct xml_reader *reader);
 
 /* Fails the sink, at the current line. */

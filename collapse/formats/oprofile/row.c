@@ -33,8 +33,9 @@ static bool is_percent_byte(char c)
 /* `36.9364`, `9.9e-04` or `0` */
 static bool is_percent(struct slice word)
 {
-    return is_digit(slice_at(word, 0)) && slice_all(word, is_percent_byte) &&
-           (slice_is(word, "0") || !slice_all(word, is_digit));
+    if (word.size != 6 && word.size != 7)
+        return slice_is(word, "0");
+    return is_digit(word.data[0]) && slice_all(word, is_percent_byte) && !slice_all(word, is_digit);
 }
 
 /* A value is padded to its width. One that does not fit is followed by a single space. */
@@ -83,8 +84,7 @@ bool oprofile_guess_columns(struct slice line, struct columns *columns)
         bool is_cumulative = slice_equal(count, percent) && !slice_is(count, "0");
         if (is_cumulative || columns->has_cumulative_count)
             percent = slice_take_word(&after);
-        if (!slice_all(count, is_digit) || !is_percent(percent) ||
-            (percent.size != 1 && percent.size != 6 && percent.size != 7))
+        if (!slice_all(count, is_digit) || !is_percent(percent))
             break;
         if (is_cumulative || columns->has_cumulative_count) {
             columns->has_cumulative_count = columns->has_cumulative_percent = true;
@@ -104,6 +104,8 @@ bool oprofile_guess_columns(struct slice line, struct columns *columns)
 
 bool oprofile_read_row(struct slice line, const struct columns *columns, size_t group, struct row *row)
 {
+    enum { LEAST_NUMBERS_WIDTH = 15 };
+    const char *start = line.data;
     *row = (struct row){0};
     if (columns->has_address && !slice_all(slice_take_word(&line), is_hex))
         return false;
@@ -115,8 +117,10 @@ bool oprofile_read_row(struct slice line, const struct columns *columns, size_t 
             row->count += count;
         if (columns->has_cumulative_count)
             slice_take_word(&line);
-        if (!is_digit(slice_at(slice_take_word(&line), 0)))
+        struct slice percent = slice_take_word(&line);
+        if (!is_percent(percent) || line.data - start < LEAST_NUMBERS_WIDTH)
             return false;
+        row->has_fraction |= percent.size > 1;
         if (columns->has_cumulative_percent)
             slice_take_word(&line);
         if (columns->has_difference)

@@ -187,9 +187,9 @@ static void emit_call_graph(const struct reader *reader)
     map_free(&builder.functions);
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void read_document(struct sink *sink)
 {
-    struct reader reader = {.xml = {sink, enter, leave, &reader}, .texts = names_new()};
+    struct reader reader = {.xml = {sink, enter, leave, &reader, "profile"}, .texts = names_new()};
     if (xml_read(&reader.xml) && reader.is_call_graph)
         emit_call_graph(&reader);
     for (size_t i = 0; i < reader.counts.count && !reader.is_call_graph && !sink->failed; i++) {
@@ -201,6 +201,11 @@ static void parse(const void *layout, struct sink *sink)
     map_free(&reader.class_events);
     free(reader.events.items);
     free(reader.counts.items);
+}
+
+static void parse(const void *layout, struct sink *sink)
+{
+    xml_each_document(sink, read_document);
 }
 
 const struct format format_oprofile_xml = {

@@ -20,6 +20,7 @@ struct reader {
     size_t column;
     uint64_t rate; /* bytes between heap samples, or cycles in a second */
     bool in_record;
+    bool has_addresses, has_names; /* in any record of this profile */
     weight_t weight;
     struct labels labels;
 };
@@ -44,12 +45,30 @@ static enum match probe(const struct head *head)
     return probe_for_line(head, is_header);
 }
 
+static bool is_not_digit(char c)
+{
+    return !is_digit(c);
+}
+
+/* Takes the next numbers, with whatever lies between them. */
+static bool take_numbers(struct slice *text, uint64_t *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        slice_take_while(text, is_not_digit);
+        if (!slice_to_u64(slice_take_while(text, is_digit), &numbers[i]))
+            return false;
+    }
+    return true;
+}
+
 static void read_header(struct reader *reader, struct slice line)
 {
     struct sink *sink = reader->sink;
     sample_types types = {0};
     reader->kind = kind_of(line);
+    uint64_t totals[4] = {0};
     if (reader->kind == HEAP) {
+        take_numbers(&line, totals, COUNT_OF(totals));
         pprof_add_type(sink, &types, SLICE("alloc_objects"), SLICE("count"));
         pprof_add_type(sink, &types, SLICE("alloc_space"), SLICE("bytes"));
         pprof_add_type(sink, &types, SLICE("inuse_objects"), SLICE("count"));
@@ -62,7 +81,9 @@ static void read_header(struct reader *reader, struct slice line)
     } else {
         pprof_add_type(sink, &types, slice_take_word(&line), SLICE("count"));
     }
-    reader->column = pprof_choose_type(sink, &types, types.count - 1);
+    const bool has_weight[] = {
+        [ALLOC_OBJECTS] = totals[2], [ALLOC_SPACE] = totals[3], [INUSE_OBJECTS] = totals[0], [INUSE_SPACE] = totals[1]};
+    reader->column = pprof_choose_type(sink, &types, types.count - 1, reader->kind == HEAP ? has_weight : NULL);
 }
 
 static weight_t truncated(double value)
@@ -82,25 +103,40 @@ static weight_t heap_weight(const struct reader *reader, const uint64_t *numbers
     return truncated((double)value * (1 / (1 - exp(-((double)pair[1] / (double)pair[0]) / (double)reader->rate))));
 }
 
-static bool is_not_digit(char c)
+static void end_record(struct reader *reader)
 {
-    return !is_digit(c);
+    struct sink *sink = reader->sink;
+    size_t depth = sink->stack.count;
+    pprof_push_labels(sink, &reader->labels);
+    sink_reverse(sink, depth);
+    if (reader->in_record && reader->column != SIZE_MAX)
+        sink_emit_reversed(sink, reader->weight);
+    sink_truncate(sink, 0);
+    reader->in_record = false;
+}
+
+static bool is_record_byte(char c)
+{
+    return is_digit(c) || c == ' ' || c == ':' || c == '[' || c == ']';
 }
 
 static bool begin_record(struct reader *reader, struct slice line)
 {
     uint64_t numbers[4] = {0};
-    struct slice text;
-    if (!slice_cut(line, "@", &text, NULL))
+    struct slice text = slice_take_while(&line, is_record_byte);
+    if (!slice_take(&line, "@") || (line.size && !slice_starts(line, " 0x")) ||
+        !take_numbers(&text, numbers,
+                      reader->kind == HEAP         ? 4
+                      : reader->kind == CONTENTION ? 2
+                                                   : 1))
         return false;
-    for (size_t i = 0; i < (reader->kind == HEAP ? 4 : reader->kind == CONTENTION ? 2 : 1); i++) {
-        slice_take_while(&text, is_not_digit);
-        if (!slice_to_u64(slice_take_while(&text, is_digit), &numbers[i]))
-            return false;
-    }
+    end_record(reader);
+    reader->has_addresses |= line.size && !slice_is(slice_take_word(&line), "0x0");
     if (reader->kind == CONTENTION && reader->column == DELAY && !reader->rate)
         return sink_fail(reader->sink, "there is no cycles/second line to turn cycles into time");
-    if (reader->kind == HEAP)
+    if (reader->column == SIZE_MAX)
+        reader->weight = 0;
+    else if (reader->kind == HEAP)
         reader->weight = heap_weight(reader, numbers);
     else if (reader->kind == COUNT)
         reader->weight = numbers[0];
@@ -108,18 +144,6 @@ static bool begin_record(struct reader *reader, struct slice line)
         reader->weight =
             reader->column == DELAY ? truncated((double)numbers[0] / ((double)reader->rate / 1e9)) : numbers[1];
     return reader->in_record = true;
-}
-
-static void end_record(struct reader *reader)
-{
-    struct sink *sink = reader->sink;
-    size_t depth = sink->stack.count;
-    pprof_push_labels(sink, &reader->labels);
-    sink_reverse(sink, depth);
-    if (reader->in_record)
-        sink_emit_reversed(sink, reader->weight);
-    sink_truncate(sink, 0);
-    reader->in_record = false;
 }
 
 static void read_frame(struct sink *sink, struct slice line, unsigned variant)
@@ -137,40 +161,62 @@ static void read_labels(struct reader *reader, struct slice text)
         pprof_add_label(reader->sink, &reader->labels, key, slice_take_until(&text, '"'));
 }
 
-static void read_line(struct reader *reader, struct slice line)
+/* What follows a `#`: a frame, a record's labels, or one of the statistics that end a heap profile. */
+static bool read_comment(struct reader *reader, struct slice text)
 {
-    if (slice_take(&line, "#")) {
-        line = slice_trim_left(line);
-        if (reader->in_record && reader->weight && slice_starts(line, "0x"))
-            sink_push_line(reader->sink, line, read_frame);
-        else if (slice_take(&line, "labels: "))
-            read_labels(reader, line);
-        return;
+    if (reader->in_record && slice_starts(text, "0x")) {
+        reader->has_names = reader->has_names || slice_holds(text, "+0x");
+        if (reader->weight)
+            sink_push_line(reader->sink, text, read_frame);
+        return true;
     }
-    end_record(reader);
-    if (is_digit(line.data[0]) && reader->kind && reader->column != SIZE_MAX && begin_record(reader, line))
-        return;
-    if (is_header(line))
+    if (slice_take(&text, "labels: ")) {
+        read_labels(reader, text);
+        return true;
+    }
+    return reader->kind == HEAP &&
+           (slice_is(text, "runtime.MemStats") || (slice_take_while(&text, is_word).size && slice_starts(text, " = ")));
+}
+
+static enum line_kind read_line(void *context, struct slice line)
+{
+    struct reader *reader = context;
+    if (slice_take(&line, "#"))
+        return line_read_if(read_comment(reader, slice_trim_left(line)));
+    if (is_digit(line.data[0]) && reader->kind && begin_record(reader, line))
+        return LINE_READ;
+    if (is_header(line)) {
+        if (reader->kind)
+            return LINE_OF_NEXT_DOCUMENT;
         read_header(reader, line);
-    else if (slice_take(&line, "cycles/second="))
-        slice_to_u64(line, &reader->rate);
-    else if (!slice_starts(line, "sampling period=") && reader->column != SIZE_MAX)
-        sink_unreadable(reader->sink);
+        return LINE_READ;
+    }
+    if (reader->kind != CONTENTION)
+        return LINE_STRAY;
+    return line_read_if(slice_take(&line, "cycles/second=") ? slice_to_u64(line, &reader->rate)
+                                                            : slice_starts(line, "sampling period="));
+}
+
+static void end_profile(void *context)
+{
+    struct reader *reader = context;
+    end_record(reader);
+    if (reader->has_addresses && !reader->has_names)
+        sink_fail(reader->sink, "this profile holds addresses, not names; symbolize it with "
+                                "`go tool pprof -proto PROGRAM FILE`, and pass the output");
+    free(reader->labels.frames.items);
+    *reader = (struct reader){reader->sink};
 }
 
 static void parse(const void *layout, struct sink *sink)
 {
-    struct reader reader = {.sink = sink};
-    for (struct slice line; sink_line(sink, &line);)
-        if (line.size)
-            read_line(&reader, line);
-    end_record(&reader);
-    free(reader.labels.frames.items);
+    documents_read_lines(sink, &(struct reader){sink}, read_line, end_profile);
 }
 
 const struct format format_go_debug = {
     .name = "go-debug",
     .summary = "Go's debug=1 heap, block, mutex and goroutine profiles",
     .probe = probe,
+    .is_telling = is_header,
     .parse = parse,
 };

@@ -8,11 +8,36 @@
  */
 #include "collapse/formats/pprof/samples.h"
 
+struct reader {
+    struct sink *sink;
+    struct buffer
+        next_total;  /* a Total line, which counts only if a report then starts: programs print such lines too */
+    uint64_t factor; /* of the table's values; 0 before a report */
+    bool has_stacks;
+    uint64_t value; /* of the open stack */
+};
+
 static bool is_total(struct slice line)
 {
+    static const char *const units[] = {" samples", " objects", " contentions", " seconds", " MB", " B", " GB", NULL};
     struct decimal total;
     return slice_take(&line, "Total: ") && decimal_parse(slice_take_word(&line), &total) &&
-           slice_all(slice_trim(line), is_letter);
+           line_starts_with_any(line, units) && slice_all(slice_trim(line), is_letter);
+}
+
+/* `(00000000004012c7) …` */
+static bool is_frame(struct slice text)
+{
+    return slice_take(&text, "(") && slice_take_while(&text, is_hex).size >= 8 && slice_starts(text, ")");
+}
+
+static bool is_telling(struct slice line)
+{
+    struct flat_row row;
+    struct slice rest = line;
+    if (slice_take_while(&rest, is_digit).size && is_frame(slice_trim_left(rest)))
+        return true;
+    return (is_total(line) && slice_ends(line, " samples")) || (pprof_read_flat_row(line, &row) && row.is_gperftools);
 }
 
 static enum match probe_text(const struct head *head)
@@ -38,65 +63,92 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     sink_push_text(sink, slice_is(name, "??") || !name.size ? SLICE("[unknown]") : name);
 }
 
-/* The stacks' values are exact, in bytes or samples, so the rounded table after them adds nothing. */
-static void read_stacks(struct sink *sink)
+static void end_stack(struct reader *reader)
 {
-    uint64_t value = 0;
-    for (struct slice line;
-         sink_line(sink, &line) && !slice_starts(line, "Leak") && !slice_holds(slice_first(line, 24), "% ");) {
-        if (is_digit(slice_at(line, 0))) {
-            if (sink->stack.count)
-                sink_emit_reversed(sink, value);
-            if (!slice_to_u64(slice_take_word(&line), &value))
-                sink_fail(sink, "expected a count");
-        }
-        if (slice_starts(line = slice_trim_left(line), "("))
-            sink_push_line(sink, line, read_frame);
-        else if (line.size)
-            sink_unreadable(sink);
-    }
-    if (sink->stack.count)
-        sink_emit_reversed(sink, value);
+    if (reader->has_stacks && reader->sink->stack.count)
+        sink_emit_reversed(reader->sink, reader->value);
 }
 
-static bool read_flat_row(struct sink *sink, struct slice line, uint64_t factor)
+static bool read_stack_line(struct reader *reader, struct slice line)
 {
-    struct quantity flat;
-    if (!quantity_parse(slice_take_word(&line), false, &flat) || slice_last(slice_take_word(&line)) != '%')
+    uint64_t value;
+    bool has_value = is_digit(line.data[0]);
+    if ((has_value && !slice_to_u64(slice_take_word(&line), &value)) || !is_frame(line = slice_trim_left(line)))
         return false;
-    for (int column = 0; column < 3; column++)
-        slice_take_word(&line);
-    sink_truncate(sink, 0);
-    sink_push_text(sink, pprof_drop_inline_mark(slice_trim_left(line)));
-    sink_emit_signed(sink, decimal_times(flat.number, factor), flat.is_negative);
+    if (has_value) {
+        end_stack(reader);
+        reader->value = value;
+    }
+    reader->next_total.size = 0;
+    sink_push_line(reader->sink, line, read_frame);
     return true;
+}
+
+static void begin_report(struct reader *reader)
+{
+    struct slice text = slice_from(buffer_slice(&reader->next_total), strlen("Total: "));
+    struct quantity total;
+    if (!quantity_parse(text, false, &total))
+        total = (struct quantity){.factor = 1};
+    struct slice type = total.dimension == DIMENSION_SIZE ? SLICE("space")
+                        : total.dimension                 ? SLICE("delay")
+                                                          : slice_drop_word(&text);
+    pprof_set_metric(reader->sink, type, total.dimension);
+    reader->factor = total.factor;
+}
+
+static enum line_kind read_line(void *context, struct slice line)
+{
+    struct reader *reader = context;
+    struct sink *sink = reader->sink;
+    if (reader->has_stacks && read_stack_line(reader, line))
+        return LINE_READ;
+    if (is_total(line)) {
+        buffer_set(&reader->next_total, line);
+        return LINE_READ;
+    }
+    struct flat_row row;
+    bool is_row = pprof_read_flat_row(line, &row);
+    if (!is_row && !slice_is(line, "Stacks:"))
+        return line_read_if(slice_starts(line, "Using local file ") ||
+                            (reader->has_stacks && (slice_starts(line, "Leak of ") || slice_starts(line, "\t@ "))));
+    if (reader->next_total.size && (!is_row || row.may_be_first || !reader->factor)) {
+        if (reader->factor)
+            return LINE_OF_NEXT_DOCUMENT;
+        begin_report(reader);
+        reader->has_stacks = !is_row;
+    }
+    reader->next_total.size = 0;
+    if (!reader->factor)
+        return is_row ? LINE_DAMAGED : LINE_STRAY;
+    /* The stacks' values are exact, in bytes or samples, so the rounded table after them adds nothing. */
+    if (is_row && !reader->has_stacks) {
+        sink_truncate(sink, 0);
+        sink_push_text(sink, pprof_drop_inline_mark(row.rest));
+        sink_emit_signed(sink, decimal_times(row.flat.number, reader->factor), row.flat.is_negative);
+    }
+    return LINE_READ;
+}
+
+static void end_report(void *context)
+{
+    struct reader *reader = context;
+    end_stack(reader);
+    *reader = (struct reader){reader->sink, reader->next_total};
 }
 
 static void parse_text(const void *layout, struct sink *sink)
 {
-    struct quantity total = {0};
-    for (struct slice line; sink_line(sink, &line);) {
-        if (!total.factor && is_total(line)) {
-            slice_take_word(&line);
-            if (!quantity_parse(line, false, &total))
-                total = (struct quantity){.factor = 1};
-            struct slice type = total.dimension == DIMENSION_SIZE ? SLICE("space")
-                                : total.dimension                 ? SLICE("delay")
-                                                                  : slice_drop_word(&line);
-            pprof_set_metric(sink, type, total.dimension);
-        } else if (total.factor && slice_is(line, "Stacks:")) {
-            read_stacks(sink);
-            return;
-        } else if (total.factor && line.size && !read_flat_row(sink, line, total.factor)) {
-            sink_unreadable(sink);
-        }
-    }
+    struct reader reader = {sink};
+    documents_read_lines(sink, &reader, read_line, end_report);
+    buffer_free(&reader.next_total);
 }
 
 const struct format format_gperftools_text = {
     .name = "gperftools",
     .summary = "gperftools: pprof --text, also with --stacks",
     .probe = probe_text,
+    .is_telling = is_telling,
     .parse = parse_text,
 };
 
@@ -115,18 +167,23 @@ static bool is_binary_profile(struct slice bytes)
     return false;
 }
 
+static bool is_addresses_header(struct slice line)
+{
+    static const char *const starts[] = {"--- heapz", "--- contentionz", "--- threadz", NULL};
+    bool is_heap = slice_starts(line, "heap profile:") && slice_holds(line, "@") && !slice_holds(line, "@ heap/");
+    return is_heap || line_starts_with_any(line, starts) || slice_is(line, "--- symbol");
+}
+
 static enum match probe_addresses(const struct head *head)
 {
-    struct slice text = head->text, first = slice_take_line(&text);
-    bool is_heap = slice_starts(first, "heap profile:") && !slice_holds(first, "@ heap/");
-    bool is_other = slice_starts(first, "--- heapz") || slice_starts(first, "--- contentionz") ||
-                    slice_starts(first, "--- threadz") || slice_is(first, "--- symbol");
-    return is_heap || is_other || is_binary_profile(head->bytes) ? MATCH_CERTAIN : MATCH_NO;
+    struct slice text = head->text;
+    return is_addresses_header(slice_take_line(&text)) || is_binary_profile(head->bytes) ? MATCH_CERTAIN : MATCH_NO;
 }
 
 const struct format format_gperftools_addresses = {
     .name = "gperftools-addresses",
     .probe = probe_addresses,
+    .is_telling = is_addresses_header,
     .refusal =
         "this gperftools profile holds addresses, not names; symbolize it with `pprof --collapsed PROGRAM FILE`, "
         "or `go tool pprof -proto PROGRAM FILE`, and pass the output",

@@ -18,7 +18,8 @@ enum {
     DROP_FRAMES,
     KEEP_FRAMES,
     PERIOD_TYPE = 11,
-    DEFAULT_TYPE = 14,
+    COMMENT = 13,
+    DEFAULT_TYPE,
     LAST_FIELD
 };
 enum wire { VARINT, FIXED_64, SIZED, FIXED_32 = 5 };
@@ -62,7 +63,7 @@ static bool fits_profile(const struct field *field)
     if (field->number < STRING || field->number == PERIOD_TYPE)
         return field->wire == SIZED && is_message(field->bytes);
     return field->number <= LAST_FIELD &&
-           (field->wire == (field->number == STRING ? SIZED : VARINT) || field->number == 13);
+           (field->wire == (field->number == STRING ? SIZED : VARINT) || field->number == COMMENT);
 }
 
 /* There is no magic number, but a few well-formed fields, some with bytes that no text has, are as good. */
@@ -81,11 +82,13 @@ static enum match probe(const struct head *head)
 
 struct reader {
     struct sink *sink;
-    struct slice all;
+    const char *input_start;
+    struct slice all; /* of this profile */
     VEC(struct slice) strings;
     uint64_t drop_frames, keep_frames, default_type;
     sample_types types;
     size_t column;
+    bool *has_weight;               /* by column */
     struct map functions, mappings; /* from ids to names */
     struct locations locations;
     struct labels labels;
@@ -94,13 +97,13 @@ struct reader {
 
 static void fail_at(struct reader *reader, const char *place, const char *cause)
 {
-    sink_fail(reader->sink, "offset %zu: %s", (size_t)(place - reader->all.data), cause);
+    sink_fail(reader->sink, "offset %zu: %s", (size_t)(place - reader->input_start), cause);
 }
 
 static void check(struct reader *reader, const struct cursor *cursor)
 {
     if (cursor->overrun)
-        fail_at(reader, cursor->rest.data, "the protobuf is cut off or damaged");
+        fail_at(reader, cursor->rest.data, "the protobuf is cut off or damaged, or something else follows it");
 }
 
 /* The plain numbers of a small message, by field. */
@@ -160,9 +163,11 @@ static void read_named(struct reader *reader, const struct field *field)
         map_put(&reader->mappings, numbers.of[ID],
                 tidy_nameless_name(reader->sink, string_of(reader, &numbers, MAPPED_FILE)));
     } else {
-        struct slice name = string_of(reader, &numbers, NAME);
-        if (name.size || (name = string_of(reader, &numbers, SYSTEM_NAME)).size)
-            map_put(&reader->functions, numbers.of[ID], sink_name(reader->sink, name));
+        struct slice name = string_of(reader, &numbers, NAME), system_name = string_of(reader, &numbers, SYSTEM_NAME);
+        if (map_get(&reader->functions, numbers.of[ID]))
+            fail_at(reader, numbers.place, "two functions have one id; if profiles were joined, pass them one by one");
+        if (name.size || system_name.size)
+            map_put(&reader->functions, numbers.of[ID], pprof_function_name(reader->sink, name, system_name));
     }
 }
 
@@ -214,6 +219,19 @@ static int64_t read_value(struct reader *reader, struct slice sample)
     return 0;
 }
 
+/* Notes which types have any weight, unless the usual one is known to. */
+static void weigh_sample(struct reader *reader, const struct field *sample)
+{
+    if (sample->number != SAMPLE || reader->has_weight[reader->column])
+        return;
+    struct cursor cursor = {sample->bytes};
+    size_t column = 0;
+    for (struct field field; next_field(&cursor, &field);)
+        for (struct cursor run = {field.bytes};
+             field.number == SAMPLE_VALUES && run.rest.size && column < reader->types.count; column++)
+            reader->has_weight[column] |= cursor_varint(&run) != 0;
+}
+
 static void read_sample(struct reader *reader, const struct field *sample)
 {
     int64_t value = sample->number == SAMPLE ? read_value(reader, sample->bytes) : 0;
@@ -238,11 +256,19 @@ static void read_sample(struct reader *reader, const struct field *sample)
     sink_emit_signed(sink, value < 0 ? -(uint64_t)value : (uint64_t)value, value < 0);
 }
 
+/* Text after a profile can pass for fields, but hardly for fields of the right types. */
+static bool has_right_wire(const struct field *field)
+{
+    if (field->number <= STRING || field->number == PERIOD_TYPE)
+        return field->wire == SIZED;
+    return field->wire == VARINT || field->number > LAST_FIELD || (field->number == COMMENT && field->wire == SIZED);
+}
+
 static void walk(struct reader *reader, void (*read)(struct reader *, const struct field *))
 {
     struct cursor cursor = {reader->all};
     for (struct field field; !reader->sink->failed && next_field(&cursor, &field);) {
-        if (field.number <= STRING && field.wire != SIZED)
+        if (!has_right_wire(&field))
             cursor.overrun = true;
         else
             read(reader, &field);
@@ -250,16 +276,50 @@ static void walk(struct reader *reader, void (*read)(struct reader *, const stru
     check(reader, &cursor);
 }
 
-static void parse(const void *layout, struct sink *sink)
+/* Joined profiles make one valid message, but each has its own run of sample types, and its own string table, which
+ * starts with the empty string. Writers put one of those two before their samples, so the earlier starts a profile. */
+static size_t first_profile_size(struct slice all)
 {
-    struct reader reader = {.sink = sink, .all = sink_whole_source(sink), .column = SIZE_MAX};
+    struct cursor cursor = {all};
+    const char *next_types = NULL, *next_table = NULL, *at = all.data;
+    bool has_types = false, types_have_ended = false, follows_string = false;
+    size_t empty_strings = 0;
+    for (struct field field; !(next_types && empty_strings > 1) && next_field(&cursor, &field); at = cursor.rest.data) {
+        if (field.number == SAMPLE_TYPE) {
+            next_types = types_have_ended && !next_types ? at : next_types;
+            has_types = true;
+        } else if (field.number != STRING) {
+            types_have_ended = has_types;
+        } else if (!field.bytes.size && empty_strings++ && !follows_string && !next_types) {
+            next_table = at;
+        }
+        follows_string = field.number == STRING;
+    }
+    if (!next_types || empty_strings < 2)
+        return all.size;
+    return (size_t)((next_table ? next_table : next_types) - all.data);
+}
+
+static void choose_type(struct reader *reader)
+{
+    reader->column = MIN(reader->column, reader->types.count - 1);
+    reader->has_weight = NEW_ARRAY(bool, reader->types.count);
+    walk(reader, weigh_sample);
+    reader->column = pprof_choose_type(reader->sink, &reader->types, reader->column, reader->has_weight);
+    free(reader->has_weight);
+}
+
+static void read_profile(struct sink *sink, const char *input_start, struct slice profile)
+{
+    struct reader reader = {.sink = sink, .input_start = input_start, .all = profile, .column = SIZE_MAX};
     walk(&reader, read_table);
     string_at(&reader, 0, slice_end(reader.all));
     walk(&reader, read_named);
     walk(&reader, read_location);
-    if (!reader.types.count)
+    if (reader.types.count)
+        choose_type(&reader);
+    else
         fail_at(&reader, slice_end(reader.all), "the profile has no sample types");
-    reader.column = pprof_choose_type(sink, &reader.types, MIN(reader.column, reader.types.count - 1));
     pruning_init(&reader.pruning, sink, string_at(&reader, reader.drop_frames, slice_end(reader.all)),
                  string_at(&reader, reader.keep_frames, slice_end(reader.all)));
     if (reader.column != SIZE_MAX)
@@ -270,6 +330,19 @@ static void parse(const void *layout, struct sink *sink)
     map_free(&reader.mappings);
     locations_free(&reader.locations);
     pruning_free(&reader.pruning);
+}
+
+static void parse(const void *layout, struct sink *sink)
+{
+    struct documents documents = {0};
+    struct slice all = sink_whole_source(sink), rest = all;
+    do {
+        size_t size = first_profile_size(rest);
+        documents_begin_next(&documents, sink);
+        read_profile(sink, all.data, slice_first(rest, size));
+        rest = slice_from(rest, size);
+    } while (rest.size && !sink->failed);
+    documents_finish(&documents, sink);
 }
 
 const struct format format_pprof = {

@@ -15,17 +15,28 @@
 
 enum part { PREAMBLE, TYPES, SAMPLES, LOCATIONS, MAPPINGS };
 
+struct value {
+    uint64_t size;
+    bool is_negative;
+};
+
 /* Its locations and then its labels are next in the reader's `items`. */
 struct sample {
-    uint64_t value;
+    struct value value;
     uint32_t location_count, label_count;
-    bool is_negative;
 };
 
 struct reader {
     struct sink *sink;
     enum part part;
-    size_t column;
+    size_t column, column_count;
+
+    /* The type is chosen once the usual one shows a weight, or the samples end. Until then all values are kept. */
+    bool has_chosen;
+    sample_types types;
+    bool *has_weight;
+    VEC(struct value) values;
+
     VEC(struct sample) samples;
     VEC(uint32_t) items;
     bool keeps_sample;
@@ -45,6 +56,11 @@ static bool is_start(struct slice line)
     return slice_is(line, "Samples:");
 }
 
+static bool is_telling(struct slice line)
+{
+    return is_start(line) || slice_starts(line, "PeriodType:");
+}
+
 static enum match probe(const struct head *head)
 {
     struct slice rest = probe_find(head, is_start);
@@ -52,18 +68,33 @@ static enum match probe(const struct head *head)
     return slice_holds(slice_take_line(&rest), "/") ? MATCH_CERTAIN : MATCH_NO;
 }
 
-static void read_types(struct reader *reader, struct slice line)
+/* `samples/count cpu/nanoseconds` */
+static bool read_types(struct reader *reader, struct slice line)
 {
-    sample_types types = {0};
+    for (struct slice rest = line, word; (word = slice_take_word(&rest)).size;)
+        if (!slice_holds(word, "/") || slice_holds(word, ":"))
+            return false;
     size_t usual = SIZE_MAX;
     for (struct slice word; (word = slice_take_word(&line)).size;) {
         struct slice type = word, unit = SLICE("");
-        usual = slice_drop_suffix(&word, "[dflt]") ? types.count : usual;
+        usual = slice_drop_suffix(&word, "[dflt]") ? reader->types.count : usual;
         slice_cut_last(word, "/", &type, &unit);
-        pprof_add_type(reader->sink, &types, type, unit);
+        pprof_add_type(reader->sink, &reader->types, type, unit);
     }
-    reader->column = pprof_choose_type(reader->sink, &types, MIN(usual, types.count - 1));
+    reader->column_count = reader->types.count;
+    reader->column = MIN(usual, reader->column_count - 1);
+    reader->has_weight = NEW_ARRAY(bool, reader->column_count);
     reader->part = SAMPLES;
+    return true;
+}
+
+static void choose_type(struct reader *reader)
+{
+    reader->column = pprof_choose_type(reader->sink, &reader->types, reader->column, reader->has_weight);
+    reader->has_chosen = true;
+    for (size_t i = 0; i < reader->samples.count && reader->column != SIZE_MAX; i++)
+        reader->samples.items[i].value = reader->values.items[i * reader->column_count + reader->column];
+    reader->values.count = 0;
 }
 
 static void keep_labels(struct reader *reader)
@@ -110,49 +141,77 @@ static bool read_labels(struct reader *reader, struct slice line)
     return true;
 }
 
-static bool read_sample(struct reader *reader, struct slice line)
+/* Puts a value for each type after those that are kept. NULL if the text is anything else. */
+static const struct value *read_values(struct reader *reader, struct slice text)
 {
-    if (slice_last(line) == ']')
-        return read_labels(reader, line);
-    struct slice values, word = {0};
-    uint64_t number;
-    keep_labels(reader);
-    if (reader->column == SIZE_MAX)
-        return true;
-    if (!slice_cut(line, ":", &values, &line))
-        return false;
-    for (size_t column = 0; column <= reader->column; column++)
-        word = slice_take_word(&values);
-    bool is_negative = slice_take(&word, "-");
-    size_t start = reader->items.count;
-    reader->keeps_sample = false;
-    if (!slice_to_u64(word, &number) || (number && !read_ids(reader, line)))
-        return false;
-    if ((reader->keeps_sample = number))
-        VEC_NEXT(reader->samples) = (struct sample){number, (uint32_t)(reader->items.count - start), 0, is_negative};
-    return reader->items.count * sizeof(uint32_t) + reader->samples.count * sizeof(struct sample) <= MAX_HELD_SIZE ||
-           sink_fail(reader->sink, "the samples must be held in memory, and are past the limit of %d MiB",
-                     MAX_HELD_SIZE >> 20);
+    VEC_RESERVE(reader->values, reader->values.count + reader->column_count);
+    struct value *values = reader->values.items + reader->values.count;
+    for (size_t i = 0; i < reader->column_count; i++) {
+        struct slice word = slice_take_word(&text);
+        values[i].is_negative = slice_take(&word, "-");
+        if (!slice_to_u64(word, &values[i].size))
+            return NULL;
+    }
+    return text.size ? NULL : values;
 }
 
-/* `NAME FILE:LINE:COLUMN s=START(SYSTEM NAME)`. A name may hold spaces, and the file may be empty. */
-static struct slice function_in(struct slice text)
+static enum line_kind read_sample(struct reader *reader, struct slice line)
 {
-    struct slice name = text, after = {0};
-    for (struct slice rest = text; slice_cut(rest, " s=", &name, &after); rest = after) {
-        name = slice_between(text.data, slice_end(name));
-        if (is_digit(slice_last(name)) && is_digit(slice_at(after, 0))) {
-            slice_drop_word(&name);
-            slice_take_while(&after, is_digit);
-            return name.size || !slice_take(&after, "(") ? name : slice_first(after, after.size - 1);
+    enum { VALUE_WIDTH = 10 };
+    if (slice_last(line) == ']')
+        return line_read_if(slice_indent(line) >= VALUE_WIDTH && slice_holds(line, ":[") && read_labels(reader, line));
+    struct slice text, ids;
+    if (!slice_cut(line, ":", &text, &ids) || (ids.size && ids.data[0] != ' ') ||
+        (text.size < VALUE_WIDTH && !is_blank(line.data[0])))
+        return LINE_STRAY;
+    const struct value *values = read_values(reader, text);
+    if (!values)
+        return LINE_STRAY;
+    bool keeps = !reader->has_chosen || (reader->column != SIZE_MAX && values[reader->column].size);
+    if (!keeps && ids.size && !is_digit(slice_at(ids, 1)))
+        return LINE_STRAY;
+    keep_labels(reader);
+    size_t start = reader->items.count;
+    if (keeps && !read_ids(reader, ids))
+        return LINE_DAMAGED;
+    if ((reader->keeps_sample = keeps))
+        VEC_NEXT(reader->samples) = (struct sample){values[reader->column], (uint32_t)(reader->items.count - start)};
+    if (!reader->has_chosen) {
+        for (size_t i = 0; i < reader->column_count; i++)
+            reader->has_weight[i] |= values[i].size != 0;
+        reader->values.count += reader->column_count;
+        if (reader->has_weight[reader->column])
+            choose_type(reader);
+    }
+    if (reader->items.count * sizeof(uint32_t) + reader->samples.count * sizeof(struct sample) +
+            reader->values.count * sizeof(struct value) >
+        MAX_HELD_SIZE)
+        sink_fail(reader->sink, "the samples must be held in memory, and are past the limit of %d MiB",
+                  MAX_HELD_SIZE >> 20);
+    return LINE_READ;
+}
+
+/* `NAME FILE:LINE:COLUMN s=START(SYSTEM NAME)`. A name may hold spaces, the file may be empty, and the system name is
+ * there only if it differs. False for any other text. */
+static bool read_function(struct slice text, struct slice *name, struct slice *system_name)
+{
+    struct slice before, after = {0};
+    for (struct slice rest = text; slice_cut(rest, " s=", &before, &after); rest = after) {
+        before = slice_between(text.data, slice_end(before));
+        if (is_digit(slice_last(before)) && slice_take_while(&after, is_digit).size) {
+            slice_drop_word(&before);
+            *name = before;
+            *system_name = slice_take(&after, "(") ? slice_first(after, after.size - 1) : before;
+            return true;
         }
     }
-    return SLICE("");
+    return false;
 }
 
 static bool read_location(struct reader *reader, struct slice line)
 {
     struct slice rest = line, first = slice_take_word(&rest);
+    struct slice name = {0}, system_name = {0};
     uint64_t id;
     if (slice_drop_suffix(&first, ":") && slice_to_u64(first, &id) && slice_starts(slice_take_word(&rest), "0x")) {
         locations_begin(&reader->locations, id);
@@ -160,14 +219,15 @@ static bool read_location(struct reader *reader, struct slice line)
         if (slice_take(&rest, " M="))
             slice_to_u64(slice_take_word(&rest), &reader->mapping);
         slice_take(&rest, " [F]");
-        line = rest;
-    } else if (!reader->locations.starts.count || !is_blank(line.data[0])) {
+        read_function(slice_trim_left(rest), &name, &system_name);
+    } else if (!reader->locations.starts.count || !is_blank(line.data[0]) ||
+               !(read_function(slice_trim_left(line), &name, &system_name) || slice_is(first, "??"))) {
         return false;
     }
-    struct slice name = function_in(slice_trim_left(line));
-    if (!name.size)
+    bool is_named = name.size || system_name.size;
+    if (!is_named)
         VEC_NEXT(reader->nameless) = (struct nameless){reader->locations.frames.count, reader->mapping};
-    locations_add_frame(&reader->locations, name.size ? sink_name(reader->sink, name) : NO_NAME);
+    locations_add_frame(&reader->locations, is_named ? pprof_function_name(reader->sink, name, system_name) : NO_NAME);
     return true;
 }
 
@@ -175,9 +235,8 @@ static bool read_location(struct reader *reader, struct slice line)
 static bool read_mapping(struct reader *reader, struct slice line)
 {
     uint64_t id;
-    if (!slice_to_u64(slice_trim(slice_take_until(&line, ':')), &id))
+    if (!slice_to_u64(slice_trim(slice_take_until(&line, ':')), &id) || !slice_holds(slice_take_word(&line), "/0x"))
         return false;
-    slice_take_word(&line);
     struct slice file = slice_from(line, 1), rest = file;
     if (slice_last(file) == ']' && slice_cut_last(file, " [", &rest, NULL))
         file = rest;
@@ -203,42 +262,67 @@ static void emit_samples(struct reader *reader)
             if (!locations_push(&reader->locations, items[i], sink))
                 sink_fail(sink, "location %" PRIu32 " is not there; is the text cut off?", items[i]);
         sink_reverse(sink, sample->label_count);
-        sink_emit_signed(sink, sample->value, sample->is_negative);
+        if (sample->value.size)
+            sink_emit_signed(sink, sample->value.size, sample->value.is_negative);
         items += sample->location_count + sample->label_count;
     }
 }
 
-static bool read_line(struct reader *reader, struct slice line)
+static enum line_kind read_in_part(struct reader *reader, struct slice line)
 {
-    if (reader->part == PREAMBLE)
-        reader->part = is_start(line) ? TYPES : PREAMBLE;
-    else if (reader->part == TYPES)
-        read_types(reader, line);
-    else if (slice_is(line, "Locations") || slice_is(line, "Mappings"))
-        reader->part = line.data[0] == 'L' ? LOCATIONS : MAPPINGS;
-    else
-        return (reader->part == SAMPLES     ? read_sample
-                : reader->part == LOCATIONS ? read_location
-                                            : read_mapping)(reader, line);
-    return true;
+    switch (reader->part) {
+    case TYPES:
+        return line_read_if(read_types(reader, line));
+    case SAMPLES:
+        return read_sample(reader, line);
+    case LOCATIONS:
+        return line_read_if(read_location(reader, line));
+    case MAPPINGS:
+        return line_read_if(read_mapping(reader, line));
+    default:
+        return LINE_STRAY;
+    }
+}
+
+static enum line_kind read_line(void *context, struct slice line)
+{
+    struct reader *reader = context;
+    enum line_kind kind = read_in_part(reader, line);
+    if (kind != LINE_STRAY)
+        return kind;
+    if (is_start(line) && reader->part != PREAMBLE)
+        return LINE_OF_NEXT_DOCUMENT;
+    if (!is_start(line) && !(reader->part == SAMPLES && slice_is(line, "Locations")) &&
+        !(reader->part == LOCATIONS && slice_is(line, "Mappings")))
+        return line_read_if(pprof_is_preamble(line));
+    reader->part++;
+    return LINE_READ;
+}
+
+static void end_profile(void *context)
+{
+    struct reader *reader = context;
+    keep_labels(reader);
+    if (reader->part < LOCATIONS)
+        sink_fail(reader->sink, "the text ends before its Locations");
+    if (reader->part >= SAMPLES && !reader->has_chosen)
+        choose_type(reader);
+    if (reader->column != SIZE_MAX)
+        emit_samples(reader);
+    free(reader->has_weight);
+    free(reader->values.items);
+    free(reader->samples.items);
+    free(reader->items.items);
+    free(reader->labels.frames.items);
+    free(reader->nameless.items);
+    locations_free(&reader->locations);
+    map_free(&reader->mappings);
+    *reader = (struct reader){reader->sink};
 }
 
 static void parse(const void *layout, struct sink *sink)
 {
-    struct reader reader = {.sink = sink};
-    for (struct slice line; sink_line(sink, &line);)
-        if (line.size && !read_line(&reader, line))
-            sink_unreadable(sink);
-    keep_labels(&reader);
-    if (reader.part < LOCATIONS)
-        sink_fail(sink, "the text ends before its Locations");
-    emit_samples(&reader);
-    free(reader.samples.items);
-    free(reader.items.items);
-    free(reader.labels.frames.items);
-    free(reader.nameless.items);
-    locations_free(&reader.locations);
-    map_free(&reader.mappings);
+    documents_read_lines(sink, &(struct reader){sink}, read_line, end_profile);
 }
 
 const struct format format_pprof_raw = {
@@ -246,5 +330,6 @@ const struct format format_pprof_raw = {
     .summary = "go tool pprof -raw",
     .aliases = "go",
     .probe = probe,
+    .is_telling = is_telling,
     .parse = parse,
 };

@@ -8,11 +8,16 @@
 #include "collapse/formats/pprof/samples.h"
 #include "collapse/shapes/call_graph.h"
 
+/* What the lines above a table say of it. */
+struct preamble {
+    name_id type;
+    struct quantity total, shown;
+};
+
 struct reader {
     struct sink *sink;
-    struct buffer type;
+    struct preamble preamble, next_preamble;
     bool in_table, is_tree, has_negatives;
-    struct quantity total, shown;
     struct call_graph graph;
 };
 
@@ -21,25 +26,33 @@ static bool is_heading(struct slice line)
     return slice_is(slice_take_word(&line), "flat") && slice_is(slice_take_word(&line), "flat%");
 }
 
-static enum match probe_for(const struct head *head, bool is_tree)
+static bool is_top_heading(struct slice line)
 {
-    struct slice rest = probe_find(head, is_heading);
-    return rest.size && slice_holds(slice_take_line(&rest), "calls%") == is_tree ? MATCH_CERTAIN : MATCH_NO;
+    return is_heading(line) && !slice_holds(line, "calls%");
 }
 
-static void read_preamble(struct reader *reader, struct slice line)
+static bool is_tree_heading(struct slice line)
 {
-    struct slice shown, total;
-    if (slice_take(&line, "Type: ")) {
-        buffer_set(&reader->type, line);
-    } else if (slice_take(&line, "Showing nodes accounting for ") && slice_cut(line, ", ", &shown, &line) &&
-               slice_cut(line, " of ", NULL, &total)) {
-        quantity_parse(shown, false, &reader->shown);
-        quantity_parse(slice_take_word(&total), false, &reader->total);
-    } else if (is_heading(line)) {
-        reader->in_table = true;
-        reader->is_tree = slice_holds(line, "calls%");
+    return is_heading(line) && slice_holds(line, "calls%");
+}
+
+static bool is_block_rule(struct slice line)
+{
+    return slice_starts(line, "--------------------") && slice_ends(line, "-+-------------");
+}
+
+static bool read_preamble(struct reader *reader, struct slice line)
+{
+    struct preamble *preamble = &reader->next_preamble;
+    struct slice rest = line, type, shown, total;
+    if (pprof_read_type_line(line, &type)) {
+        preamble->type = sink_name(reader->sink, type);
+    } else if (slice_take(&rest, "Showing nodes accounting for ") && slice_cut(rest, ", ", &shown, &rest) &&
+               slice_cut(rest, " of ", NULL, &total)) {
+        quantity_parse(shown, false, &preamble->shown);
+        quantity_parse(slice_take_word(&total), false, &preamble->total);
     }
+    return pprof_is_preamble(line);
 }
 
 static function_id function_named(struct reader *reader, struct slice name)
@@ -70,20 +83,28 @@ static void emit_flat(struct sink *sink, struct slice name, weight_t weight, boo
     sink_emit_signed(sink, weight, is_negative);
 }
 
+/* `240ms 58.54% |   main.Do` */
+static bool read_arc(struct slice line, struct flat_row *row)
+{
+    if (!quantity_parse(slice_take_word(&line), false, &row->flat) || slice_last(slice_take_word(&line)) != '%')
+        return false;
+    row->rest = line;
+    return slice_take(&row->rest, " | ");
+}
+
 static bool read_row(struct reader *reader, struct slice line)
 {
     struct sink *sink = reader->sink;
-    struct quantity value;
-    if (!quantity_parse(slice_take_word(&line), false, &value) || slice_last(slice_take_word(&line)) != '%')
+    struct flat_row row;
+    bool is_arc = reader->is_tree && read_arc(line, &row);
+    if (!is_arc &&
+        (!pprof_read_flat_row(line, &row) || row.is_gperftools || (reader->is_tree && !slice_take(&row.rest, "| "))))
         return false;
-    bool is_arc = slice_take(&line, " |");
-    for (int i = 0; i < 3 + reader->is_tree && !is_arc; i++)
-        slice_take_word(&line);
-    struct slice name = pprof_drop_inline_mark(slice_trim_left(line));
-    if (!name.size)
-        return false;
+    struct slice name = pprof_drop_inline_mark(slice_trim_left(row.rest));
+    struct quantity value = row.flat;
     if (value.number.digits && !sink->metric.name)
-        pprof_set_metric(sink, buffer_slice(&reader->type), value.dimension);
+        pprof_set_metric(sink, reader->preamble.type ? sink_text(sink, reader->preamble.type) : SLICE(""),
+                         value.dimension);
     reader->has_negatives |= value.is_negative;
     if (reader->is_tree && value.is_negative)
         sink_fail(sink, "a call graph of differences has no stacks to rebuild; use -raw or -proto");
@@ -96,42 +117,61 @@ static bool read_row(struct reader *reader, struct slice line)
     return true;
 }
 
+static enum line_kind read_line(void *context, struct slice line)
+{
+    struct reader *reader = context;
+    if (reader->in_table && read_row(reader, line))
+        return LINE_READ;
+    if (is_block_rule(line)) {
+        if (reader->in_table)
+            call_graph_begin_block(&reader->graph);
+        return LINE_READ;
+    }
+    if (!is_heading(line))
+        return line_read_if(read_preamble(reader, line));
+    if (reader->in_table)
+        return LINE_OF_NEXT_DOCUMENT;
+    *reader = (struct reader){reader->sink, reader->next_preamble, .in_table = true, .is_tree = is_tree_heading(line)};
+    call_graph_init(&reader->graph);
+    return LINE_READ;
+}
+
+static void end_report(void *context)
+{
+    struct reader *reader = context;
+    struct sink *sink = reader->sink;
+    if (!reader->in_table)
+        return;
+    if (reader->is_tree && !sink->failed)
+        call_graph_emit(&reader->graph, sink);
+    /* pprof leaves out small functions, but says how much they weigh together. */
+    weight_t total = quantity_value(reader->preamble.total), shown = quantity_value(reader->preamble.shown);
+    if (total > shown && sink->metric.name && !reader->has_negatives)
+        emit_flat(sink, SLICE("[not in the report]"), total - shown, false);
+    call_graph_free(&reader->graph);
+    reader->in_table = false;
+}
+
 static void parse(const void *layout, struct sink *sink)
 {
-    struct reader reader = {.sink = sink};
-    call_graph_init(&reader.graph);
-    for (struct slice line; sink_line(sink, &line);) {
-        if (!reader.in_table)
-            read_preamble(&reader, line);
-        else if (slice_starts(line, "-----"))
-            call_graph_begin_block(&reader.graph);
-        else if (line.size && !read_row(&reader, line))
-            sink_unreadable(sink);
-    }
-    if (reader.is_tree && !sink->failed)
-        call_graph_emit(&reader.graph, sink);
-    /* pprof leaves out small functions, but says how much they weigh together. */
-    weight_t total = quantity_value(reader.total), shown = quantity_value(reader.shown);
-    if (total > shown && sink->metric.name && !reader.has_negatives)
-        emit_flat(sink, SLICE("[not in the report]"), total - shown, false);
-    call_graph_free(&reader.graph);
-    buffer_free(&reader.type);
+    documents_read_lines(sink, &(struct reader){sink}, read_line, end_report);
 }
 
 static enum match probe_top(const struct head *head)
 {
-    return probe_for(head, false);
+    return probe_for_line(head, is_top_heading);
 }
 
 static enum match probe_tree(const struct head *head)
 {
-    return probe_for(head, true);
+    return probe_for_line(head, is_tree_heading);
 }
 
 const struct format format_pprof_top = {
     .name = "pprof-top",
     .summary = "go tool pprof -top (no stacks)",
     .probe = probe_top,
+    .is_telling = is_top_heading,
     .parse = parse,
 };
 
@@ -139,5 +179,6 @@ const struct format format_pprof_tree = {
     .name = "pprof-tree",
     .summary = "go tool pprof -tree or -peek (stacks are estimates)",
     .probe = probe_tree,
+    .is_telling = is_tree_heading,
     .parse = parse,
 };

@@ -7,11 +7,12 @@
  */
 #include "collapse/formats/pprof/samples.h"
 
-enum { FRAME_COLUMN = 13 };
+enum { VALUE_WIDTH = 10, FRAME_COLUMN = 13 };
 enum { HAS_ADDRESSES = 1, HAS_LINES = 2 };
 
 struct layout {
     unsigned extras;
+    unsigned first_extras; /* as the first sample alone shows them */
     char type[];
 };
 
@@ -20,9 +21,20 @@ static bool is_rule(struct slice line)
     return slice_starts(line, "-----------+---");
 }
 
-static bool is_type(struct slice line)
+/* Python underlines the code in a traceback, at any indent. */
+static bool is_frame(struct slice line)
 {
-    return slice_starts(line, "Type: ");
+    return slice_starts(line, "             ") && !is_one_of(slice_at(line, FRAME_COLUMN), " ^~");
+}
+
+/* Takes the value from a sample's first line, which leaves the frame. */
+static bool take_value(struct slice *line, struct quantity *value)
+{
+    struct slice rest = *line, word = slice_take_word(&rest);
+    if (line->size - rest.size < VALUE_WIDTH || !slice_starts(rest, "   ") || !quantity_parse(word, false, value))
+        return false;
+    *line = rest;
+    return true;
 }
 
 static enum match probe(const struct head *head)
@@ -48,16 +60,17 @@ static bool drop_location(struct slice *frame)
     return true;
 }
 
-/* One name can look as if it had an address or a location, but only an option gives them to all. */
-static void *open_input(const struct head *head, struct input *input)
+/* One name can look as if it had an address or a location, but only an option gives them to all. Judges the first
+ * samples of the report that the text starts. */
+static unsigned find_extras(struct slice text, size_t most_samples)
 {
-    struct slice type = probe_find(head, is_type), text = probe_find(head, is_rule), line;
-    type = slice_from(slice_take_line(&type), strlen("Type: "));
-    struct layout *layout = alloc_zeroed(1, sizeof *layout + type.size + 1);
-    memcpy(layout->type, type.data, type.size);
-    size_t frames = 0, addressed = 0, named = 0, located = 0;
-    for (size_t budget = PROBE_LINES * 5; probe_line(&text, &line, &budget);) {
-        if (slice_indent(line) < FRAME_COLUMN)
+    size_t samples = 0, frames = 0, addressed = 0, named = 0, located = 0;
+    for (size_t budget = 1000; text.size && budget; budget--) {
+        struct slice line = slice_take_line(&text), type;
+        struct quantity value;
+        if (frames && ((is_rule(line) && ++samples == most_samples) || pprof_read_type_line(line, &type)))
+            break;
+        if (!is_frame(line) && !take_value(&line, &value))
             continue;
         struct slice frame = pprof_drop_inline_mark(slice_trim_left(line));
         frames++;
@@ -65,14 +78,26 @@ static void *open_input(const struct head *head, struct input *input)
         named += !is_one_of(slice_at(frame, 0), "[<");
         located += drop_location(&frame);
     }
-    layout->extras =
-        (addressed * 2 > frames ? HAS_ADDRESSES : 0) | (located && located * 10 >= named * 9 ? HAS_LINES : 0);
+    return (addressed * 2 > frames ? HAS_ADDRESSES : 0) | (located && located * 10 >= named * 9 ? HAS_LINES : 0);
+}
+
+static void *open_input(const struct head *head, struct input *input)
+{
+    struct slice type = SLICE(""), text = head->text;
+    for (struct slice line, named; text.size && !is_rule(line = slice_take_line(&text));)
+        type = pprof_read_type_line(line, &named) ? named : type;
+    struct layout *layout = alloc_zeroed(1, sizeof *layout + type.size + 1);
+    memcpy(layout->type, type.data, type.size);
+    layout->extras = find_extras(text, SIZE_MAX);
+    layout->first_extras = find_extras(text, 1);
     return layout;
 }
 
+/* Only after a frame, so that a report's preamble stays with its first sample. */
 static bool starts_record(const void *layout, struct slice previous, struct slice line)
 {
-    return is_rule(line);
+    struct quantity value;
+    return is_rule(line) && (is_frame(previous) || take_value(&previous, &value));
 }
 
 static void read_frame(struct sink *sink, struct slice line, unsigned extras)
@@ -93,6 +118,7 @@ struct reader {
     enum dimension dimension; /* of the sink's metric */
     struct labels labels;
     size_t label_count;
+    bool has_preamble, has_other_type; /* since the last sample */
 };
 
 static void end_sample(struct reader *reader)
@@ -115,24 +141,40 @@ static void push_frame(struct reader *reader, struct slice line)
         sink_push_hashed(reader->sink, line, frame_cache_hash_ends(line), reader->layout->extras, read_frame);
 }
 
+/* Blocks are read side by side, all with the first report's layout, so a report joined to it must have the same. */
+static void check_joined_report(struct reader *reader)
+{
+    struct sink *sink = reader->sink;
+    struct slice rest = slice_between(sink->lines.next, sink->lines.end);
+    if (reader->has_other_type || (rest.size && find_extras(rest, 1) != reader->layout->first_extras))
+        sink_fail(sink, "a report of another sample type, or made with other options, begins here; "
+                        "pass the two as separate inputs");
+}
+
 static void read_line(struct reader *reader, struct slice line)
 {
-    struct slice rest = line, key, value;
-    if (is_rule(line)) {
-        end_sample(reader);
-        reader->in_traces = true;
-    } else if (reader->in_sample && slice_starts(line, "             ")) {
+    struct slice key, value;
+    bool awaits_sample = reader->in_traces && !reader->in_sample;
+    if (reader->in_sample && is_frame(line)) {
         push_frame(reader, line);
-    } else if (!reader->in_traces || !line.size) {
-        return;
-    } else if (!reader->in_sample && quantity_parse(slice_take_word(&rest), false, &reader->value)) {
+    } else if (is_rule(line)) {
+        end_sample(reader);
+        if (reader->has_preamble)
+            check_joined_report(reader);
+        reader->in_traces = true;
+        reader->has_preamble = false;
+    } else if (awaits_sample && take_value(&line, &reader->value)) {
         reader->in_sample = true;
+        reader->has_preamble = false;
         pprof_push_labels(reader->sink, &reader->labels);
         reader->label_count = reader->sink->stack.count;
-        push_frame(reader, rest);
-    } else if (!reader->in_sample && slice_cut(line, ":  ", &key, &value)) {
+        push_frame(reader, line);
+    } else if (awaits_sample && slice_cut(line, ":  ", &key, &value) && key.size >= VALUE_WIDTH) {
         pprof_add_label(reader->sink, &reader->labels, slice_trim(key), value);
-    } else {
+    } else if (!reader->in_sample && pprof_read_type_line(line, &value)) {
+        reader->has_preamble = true;
+        reader->has_other_type = !slice_is(value, reader->layout->type);
+    } else if (line.size && !pprof_is_preamble(line)) {
         sink_unreadable(reader->sink);
     }
 }
@@ -150,6 +192,7 @@ const struct format format_pprof_traces = {
     .name = "pprof-traces",
     .summary = "go tool pprof -traces",
     .probe = probe,
+    .is_telling = is_rule,
     .open = open_input,
     .starts_record = starts_record,
     .parse = parse,

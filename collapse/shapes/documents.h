@@ -1,0 +1,34 @@
+/* Reports that follow one another in an input, as `cat` joins them. Each is read as if it were an input of its own. */
+#pragma once
+
+#include "collapse/sink.h"
+
+/* All zeros is an input before its first document. */
+struct documents {
+    size_t count;
+    bool has_plain, has_differential;
+};
+
+/* Call before each document, and after the last. */
+void documents_begin_next(struct documents *documents, struct sink *sink);
+void documents_finish(struct documents *documents, struct sink *sink);
+
+enum line_kind {
+    LINE_READ,    /* data, or something else that the format is known to write */
+    LINE_STRAY,   /* no part of the report; the reader's state must be as it was */
+    LINE_DAMAGED, /* looks like data, but cannot be used */
+    LINE_OF_NEXT_DOCUMENT,
+};
+
+static inline enum line_kind line_read_if(bool is_known)
+{
+    return is_known ? LINE_READ : LINE_STRAY;
+}
+
+/* Gives each non-empty line to `read_line`. After LINE_OF_NEXT_DOCUMENT, `end_document` emits what is left and resets
+ * the reader, which then gets that line again. `end_document` also runs at the end of the input. */
+void documents_read_lines(struct sink *sink, void *reader, enum line_kind (*read_line)(void *reader, struct slice line),
+                          void (*end_document)(void *reader));
+
+/* The list ends with NULL. */
+bool line_starts_with_any(struct slice line, const char *const *prefixes);
