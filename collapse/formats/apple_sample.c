@@ -21,11 +21,6 @@ static bool is_start(struct slice line)
     return slice_is(line, "Call graph:");
 }
 
-static enum match probe(const struct head *head)
-{
-    return probe_for_line(head, is_start);
-}
-
 static bool is_tree_mark(char c)
 {
     static const bool marks[256] = {[' '] = true, ['+'] = true, ['!'] = true, [':'] = true, ['|'] = true};
@@ -148,7 +143,6 @@ static void parse(const void *layout, struct sink *sink)
 const struct format format_apple_sample = {
     .name = "sample",
     .summary = "macOS's sample",
-    .probe = probe,
     .is_telling = is_start,
     .parse = parse,
 };

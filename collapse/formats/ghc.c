@@ -33,11 +33,6 @@ static bool is_telling(struct slice line)
     return is_tree_heading(line) || is_title(line);
 }
 
-static enum match probe(const struct head *head)
-{
-    return probe_for_line(head, is_telling);
-}
-
 static void begin_tree(struct reader *reader, struct slice heading)
 {
     struct sink *sink = reader->sink;
@@ -134,7 +129,6 @@ const struct format format_ghc = {
     .name = "ghc",
     .summary = "GHC's .prof",
     .aliases = "ghcprof",
-    .probe = probe,
     .is_telling = is_telling,
     .parse = parse,
 };

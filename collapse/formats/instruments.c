@@ -36,11 +36,6 @@ static bool is_header(struct slice line)
            heading_holds(line, "Bytes Used");
 }
 
-static enum match probe(const struct head *head)
-{
-    return probe_for_line(head, is_header);
-}
-
 static bool read_cell(struct slice cell, struct quantity *value)
 {
     if (slice_last(cell) == '%')
@@ -144,7 +139,6 @@ static void parse(const void *layout, struct sink *sink)
 const struct format format_instruments = {
     .name = "instruments",
     .summary = "Instruments' deep copy of a call tree",
-    .probe = probe,
     .is_telling = is_header,
     .parse = parse,
 };

@@ -30,11 +30,6 @@ static bool is_header(struct slice line)
            table_find_heading(line, "Level", &delimiter);
 }
 
-static enum match probe(const struct head *head)
-{
-    return probe_for_line(head, is_header);
-}
-
 static bool is_exclusive_sum(struct slice heading)
 {
     return heading_holds(heading, "Exclusive") && !heading_starts(heading, "Avg") && !heading_starts(heading, "Min") &&
@@ -156,7 +151,6 @@ static void parse(const void *layout, struct sink *sink)
 const struct format format_visual_studio = {
     .name = "vsprof",
     .summary = "Visual Studio's call tree, as CSV",
-    .probe = probe,
     .is_telling = is_header,
     .parse = parse,
 };

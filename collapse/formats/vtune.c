@@ -75,11 +75,6 @@ static bool is_header(struct slice line)
             heading_holds(line, "cpu") || table_find_heading(line, "Module", &delimiter));
 }
 
-static enum match probe(const struct head *head)
-{
-    return probe_for_line(head, is_header);
-}
-
 /* With a colon for the delimiter, `CPU Time:Self` falls in two. */
 static void mend_colon_headings(struct table *table)
 {
@@ -447,7 +442,6 @@ const struct format format_vtune = {
     .name = "vtune",
     .aliases = "vtune-mc",
     .summary = "Intel VTune: top-down, callstacks and hotspots reports",
-    .probe = probe,
     .is_telling = is_header,
     .parse = parse,
 };

@@ -45,7 +45,9 @@ void documents_read_lines(struct sink *sink, void *reader, enum line_kind (*read
             documents_begin_next(&documents, sink);
             kind = read_line(reader, line);
         }
-        if (kind != LINE_READ)
+        if (kind == LINE_DAMAGED)
+            sink_damaged(sink);
+        else if (kind != LINE_READ)
             sink_unreadable(sink);
     }
     end_document(reader);

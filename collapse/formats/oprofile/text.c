@@ -57,22 +57,6 @@ static bool is_telling(struct slice line)
     return is_heading(line) || read_event(line, &event) || is_bare_row(line, &columns);
 }
 
-static enum match probe(const struct head *head)
-{
-    if (probe_for_line(head, is_heading))
-        return MATCH_CERTAIN;
-    /* With -n there are only rows, which their seven-character percentages give away. */
-    struct slice text = head->text, line;
-    size_t rows = 0, others = 0;
-    for (size_t budget = 20; probe_line(&text, &line, &budget);) {
-        struct columns columns;
-        bool is_row = oprofile_guess_columns(line, &columns) && slice_holds(slice_first(line, 64), ".");
-        rows += is_row;
-        others += line.size && !is_row && !is_block_rule(line) && !is_blank(line.data[0]);
-    }
-    return rows > others ? MATCH_CERTAIN : MATCH_NO;
-}
-
 static bool is_dash(char c)
 {
     return c == '-';
@@ -264,7 +248,6 @@ const struct format format_oprofile = {
     .name = "oprofile",
     .summary = "OProfile: opreport, with -l, -d or --callgraph",
     .aliases = "opreport",
-    .probe = probe,
     .is_telling = is_telling,
     .parse = parse,
 };

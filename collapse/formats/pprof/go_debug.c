@@ -40,11 +40,6 @@ static bool is_header(struct slice line)
     return kind_of(line) != UNKNOWN;
 }
 
-static enum match probe(const struct head *head)
-{
-    return probe_for_line(head, is_header);
-}
-
 static bool is_not_digit(char c)
 {
     return !is_digit(c);
@@ -216,7 +211,6 @@ static void parse(const void *layout, struct sink *sink)
 const struct format format_go_debug = {
     .name = "go-debug",
     .summary = "Go's debug=1 heap, block, mutex and goroutine profiles",
-    .probe = probe,
     .is_telling = is_header,
     .parse = parse,
 };

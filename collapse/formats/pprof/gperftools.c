@@ -40,14 +40,6 @@ static bool is_telling(struct slice line)
     return (is_total(line) && slice_ends(line, " samples")) || (pprof_read_flat_row(line, &row) && row.is_gperftools);
 }
 
-static enum match probe_text(const struct head *head)
-{
-    struct slice rest = probe_find(head, is_total);
-    slice_take_line(&rest);
-    struct slice next = slice_take_line(&rest);
-    return slice_is(next, "Stacks:") || slice_holds(next, "% ") ? MATCH_CERTAIN : MATCH_NO;
-}
-
 /* `(ADDRESS) FILE:LINE:NAME` */
 static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
@@ -147,7 +139,6 @@ static void parse_text(const void *layout, struct sink *sink)
 const struct format format_gperftools_text = {
     .name = "gperftools",
     .summary = "gperftools: pprof --text, also with --stacks",
-    .probe = probe_text,
     .is_telling = is_telling,
     .parse = parse_text,
 };

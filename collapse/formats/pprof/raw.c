@@ -61,13 +61,6 @@ static bool is_telling(struct slice line)
     return is_start(line) || slice_starts(line, "PeriodType:");
 }
 
-static enum match probe(const struct head *head)
-{
-    struct slice rest = probe_find(head, is_start);
-    slice_take_line(&rest);
-    return slice_holds(slice_take_line(&rest), "/") ? MATCH_CERTAIN : MATCH_NO;
-}
-
 /* `samples/count cpu/nanoseconds` */
 static bool read_types(struct reader *reader, struct slice line)
 {
@@ -329,7 +322,6 @@ const struct format format_pprof_raw = {
     .name = "pprof-raw",
     .summary = "go tool pprof -raw",
     .aliases = "go",
-    .probe = probe,
     .is_telling = is_telling,
     .parse = parse,
 };

@@ -157,20 +157,9 @@ static void parse(const void *layout, struct sink *sink)
     documents_read_lines(sink, &(struct reader){sink}, read_line, end_report);
 }
 
-static enum match probe_top(const struct head *head)
-{
-    return probe_for_line(head, is_top_heading);
-}
-
-static enum match probe_tree(const struct head *head)
-{
-    return probe_for_line(head, is_tree_heading);
-}
-
 const struct format format_pprof_top = {
     .name = "pprof-top",
     .summary = "go tool pprof -top (no stacks)",
-    .probe = probe_top,
     .is_telling = is_top_heading,
     .parse = parse,
 };
@@ -178,7 +167,6 @@ const struct format format_pprof_top = {
 const struct format format_pprof_tree = {
     .name = "pprof-tree",
     .summary = "go tool pprof -tree or -peek (stacks are estimates)",
-    .probe = probe_tree,
     .is_telling = is_tree_heading,
     .parse = parse,
 };

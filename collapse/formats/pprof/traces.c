@@ -37,11 +37,6 @@ static bool take_value(struct slice *line, struct quantity *value)
     return true;
 }
 
-static enum match probe(const struct head *head)
-{
-    return probe_for_line(head, is_rule);
-}
-
 static bool take_address(struct slice *frame)
 {
     struct slice rest = *frame;
@@ -191,7 +186,6 @@ static void parse(const void *layout, struct sink *sink)
 const struct format format_pprof_traces = {
     .name = "pprof-traces",
     .summary = "go tool pprof -traces",
-    .probe = probe,
     .is_telling = is_rule,
     .open = open_input,
     .starts_record = starts_record,
