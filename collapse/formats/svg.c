@@ -11,9 +11,14 @@ struct reader {
     struct buffer deflated;
 };
 
+static bool is_root(struct slice line)
+{
+    return slice_starts(line, "<svg");
+}
+
 static enum match probe(const struct head *head)
 {
-    return slice_starts(xml_root(head), "<svg") ? MATCH_CERTAIN : MATCH_NO;
+    return is_root(xml_root(head)) ? MATCH_CERTAIN : MATCH_NO;
 }
 
 static void enter(struct xml_reader *xml, const char *element, const char **attributes)
@@ -89,5 +94,6 @@ const struct format format_svg = {
     .name = "svg",
     .summary = "A graph that flamegraph drew",
     .probe = probe,
+    .is_telling = is_root,
     .parse = parse,
 };

@@ -382,9 +382,10 @@ static enum line_kind read_row(struct reader *reader, struct slice line)
         !lines_ended_abruptly(&sink->lines))
         sink_fail(sink, "a quoted name was split at its comma, as spreadsheets do; use VTune's own file");
     if (reader->part == BEFORE_ROWS) {
-        /* A Total that is cut off no longer shows that its column is a percentage. */
-        if (slice_is(function, "Total") && lines_ended_abruptly(&sink->lines))
-            return LINE_READ;
+        /* A row that is cut off no longer shows which columns are percentages. */
+        if (lines_ended_abruptly(&sink->lines) &&
+            (slice_is(function, "Total") || table->cells.count < table->headings.count))
+            return LINE_STRAY;
         if (is_first_row(reader))
             choose_column(reader);
         if (reader->part != IN_ROWS)
@@ -393,6 +394,8 @@ static enum line_kind read_row(struct reader *reader, struct slice line)
     weight_t weight;
     bool is_complete = table->cells.count >= reader->cells_needed;
     if (!is_complete && !(may_end_early(table) && table_cell(table, reader->weight_column).size))
+        return LINE_STRAY;
+    if (!table_cell(table, reader->weight_column).size && is_header(line))
         return LINE_STRAY;
     if (!read_weight(reader, &weight))
         return is_complete && table->delimiter.size ? LINE_DAMAGED : LINE_STRAY;

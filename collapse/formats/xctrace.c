@@ -22,9 +22,14 @@ struct reader {
     struct metric_id metrics[3];
 };
 
+static bool is_root(struct slice line)
+{
+    return slice_starts(line, "<trace-query-result");
+}
+
 static enum match probe(const struct head *head)
 {
-    return slice_starts(xml_root(head), "<trace-query-result") ? MATCH_CERTAIN : MATCH_NO;
+    return is_root(xml_root(head)) ? MATCH_CERTAIN : MATCH_NO;
 }
 
 static enum kind kind_of(const char *element)
@@ -138,5 +143,6 @@ const struct format format_xctrace = {
     .name = "xctrace",
     .summary = "xctrace export, of a time profile",
     .probe = probe,
+    .is_telling = is_root,
     .parse = parse,
 };

@@ -36,7 +36,6 @@ void documents_read_lines(struct sink *sink, void *reader, enum line_kind (*read
     struct documents documents = {0};
     documents_begin_next(&documents, sink);
     for (struct slice line; sink_line(sink, &line);) {
-        slice_take(&line, "\xef\xbb\xbf"); /* a later file's byte order mark */
         if (!line.size)
             continue;
         enum line_kind kind = read_line(reader, line);

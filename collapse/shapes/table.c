@@ -44,7 +44,7 @@ static bool ends_cell(struct slice gap)
         return true;
     if (!mark.size)
         return gap.size > 1;
-    return !is_one_of(mark.data[0], ".(<>[]{}/-='`") && !slice_starts(gap, ": ") && !slice_is(mark, "::");
+    return !is_one_of(mark.data[0], ".(<>[]{}/-='`") && !slice_starts(gap, ": ");
 }
 
 bool table_find_heading(struct slice line, const char *heading, struct slice *delimiter)
@@ -55,6 +55,9 @@ bool table_find_heading(struct slice line, const char *heading, struct slice *de
             continue;
         struct slice left = slice_drop_while(&before, is_delimiter_byte);
         struct slice right = slice_take_while(&after, is_delimiter_byte);
+        /* A C++ name can have `::` before any word, and DTrace's heading has a colon after FUNCTION. */
+        if (slice_is(left, "::") || (before.size && slice_is(right, ":") && !slice_is(left, ":")))
+            continue;
         if ((!before.size || ends_cell(left)) && (right.size ? ends_cell(right) : !after.size && before.size)) {
             *delimiter = right.size ? right : left;
             return true;

@@ -8,7 +8,7 @@ enum { FIRST_CHUNK_SIZE = 1 << 10, CHUNK_SIZE = 128 << 10, MAX_NESTING = 1000 };
 
 static bool opens_tag(struct slice line)
 {
-    slice_take(&line, "\xef\xbb\xbf");
+    slice_take(&line, UTF8_BYTE_ORDER_MARK);
     line = slice_trim_left(line);
     return slice_take(&line, "<") && (is_letter(slice_at(line, 0)) || is_one_of(slice_at(line, 0), "?!"));
 }

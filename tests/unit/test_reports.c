@@ -3,7 +3,8 @@
 
 static void addresses_alone_are_refused(void **state)
 {
-    assert_folds("", "threadcreate profile: total 2\n2 @ 0x401010 0x401200\n", "error: holds addresses");
+    assert_folds("", "threadcreate profile: total 2\n2 @ 0x401010 0x401200\n",
+                 "error: line 2: this profile holds addresses");
 }
 
 static void a_log_line_with_a_comma_is_no_row(void **state)
@@ -25,7 +26,7 @@ static void traces_of_two_types_are_not_added(void **state)
     assert_folds("",
                  "Type: cpu\n-----------+-------\n      10ms   main.mix\n-----------+-------\n"
                  "Type: delay\n-----------+-------\n      20ms   main.wait\n-----------+-------\n",
-                 "error: another sample type");
+                 "error: line 6: a report of another sample type");
 }
 
 int main(void)

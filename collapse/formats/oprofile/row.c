@@ -120,6 +120,9 @@ bool oprofile_read_row(struct slice line, const struct columns *columns, size_t 
         struct slice percent = slice_take_word(&line);
         if (!is_percent(percent) || line.data - start < LEAST_NUMBERS_WIDTH)
             return false;
+        struct decimal share;
+        if (!i && decimal_parse(percent, &share))
+            row->percent = decimal_to_double(share);
         row->has_fraction |= percent.size > 1;
         if (columns->has_cumulative_percent)
             slice_take_word(&line);

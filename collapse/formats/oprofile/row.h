@@ -20,6 +20,7 @@ bool oprofile_guess_columns(struct slice line, struct columns *columns);
 struct row {
     weight_t count;
     bool is_only_in_first; /* of the two profiles in a differential report */
+    double percent;        /* of the first group */
     bool has_fraction;     /* some percentage is more than a bare 0 */
     struct slice rest;     /* after the numbers */
 };

@@ -15,6 +15,7 @@ struct reader {
     VEC(struct metric_id) events;
     bool has_started, is_wanted, is_call_graph;
     size_t group;
+    double percent_so_far;
 
     struct indented_tree summary;
     struct call_graph graph;
@@ -208,6 +209,12 @@ static enum line_kind read_line(void *context, struct slice line)
         return reader->has_started && !reader->is_call_graph && !lines_ended_abruptly(&reader->sink->lines)
                    ? LINE_OF_NEXT_DOCUMENT
                    : LINE_DAMAGED;
+    }
+    /* Or it has the same columns, and then shows only by taking the shares past the whole. */
+    if (!reader->is_call_graph && !reader->columns.is_summary && !reader->columns.has_difference) {
+        if (reader->percent_so_far > 99.9 && reader->percent_so_far + row.percent > 100.5)
+            return LINE_OF_NEXT_DOCUMENT;
+        reader->percent_so_far += row.percent;
     }
     if (!reader->has_started) {
         start(reader);

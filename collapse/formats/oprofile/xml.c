@@ -34,11 +34,14 @@ struct reader {
     bool is_wanted;
 };
 
+static bool is_root(struct slice line)
+{
+    return slice_take(&line, "<profile") && slice_starts(slice_trim_left(line), "schemaversion");
+}
+
 static enum match probe(const struct head *head)
 {
-    struct slice root = xml_root(head);
-    return slice_take(&root, "<profile") && slice_starts(slice_trim_left(root), "schemaversion") ? MATCH_CERTAIN
-                                                                                                 : MATCH_NO;
+    return is_root(xml_root(head)) ? MATCH_CERTAIN : MATCH_NO;
 }
 
 static name_id intern(struct reader *reader, const char **attributes, const char *name)
@@ -212,5 +215,6 @@ const struct format format_oprofile_xml = {
     .name = "oprofile-xml",
     .summary = "OProfile: opreport --xml",
     .probe = probe,
+    .is_telling = is_root,
     .parse = parse,
 };

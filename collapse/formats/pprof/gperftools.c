@@ -102,8 +102,9 @@ static enum line_kind read_line(void *context, struct slice line)
     struct flat_row row;
     bool is_row = pprof_read_flat_row(line, &row);
     if (!is_row && !slice_is(line, "Stacks:"))
-        return line_read_if(slice_starts(line, "Using local file ") ||
-                            (reader->has_stacks && (slice_starts(line, "Leak of ") || slice_starts(line, "\t@ "))));
+        return line_read_if(
+            slice_starts(line, "Using local file ") ||
+            (reader->has_stacks && (slice_starts(line, "Leak of ") || slice_starts(slice_trim_left(line), "@ "))));
     if (reader->next_total.size && (!is_row || row.may_be_first || !reader->factor)) {
         if (reader->factor)
             return LINE_OF_NEXT_DOCUMENT;

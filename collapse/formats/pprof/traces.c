@@ -146,6 +146,16 @@ static void check_joined_report(struct reader *reader)
                         "pass the two as separate inputs");
 }
 
+/* `    tenant:  big corp`, with the key padded on its left. */
+static bool read_label(struct slice line, struct slice *key, struct slice *value)
+{
+    if (!slice_cut(line, ":  ", key, value) || key->size < VALUE_WIDTH)
+        return false;
+    bool fits = key->size == VALUE_WIDTH || !slice_find_byte(*key, ' ');
+    *key = slice_trim(*key);
+    return fits;
+}
+
 static void read_line(struct reader *reader, struct slice line)
 {
     struct slice key, value;
@@ -164,8 +174,8 @@ static void read_line(struct reader *reader, struct slice line)
         pprof_push_labels(reader->sink, &reader->labels);
         reader->label_count = reader->sink->stack.count;
         push_frame(reader, line);
-    } else if (awaits_sample && slice_cut(line, ":  ", &key, &value) && key.size >= VALUE_WIDTH) {
-        pprof_add_label(reader->sink, &reader->labels, slice_trim(key), value);
+    } else if (awaits_sample && read_label(line, &key, &value)) {
+        pprof_add_label(reader->sink, &reader->labels, key, value);
     } else if (!reader->in_sample && pprof_read_type_line(line, &value)) {
         reader->has_preamble = true;
         reader->has_other_type = !slice_is(value, reader->layout->type);
