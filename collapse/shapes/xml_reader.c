@@ -1,6 +1,7 @@
 #include "collapse/shapes/xml_reader.h"
 
 #include "collapse/shapes/documents.h"
+#include "collapse/shapes/json_search.h"
 
 #include <expat.h>
 
@@ -121,7 +122,13 @@ static bool find_document(struct sink *sink)
             size_t size = text.size - rest.size;
             while (!opens_tag(slice_take_line(&rest)) && rest.size)
                 size = text.size - rest.size;
-            sink_skip_banner(sink, size);
+            struct json_found json = json_search(slice_first(text, size), size < CHUNK_SIZE, false);
+            sink_skip_banner(sink, json.kind ? json.passed : size);
+            if (json.kind) {
+                sink->lines.number++;
+                sink_fail(sink,
+                          "a JSON profile begins here, in what was read as XML; pass joined files as separate inputs");
+            }
         }
     }
     return false;
