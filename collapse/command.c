@@ -30,7 +30,7 @@ static const struct option_spec general_specs[] = {
 
 static void describe_version(const struct command *command, struct buffer *out)
 {
-    buffer_printf(out, "%s (Flashover) %s\nBuilt with: expat, yajl, zlib, zstd, xxHash", command->name,
+    buffer_printf(out, "%s (Flashover) %s\nBuilt with: expat, yajl, zlib, zstd, liblzma, xxHash", command->name,
                   FLASHOVER_VERSION);
 #ifdef HAVE_LIBIBERTY
     buffer_add_text(out, ", libiberty (LGPL)");

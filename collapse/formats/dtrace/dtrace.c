@@ -7,13 +7,10 @@
  *                   shop`main+0x8c
  *                     5
  */
-#include "collapse/format.h"
 #include "collapse/formats/dtrace/aggregations.h"
+#include "collapse/formats/dtrace/line_kinds.h"
 #include "collapse/noise.h"
 #include "collapse/tidy.h"
-
-/* A value is right-aligned to column 17, and a 32-bit key to column 9. */
-enum { VALUE_END = 17, USUAL_INDENT = 14, KEY_INDENT = 2 };
 
 struct layout {
     size_t frame_indent;
@@ -37,98 +34,15 @@ struct reader {
     bool in_histogram;
 };
 
-static bool is_integer(struct slice word)
-{
-    slice_take(&word, "-");
-    return slice_all(word, is_digit);
-}
-
-static bool starts_with_integer(struct slice line)
-{
-    return is_integer(slice_take_word(&line));
-}
-
-static bool is_lone_number(struct slice line)
-{
-    return is_digit(slice_last(line)) && is_integer(slice_trim_left(line));
-}
-
-static bool is_aligned_value(struct slice line)
-{
-    return is_lone_number(line) && is_blank(line.data[0]) && (line.size >= VALUE_END || line.data[0] == '\t');
-}
-
-static bool is_bucket(struct slice line)
-{
-    struct slice bound, bar;
-    return is_digit(slice_last(line)) && slice_cut(line, " |", &bound, &bar) && is_digit(slice_last(bound)) &&
-           is_one_of(slice_at(bar, 0), "@ ");
-}
-
-static bool is_histogram_heading(struct slice line)
-{
-    return slice_ends(line, "- count") && slice_holds(line, "- Distribution -");
-}
-
-static bool is_symbolic(struct slice frame)
-{
-    return slice_find_byte(frame, '`') || (slice_take(&frame, "0x") && slice_all(frame, is_hex));
-}
-
-static bool is_column_heading(struct slice line)
-{
-    return slice_ends(line, " FUNCTION:NAME") && slice_is(slice_take_word(&line), "CPU");
-}
-
-/* `CPU ID FUNCTION:NAME`, or the line under it, whose first two columns are right-aligned. */
-static bool is_heading(struct slice line)
-{
-    enum { ID_END = 10 };
-    struct slice rest = line, cpu = slice_take_word(&rest), id = slice_take_word(&rest);
-    return is_column_heading(line) || (is_integer(cpu) && is_integer(id) && slice_holds(rest, ":") &&
-                                       (slice_indent(line) || line.size - rest.size == ID_END));
-}
-
-static bool is_module_byte(char c)
-{
-    return is_word(c) || is_one_of(c, ".-+");
-}
-
-/* Prose quotes `like this`, or like `this'. */
-static bool is_telling(struct slice line)
-{
-    struct slice rest = line;
-    size_t indent = slice_take_while(&rest, is_blank).size;
-    if (!indent)
-        return is_column_heading(line);
-    if (slice_take_while(&rest, is_module_byte).size && slice_take(&rest, "`"))
-        return rest.size && !slice_holds(rest, "`") && slice_last(rest) != '\'';
-    return indent == USUAL_INDENT && slice_starts(slice_from(line, indent), "0x") && !rest.size;
-}
-
-/* A frame that has lost its indentation. */
-static bool is_bare_frame(struct slice line)
-{
-    return slice_holds(slice_take_word(&line), "`") && !slice_holds(line, "`");
-}
-
-/* Ends in a number that is set apart as a column. */
-static bool split_value(struct slice line, struct slice *keys, struct slice *value)
-{
-    *keys = line;
-    *value = slice_drop_word(keys);
-    return is_integer(*value) && keys->size && value->data - slice_end(*keys) > 1;
-}
-
 static bool starts_record(const void *opaque, struct slice previous, struct slice line)
 {
     const struct layout *layout = opaque;
-    if (is_aligned_value(previous))
+    if (dtrace_is_aligned_value(previous))
         return slice_indent(line) < MAX(layout->frame_indent, 1);
     struct slice keys, value;
-    return !line.size &&
-           (is_bucket(previous) || (slice_indent(previous) < layout->frame_indent && is_blank(slice_at(previous, 0)) &&
-                                    !is_heading(previous) && split_value(previous, &keys, &value)));
+    return !line.size && (dtrace_is_bucket(previous) ||
+                          (slice_indent(previous) < layout->frame_indent && is_blank(slice_at(previous, 0)) &&
+                           !dtrace_is_heading(previous) && dtrace_split_value(previous, &keys, &value)));
 }
 
 enum { CALLER, LEAF_WITH_OFFSET };
@@ -248,14 +162,14 @@ static bool is_stump(const struct reader *reader, struct slice line)
 {
     struct slice before = line;
     return lines_ended_abruptly(&reader->sink->lines) && reader->layout->frame_indent == USUAL_INDENT &&
-           is_integer(slice_drop_word(&before)) && line.size - before.size < VALUE_END;
+           dtrace_is_integer(slice_drop_word(&before)) && line.size - before.size < VALUE_END;
 }
 
 /* Where stacks are indented less than usual, so may be a program's own lines. */
 static bool is_frame(const struct reader *reader, struct slice line)
 {
     size_t indent = slice_indent(line), wanted = reader->layout->frame_indent;
-    if (indent >= USUAL_INDENT || is_bare_frame(line))
+    if (indent >= USUAL_INDENT || dtrace_is_bare_frame(line))
         return indent >= wanted;
     if (reader->layout->has_tabs && line.data[0] != '\t')
         return false;
@@ -266,7 +180,7 @@ static bool is_frame(const struct reader *reader, struct slice line)
 static bool is_key(const struct reader *reader, struct slice line)
 {
     struct slice rest = line, padding = slice_from(lines_last(&reader->sink->lines), line.size);
-    if (is_integer(slice_take_word(&rest)))
+    if (dtrace_is_integer(slice_take_word(&rest)))
         return slice_indent(line) && (!rest.size || slice_starts(rest, "  "));
     return slice_indent(line) == KEY_INDENT && line.data[0] == ' ' &&
            (!rest.size || reader->layout->has_keys || slice_starts(padding, "   "));
@@ -280,22 +194,22 @@ static void read_line(struct reader *reader, struct slice line)
         sink_cut_off(reader->sink);
     } else if (sink_is_in_trace(reader->sink, line)) { // NOLINT(bugprone-branch-clone): the order matters
         sink_unreadable(reader->sink);
-    } else if (is_lone_number(line) && (indent || (reader->frames.count && !reader->layout->frame_indent))) {
-        if (reader->frames.count || (reader->keys.count && reader->blank_lines && is_aligned_value(line)))
+    } else if (dtrace_is_lone_number(line) && (indent || (reader->frames.count && !reader->layout->frame_indent))) {
+        if (reader->frames.count || (reader->keys.count && reader->blank_lines && dtrace_is_aligned_value(line)))
             end_record(reader, slice_trim_left(line));
-        else if (is_aligned_value(line) || indent >= reader->layout->frame_indent)
+        else if (dtrace_is_aligned_value(line) || indent >= reader->layout->frame_indent)
             reader->number = slice_trim_left(line);
         else
             add_keys(reader, line);
-    } else if (is_histogram_heading(line)) {
+    } else if (dtrace_is_histogram_heading(line)) {
         reader->in_histogram = true;
         reader->traits |= IS_HISTOGRAM | (reader->frames.count ? 0 : IS_TABLE_ROW);
     } else if (slice_take(&line, "dtrace: ")) {
         read_message(reader, line);
-    } else if (!reader->frames.count && is_heading(line)) {
+    } else if (!reader->frames.count && dtrace_is_heading(line)) {
         clear(reader, STARTS_PRINTOUT);
-    } else if (indent && split_value(line, &keys, &value) &&
-               ((indent == KEY_INDENT && indent < reader->layout->frame_indent) || starts_with_integer(keys))) {
+    } else if (indent && dtrace_split_value(line, &keys, &value) &&
+               ((indent == KEY_INDENT && indent < reader->layout->frame_indent) || dtrace_starts_with_integer(keys))) {
         sink_pass_over(reader->sink);
         reader->traits |= reader->frames.count ? 0 : IS_TABLE_ROW;
         add_keys(reader, keys);
@@ -314,7 +228,7 @@ static void settle_number(struct reader *reader, struct slice next_line)
 {
     struct slice number = reader->number;
     reader->number.size = 0;
-    if (next_line.size && slice_indent(next_line) >= reader->layout->frame_indent && !is_lone_number(next_line))
+    if (next_line.size && slice_indent(next_line) >= reader->layout->frame_indent && !dtrace_is_lone_number(next_line))
         add_keys(reader, number);
     else
         end_record(reader, number);
@@ -331,7 +245,7 @@ static void abandon_record(struct reader *reader)
 /* A blank line ends a histogram, and so does the next record's key or a heading. */
 static bool is_interruption(const struct reader *reader, struct slice line)
 {
-    return line.size && !is_heading(line) && !slice_starts(line, "dtrace: ") &&
+    return line.size && !dtrace_is_heading(line) && !slice_starts(line, "dtrace: ") &&
            (sink_is_in_trace(reader->sink, line) || !(is_key(reader, line) || is_frame(reader, line)));
 }
 
@@ -343,7 +257,7 @@ static void parse(const void *opaque, struct sink *sink)
     for (struct slice line, previous = {0}; sink_line(sink, &line); previous = line) {
         if (reader.number.size)
             settle_number(&reader, starts_record(layout, previous, line) ? SLICE("") : line);
-        if (reader.in_histogram && is_bucket(line)) {
+        if (reader.in_histogram && dtrace_is_bucket(line)) {
             emit(&reader, slice_drop_word(&line));
             continue;
         }
@@ -371,58 +285,9 @@ static void parse(const void *opaque, struct sink *sink)
     free(reader.keys.items);
 }
 
-struct census {
-    size_t records, keyed_records, symbolic_frames, falls, frame_indent;
-    bool ends_in_frames, has_tabs;
-};
-
-static struct census take_census(const struct head *head, size_t most_records)
-{
-    struct census census = {.frame_indent = USUAL_INDENT};
-    struct slice frame = {0}, previous = {0}, keys, value;
-    uint64_t last_value = 0, number;
-    size_t blank_lines = 0;
-    for (struct slice text = head->text, line; text.size && census.records < most_records; previous = line) {
-        line = slice_take_line(&text);
-        blank_lines += !line.size;
-        bool ends_record =
-            frame.size && ((is_lone_number(line) && (slice_indent(line) || !slice_indent(frame))) ||
-                           is_histogram_heading(line) || (slice_indent(line) && split_value(line, &keys, &value)));
-        if (ends_record) {
-            census.frame_indent =
-                census.records++ ? MIN(census.frame_indent, slice_indent(frame)) : slice_indent(frame);
-            if (slice_to_u64(slice_drop_word(&line), &number)) {
-                census.falls += number < last_value && blank_lines < 2;
-                last_value = number;
-            }
-            frame.size = blank_lines = 0;
-        } else if (line.size < 8 << 10 && !is_lone_number(line)) {
-            bool is_symbol = slice_indent(line) ? is_symbolic(slice_trim_left(line)) : is_bare_frame(line);
-            if (slice_indent(line) != USUAL_INDENT && (!is_symbol || slice_holds(line, ";")))
-                continue;
-            census.symbolic_frames += is_symbol;
-            census.has_tabs |= line.data[0] == '\t';
-            census.keyed_records += !frame.size && !blank_lines && slice_indent(previous) == KEY_INDENT;
-            frame = line;
-        }
-    }
-    census.ends_in_frames = frame.size;
-    return census;
-}
-
-static enum match probe(const struct head *head)
-{
-    if (!slice_holds(head->text, "`") && !slice_holds(head->text, "0x") && !slice_holds(head->text, "       "))
-        return MATCH_NO;
-    struct census census = take_census(head, 3);
-    if (probe_for_line(head, is_column_heading) || (census.records && census.symbolic_frames))
-        return MATCH_CERTAIN;
-    return census.records || (census.ends_in_frames && census.symbolic_frames > 100) ? MATCH_PLAUSIBLE : MATCH_NO;
-}
-
 static void *open_input(const struct head *head, struct input *input)
 {
-    struct census census = take_census(head, PROBE_LINES);
+    struct dtrace_census census = dtrace_take_census(head, PROBE_LINES);
     struct layout *layout = NEW(struct layout);
     layout->frame_indent = census.frame_indent;
     layout->has_tabs = census.has_tabs;
@@ -444,8 +309,8 @@ static bool finish(const void *opaque, struct input *input)
 const struct format format_dtrace = {
     .name = "dtrace",
     .summary = "DTrace aggregations of stack(), ustack() and jstack()",
-    .is_telling = is_telling,
-    .probe = probe,
+    .is_telling = dtrace_is_telling,
+    .probe = dtrace_probe,
     .open = open_input,
     .starts_record = starts_record,
     .parse = parse,

@@ -6,21 +6,7 @@
  */
 #include "collapse/format.h"
 #include "collapse/formats/perf/inlined.h"
-#include "collapse/formats/perf/script_line.h"
-#include "collapse/noise.h"
-
-/* A frame line is a tab and an address 16 wide; a frame on its header's line ends one blank and 16 from the last. */
-enum { FRAME_ADDRESS_END = 17 };
-
-/* The kernel's limit on a thread's name. */
-enum { LONGEST_COMM = 15 };
-
-struct layout {
-    enum anchor anchor;
-    bool has_comm, has_ids, has_periods, has_events, has_chains;
-    bool pads_headers;         /* with a final blank, as perf does; an editor may have trimmed that */
-    struct binaries *binaries; /* for --inline, or NULL */
-};
+#include "collapse/formats/perf/script_layout.h"
 
 struct frame_line {
     struct slice text, source_line;
@@ -31,7 +17,7 @@ struct frame_line {
 enum { IN_JAVA = 1, ADDS_INLINED = 2, IS_CALLER = 4, THREAD = 8 };
 
 struct reader {
-    const struct layout *layout;
+    const struct script_layout *layout;
     struct sink *sink;
     bool in_sample;
     bool after_odd_header; /* a stray line that may have been the header of the frames to come */
@@ -43,120 +29,13 @@ struct reader {
     bool event_has_period;
 };
 
-static bool is_bookkeeping(struct slice line)
-{
-    line = slice_trim_left(line);
-    return slice_starts(line, "PERF_RECORD_") || slice_starts(line, "instruction trace error");
-}
-
-static bool is_comment(struct slice line)
-{
-    return slice_starts(line, "# ") || slice_is(line, "#");
-}
-
-/* With no anchor, headers and frames differ only in their indentation. */
-static bool is_indented_frame(struct slice line)
-{
-    size_t end = perf_address_end(line);
-    return end > FRAME_ADDRESS_END || (end && line.data[0] == '\t');
-}
-
-/* Old versions of perf do not indent frames, but always give the module. */
-static bool is_frame_line(struct slice line)
-{
-    return is_indented_frame(line) ||
-           (perf_address_end(line) && slice_last(line) == ')' &&
-            (slice_holds(line, " (/") || slice_holds(line, " ([") || perf_address_end(slice_trim_left(line)) >= 6));
-}
-
-/* A header with columns enough to be one in any layout. */
-static bool read_evident_header(struct slice line, struct perf_header *header)
-{
-    return line.data[0] != '\t' && perf_read_header(line, ANCHOR_TIME, header) && header->event.size &&
-           perf_read_thread(header->thread, true).tid.size && !noise_prefix_size(line);
-}
-
-/* An address that fills its column, a blank and a symbol. A short decimal number could be from any table. */
-static bool is_telling_frame(struct slice text)
-{
-    size_t end = perf_address_end(text);
-    struct slice address = slice_trim_left(slice_first(text, end));
-    bool is_aligned = end == FRAME_ADDRESS_END || end == FRAME_ADDRESS_END + 1 || end == FRAME_ADDRESS_END + 7;
-    return is_aligned && text.size > end + 1 && !is_blank(text.data[end + 1]) &&
-           (text.data[0] == '\t' || slice_last(text) == ')' || !slice_all(address, is_digit));
-}
-
-static bool is_telling(struct slice line)
-{
-    struct perf_header header;
-    if (!line.size || is_telling_frame(line) || slice_starts(line, "# captured on"))
-        return line.size;
-    return read_evident_header(line, &header) ||
-           (slice_holds(line, "  ") && perf_read_header(line, ANCHOR_NONE, &header) && is_telling_frame(header.rest));
-}
-
-/* A thread's name can end in a number, but hardly in one that is padded, or as long as an id. */
-static bool has_evident_ids(struct slice text)
-{
-    struct perf_thread thread = perf_read_thread(text, true);
-    return thread.comm.size && thread.tid.size &&
-           (thread.tid.size >= 4 || slice_ends(slice_between(text.data, thread.tid.data), "  "));
-}
-
-/* A recording keeps its columns throughout. A line with others is a program's own, or from another recording. */
-static bool has_same_columns(const struct layout *layout, const struct perf_header *header)
-{
-    struct slice thread = header->thread;
-    if (header->rest.size && is_bookkeeping(header->rest))
-        return true;
-    /* Tracepoints have no period, but a line with little else must have that. */
-    bool may_differ_in_period = layout->has_events && (layout->has_ids || header->time.size);
-    if ((header->event.size > 0) != layout->has_events ||
-        (!may_differ_in_period && (header->period.size > 0) != layout->has_periods))
-        return false;
-    if (layout->has_ids && layout->has_comm && is_digit(slice_last(thread)))
-        return true; /* the usual case, which needs no more work */
-    struct perf_thread parts = perf_read_thread(thread, layout->has_ids);
-    return (layout->has_ids ? parts.tid.size : !has_evident_ids(thread)) && (layout->has_comm || !parts.comm.size);
-}
-
-/* Whether the line is a header, whatever lies around it. */
-static bool read_sure_header(const struct layout *layout, struct slice line, struct perf_header *header)
-{
-    if (!line.size || line.data[0] == '\t' || is_comment(line))
-        return false;
-    if (layout->has_chains && perf_address_end(line) >= FRAME_ADDRESS_END && slice_last(line) == ')' &&
-        !slice_holds(line, ":  "))
-        return false;
-    enum anchor anchor = ANCHOR_TIME;
-    while (!perf_read_header(line, anchor, header))
-        anchor--;
-    if (anchor == ANCHOR_NONE && (layout->has_chains || !header->rest.size))
-        return false;
-    if (anchor == ANCHOR_EVENT && layout->has_chains && slice_last(line) == ')' && perf_address_end(line) &&
-        !perf_find_frame(header->rest).size)
-        return false;
-    if (anchor == layout->anchor && has_same_columns(layout, header))
-        return layout->has_events || !header->rest.size || is_bookkeeping(header->rest) ||
-               perf_find_frame(header->rest).size;
-    return layout->has_ids && layout->has_comm && read_evident_header(line, header);
-}
-
-/* Any text could pass for a header that has no anchor, but the kernel keeps thread names short. */
-static bool read_bare_header(const struct layout *layout, struct slice line, struct perf_header *header)
-{
-    return !perf_read_header(line, ANCHOR_TIME, header) && perf_read_header(line, ANCHOR_NONE, header) &&
-           !header->rest.size && has_same_columns(layout, header) && !noise_is_trace_frame(line) &&
-           perf_read_thread(header->thread, layout->has_ids).comm.size <= LONGEST_COMM;
-}
-
 static bool starts_record(const void *opaque, struct slice previous, struct slice line)
 {
-    const struct layout *layout = opaque;
+    const struct script_layout *layout = opaque;
     struct perf_header header;
     if (layout->anchor == ANCHOR_NONE && layout->has_chains)
         return !previous.size && line.size;
-    return read_sure_header(layout, line, &header);
+    return perf_read_sure_header(layout, line, &header);
 }
 
 /* Gives whether the thread is Java's. */
@@ -184,7 +63,7 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     bool is_frame = perf_read_frame(line, &frame);
     sink->traits = is_frame ? perf_push_frame(sink, &frame, variant & IN_JAVA) : 0;
 #ifdef HAVE_ELFUTILS
-    const struct layout *layout = sink->input->layout;
+    const struct script_layout *layout = sink->input->layout;
     if (is_frame && variant & ADDS_INLINED)
         perf_push_inlined_text(sink, layout->binaries, &frame, variant & IS_CALLER);
 #endif
@@ -282,7 +161,7 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
 {
     end_sample(reader);
     reader->frames.count = 0;
-    if (header->rest.size && is_bookkeeping(header->rest)) {
+    if (header->rest.size && perf_is_bookkeeping(header->rest)) {
         count_lost(reader->sink, header->rest);
         return;
     }
@@ -316,11 +195,11 @@ static void read_stray(struct reader *reader, struct slice line)
     struct perf_header header;
     bool may_be_header = perf_read_header(line, ANCHOR_TIME, &header) || perf_read_header(line, ANCHOR_EVENT, &header);
     reader->after_odd_header |= may_be_header;
-    bool has_frame = is_frame_line(line) || (perf_read_header(line, ANCHOR_NONE, &header) && header.rest.size);
+    bool has_frame = perf_is_frame_line(line) || (perf_read_header(line, ANCHOR_NONE, &header) && header.rest.size);
     /* If this was a header, its frames must not go to the sample before. */
     if (reader->blank_lines && (reader->frames.count || may_be_header))
         end_sample(reader);
-    if (read_evident_header(line, &header) && !lines_ended_abruptly(&reader->sink->lines)) {
+    if (perf_read_evident_header(line, &header) && !lines_ended_abruptly(&reader->sink->lines)) {
         sink_fail(reader->sink, "this sample has other columns than the rest; pass joined files as separate inputs");
     } else if (has_frame) {
         sink_pass_over(reader->sink);
@@ -333,24 +212,24 @@ static void read_stray(struct reader *reader, struct slice line)
 /* False if the line is no data. */
 static bool read_other_line(struct reader *reader, struct slice line)
 {
-    const struct layout *layout = reader->layout;
+    const struct script_layout *layout = reader->layout;
     struct perf_header header;
     bool at_start = reader->blank_lines || !reader->in_sample;
     bool is_bare = layout->anchor == ANCHOR_NONE && layout->has_chains;
     bool is_padded = !layout->pads_headers || slice_at(lines_last(&reader->sink->lines), line.size) == ' ';
-    bool is_frame = is_bare && at_start ? is_indented_frame(line) : is_frame_line(line);
-    if (is_comment(line) || (line.data[0] == '|' && is_digit(slice_at(line, 1))))
+    bool is_frame = is_bare && at_start ? perf_is_indented_frame(line) : perf_is_frame_line(line);
+    if (perf_is_comment(line) || (line.data[0] == '|' && is_digit(slice_at(line, 1))))
         return false;
-    if (is_bookkeeping(line)) {
+    if (perf_is_bookkeeping(line)) {
         count_lost(reader->sink, line);
-    } else if (read_sure_header(layout, line, &header)) {
+    } else if (perf_read_sure_header(layout, line, &header)) {
         begin_sample(reader, &header);
     } else if (reader->in_sample && reader->frames.count && is_source_line(line)) {
         slice_drop_suffix(&line, " (inlined)");
         if (reader->sink->options->srcline || reader->sink->options->context)
             VEC_LAST(reader->frames).source_line = slice_trim_left(line);
     } else if (is_bare && at_start && (is_frame ? !reader->after_odd_header : is_padded) &&
-               read_bare_header(layout, is_frame ? SLICE("") : line, &header)) {
+               perf_read_bare_header(layout, is_frame ? SLICE("") : line, &header)) {
         begin_sample(reader, &header);
         if (is_frame)
             add_frame(reader, line);
@@ -358,7 +237,7 @@ static bool read_other_line(struct reader *reader, struct slice line)
                (!reader->has_header_frame || line.data[0] == '\t' || layout->has_chains)) {
         add_frame(reader, line);
     } else if (is_bare && is_padded && reader->in_sample && (layout->has_ids || !reader->frames.count) &&
-               read_bare_header(layout, line, &header)) {
+               perf_read_bare_header(layout, line, &header)) {
         sink_fail(reader->sink,
                   "this line could be a sample's header or the program's output; keep the time column (-F +time)");
     } else {
@@ -385,91 +264,10 @@ static void parse(const void *layout, struct sink *sink)
     free(reader.frames.items);
 }
 
-struct tally {
-    size_t headers, padded, with_periods, with_events, with_ids, with_words, with_both;
-};
-
-struct census {
-    size_t lines, tabbed_frames, chained_frames, header_frames, sideband, unmistakable, telling_lines, headless_samples;
-    struct tally by_anchor[ANCHOR_TIME + 1];
-    bool has_perf_comment;
-};
-
-/* False if the line looks like none of perf's. */
-static bool count_line(struct census *census, struct slice line, struct slice next)
-{
-    struct perf_header header;
-    enum anchor anchor = ANCHOR_TIME;
-    while (!perf_read_header(line, anchor, &header))
-        anchor--;
-    if (noise_is_trace_frame(line) || noise_prefix_size(line))
-        return false;
-    census->lines++;
-    census->telling_lines += is_telling(line);
-    census->sideband += slice_holds(line, "PERF_RECORD_");
-    census->tabbed_frames += line.data[0] == '\t' && perf_address_end(line) == FRAME_ADDRESS_END;
-    bool has_frame = perf_find_frame(header.rest).size;
-    if (line.data[0] == '\t' ||
-        (is_indented_frame(line) && (anchor == ANCHOR_NONE ? header.rest.data == line.data : !has_frame))) {
-        census->chained_frames += is_indented_frame(line);
-        return is_indented_frame(line);
-    }
-    bool has_chain =
-        !has_frame && (is_indented_frame(next) || (anchor && perf_address_end(next) && slice_last(next) == ')'));
-    struct perf_thread thread = perf_read_thread(header.thread, true);
-    if (!has_frame && !has_chain && !(anchor && thread.tid.size && (header.event.size || !header.rest.size)))
-        return false;
-    /* A program's line that happens to precede frames has words where a header has none. */
-    if (!has_frame && !header.event.size && (header.rest.size || (!anchor && thread.comm.size > LONGEST_COMM)))
-        return false;
-    census->header_frames += has_frame;
-    census->chained_frames += has_chain;
-    census->unmistakable +=
-        anchor && (has_frame || has_chain || (thread.tid.size && header.time.size && header.event.size));
-    struct tally *tally = &census->by_anchor[anchor];
-    tally->headers++;
-    tally->padded += has_chain && *slice_end(line) == ' ';
-    tally->with_periods += header.period.size > 0;
-    tally->with_events += header.event.size > 0;
-    tally->with_ids += thread.tid.size > 0;
-    tally->with_words += thread.comm.size > 0;
-    tally->with_both += thread.tid.size && thread.comm.size;
-    return true;
-}
-
-static struct census take_census(const struct head *head)
-{
-    struct census census = {0};
-    struct slice text = head->text;
-    /* A program's output may come first, so the count starts with the first line of data. */
-    for (size_t budget = PROBE_LINES; text.size && budget;) {
-        struct slice line = slice_take_line(&text), ahead = text, next = slice_take_line(&ahead);
-        census.headless_samples += !line.size && is_indented_frame(next);
-        if (is_comment(line))
-            census.has_perf_comment |= slice_starts(line, "# captured on") || slice_starts(line, "# perf version");
-        else if (line.size && line.size < 8 << 10 && (count_line(&census, line, next) || budget < PROBE_LINES))
-            budget--;
-    }
-    return census;
-}
-
-static enum match probe(const struct head *head)
-{
-    struct census census = take_census(head);
-    if (census.unmistakable || census.telling_lines >= 3 || census.tabbed_frames * 2 > census.lines)
-        return MATCH_CERTAIN;
-    if (census.has_perf_comment && !census.lines)
-        return head->is_whole ? MATCH_CERTAIN : MATCH_MORE;
-    size_t fitting = census.by_anchor[ANCHOR_TIME].headers + census.by_anchor[ANCHOR_EVENT].headers +
-                     census.header_frames + census.chained_frames + census.sideband;
-    return fitting && fitting * 2 >= census.lines ? MATCH_PLAUSIBLE : MATCH_NO;
-}
-
-/* One header can be ambiguous, but a recording keeps its columns throughout. */
 static void *open_input(const struct head *head, struct input *input)
 {
-    struct census census = take_census(head);
-    struct layout *layout = NEW(struct layout);
+    struct script_layout *layout = NEW(struct script_layout);
+    *layout = perf_find_layout(head);
     input->has_health = true;
     const struct read_options *options = input->collector->options;
 #ifdef HAVE_ELFUTILS
@@ -479,26 +277,12 @@ static void *open_input(const struct head *head, struct input *input)
         diag_note(input->diag,
                   "this build has no elfutils, so only the inlined functions that perf script lists are shown");
 #endif
-    layout->has_chains = census.tabbed_frames || census.chained_frames > census.header_frames;
-    size_t timed = census.by_anchor[ANCHOR_TIME].headers;
-    size_t untimed = census.by_anchor[ANCHOR_EVENT].headers + census.by_anchor[ANCHOR_NONE].headers;
-    if (timed ? timed * 2 >= untimed : !census.lines)
-        layout->anchor = ANCHOR_TIME;
-    else if (census.by_anchor[ANCHOR_EVENT].headers > census.by_anchor[ANCHOR_NONE].headers)
-        layout->anchor = ANCHOR_EVENT;
-    const struct tally *tally = &census.by_anchor[layout->anchor];
-    layout->has_events = tally->with_events && tally->with_events * 2 >= tally->headers;
-    layout->pads_headers = tally->padded * 2 > tally->headers;
-    layout->has_periods = tally->with_periods && tally->with_periods * 2 >= tally->headers;
-    layout->has_ids = tally->with_ids * 10 >= tally->headers * 9 && (tally->headers || !census.lines);
-    size_t named = layout->has_ids ? tally->with_both : tally->with_words;
-    layout->has_comm = named * 4 > MAX(tally->headers, census.headless_samples) || !census.lines;
     return layout;
 }
 
 static void close_input(void *opaque)
 {
-    struct layout *layout = opaque;
+    struct script_layout *layout = opaque;
 #ifdef HAVE_ELFUTILS
     binaries_free(layout->binaries);
 #endif
@@ -508,8 +292,8 @@ static void close_input(void *opaque)
 const struct format format_perf_script = {
     .name = "perf",
     .summary = "perf script",
-    .is_telling = is_telling,
-    .probe = probe,
+    .is_telling = perf_is_telling,
+    .probe = perf_script_probe,
     .open = open_input,
     .close = close_input,
     .starts_record = starts_record,

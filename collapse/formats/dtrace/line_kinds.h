@@ -1,0 +1,35 @@
+/* The kinds of line that DTrace prints. */
+#pragma once
+
+#include "collapse/format.h"
+
+/* A value is right-aligned to column 17, and a 32-bit key to column 9. */
+enum { VALUE_END = 17, USUAL_INDENT = 14, KEY_INDENT = 2 };
+
+bool dtrace_is_integer(struct slice word);
+bool dtrace_starts_with_integer(struct slice line);
+bool dtrace_is_lone_number(struct slice line);
+bool dtrace_is_aligned_value(struct slice line);
+bool dtrace_is_bucket(struct slice line);
+bool dtrace_is_histogram_heading(struct slice line);
+
+/* `CPU ID FUNCTION:NAME`, or the line under it, whose first two columns are right-aligned. */
+bool dtrace_is_heading(struct slice line);
+
+/* Prose quotes `like this`, or like `this'. */
+bool dtrace_is_telling(struct slice line);
+
+/* A frame that has lost its indentation. */
+bool dtrace_is_bare_frame(struct slice line);
+
+/* Ends in a number that is set apart as a column. */
+bool dtrace_split_value(struct slice line, struct slice *keys, struct slice *value);
+
+/* What the first records show of the whole text. */
+struct dtrace_census {
+    size_t records, keyed_records, symbolic_frames, falls, frame_indent;
+    bool ends_in_frames, has_tabs;
+};
+
+struct dtrace_census dtrace_take_census(const struct head *head, size_t most_records);
+enum match dtrace_probe(const struct head *head);

@@ -1,0 +1,209 @@
+#include "collapse/formats/perf/script_layout.h"
+
+#include "collapse/noise.h"
+
+/* The kernel's limit on a thread's name. */
+enum { LONGEST_COMM = 15 };
+
+bool perf_is_bookkeeping(struct slice line)
+{
+    line = slice_trim_left(line);
+    return slice_starts(line, "PERF_RECORD_") || slice_starts(line, "instruction trace error");
+}
+
+bool perf_is_comment(struct slice line)
+{
+    return slice_starts(line, "# ") || slice_is(line, "#");
+}
+
+bool perf_is_indented_frame(struct slice line)
+{
+    size_t end = perf_address_end(line);
+    return end > FRAME_ADDRESS_END || (end && line.data[0] == '\t');
+}
+
+bool perf_is_frame_line(struct slice line)
+{
+    return perf_is_indented_frame(line) ||
+           (perf_address_end(line) && slice_last(line) == ')' &&
+            (slice_holds(line, " (/") || slice_holds(line, " ([") || perf_address_end(slice_trim_left(line)) >= 6));
+}
+
+bool perf_read_evident_header(struct slice line, struct perf_header *header)
+{
+    return line.data[0] != '\t' && perf_read_header(line, ANCHOR_TIME, header) && header->event.size &&
+           perf_read_thread(header->thread, true).tid.size && !noise_prefix_size(line);
+}
+
+/* An address that fills its column, a blank and a symbol. A short decimal number could be from any table. */
+static bool is_telling_frame(struct slice text)
+{
+    size_t end = perf_address_end(text);
+    struct slice address = slice_trim_left(slice_first(text, end));
+    bool is_aligned = end == FRAME_ADDRESS_END || end == FRAME_ADDRESS_END + 1 || end == FRAME_ADDRESS_END + 7;
+    return is_aligned && text.size > end + 1 && !is_blank(text.data[end + 1]) &&
+           (text.data[0] == '\t' || slice_last(text) == ')' || !slice_all(address, is_digit));
+}
+
+bool perf_is_telling(struct slice line)
+{
+    struct perf_header header;
+    if (!line.size || is_telling_frame(line) || slice_starts(line, "# captured on"))
+        return line.size;
+    return perf_read_evident_header(line, &header) ||
+           (slice_holds(line, "  ") && perf_read_header(line, ANCHOR_NONE, &header) && is_telling_frame(header.rest));
+}
+
+/* A thread's name can end in a number, but hardly in one that is padded, or as long as an id. */
+static bool has_evident_ids(struct slice text)
+{
+    struct perf_thread thread = perf_read_thread(text, true);
+    return thread.comm.size && thread.tid.size &&
+           (thread.tid.size >= 4 || slice_ends(slice_between(text.data, thread.tid.data), "  "));
+}
+
+/* A recording keeps its columns throughout. A line with others is a program's own, or from another recording. */
+static bool has_same_columns(const struct script_layout *layout, const struct perf_header *header)
+{
+    struct slice thread = header->thread;
+    if (header->rest.size && perf_is_bookkeeping(header->rest))
+        return true;
+    /* Tracepoints have no period, but a line with little else must have that. */
+    bool may_differ_in_period = layout->has_events && (layout->has_ids || header->time.size);
+    if ((header->event.size > 0) != layout->has_events ||
+        (!may_differ_in_period && (header->period.size > 0) != layout->has_periods))
+        return false;
+    if (layout->has_ids && layout->has_comm && is_digit(slice_last(thread)))
+        return true; /* the usual case, which needs no more work */
+    struct perf_thread parts = perf_read_thread(thread, layout->has_ids);
+    return (layout->has_ids ? parts.tid.size : !has_evident_ids(thread)) && (layout->has_comm || !parts.comm.size);
+}
+
+bool perf_read_sure_header(const struct script_layout *layout, struct slice line, struct perf_header *header)
+{
+    if (!line.size || line.data[0] == '\t' || perf_is_comment(line))
+        return false;
+    if (layout->has_chains && perf_address_end(line) >= FRAME_ADDRESS_END && slice_last(line) == ')' &&
+        !slice_holds(line, ":  "))
+        return false;
+    enum anchor anchor = ANCHOR_TIME;
+    while (!perf_read_header(line, anchor, header))
+        anchor--;
+    if (anchor == ANCHOR_NONE && (layout->has_chains || !header->rest.size))
+        return false;
+    if (anchor == ANCHOR_EVENT && layout->has_chains && slice_last(line) == ')' && perf_address_end(line) &&
+        !perf_find_frame(header->rest).size)
+        return false;
+    if (anchor == layout->anchor && has_same_columns(layout, header))
+        return layout->has_events || !header->rest.size || perf_is_bookkeeping(header->rest) ||
+               perf_find_frame(header->rest).size;
+    return layout->has_ids && layout->has_comm && perf_read_evident_header(line, header);
+}
+
+bool perf_read_bare_header(const struct script_layout *layout, struct slice line, struct perf_header *header)
+{
+    return !perf_read_header(line, ANCHOR_TIME, header) && perf_read_header(line, ANCHOR_NONE, header) &&
+           !header->rest.size && has_same_columns(layout, header) && !noise_is_trace_frame(line) &&
+           perf_read_thread(header->thread, layout->has_ids).comm.size <= LONGEST_COMM;
+}
+
+struct tally {
+    size_t headers, padded, with_periods, with_events, with_ids, with_words, with_both;
+};
+
+struct census {
+    size_t lines, tabbed_frames, chained_frames, header_frames, sideband, unmistakable, telling_lines, headless_samples;
+    struct tally by_anchor[ANCHOR_TIME + 1];
+    bool has_perf_comment;
+};
+
+/* False if the line looks like none of perf's. */
+static bool count_line(struct census *census, struct slice line, struct slice next)
+{
+    struct perf_header header;
+    enum anchor anchor = ANCHOR_TIME;
+    while (!perf_read_header(line, anchor, &header))
+        anchor--;
+    if (noise_is_trace_frame(line) || noise_prefix_size(line))
+        return false;
+    census->lines++;
+    census->telling_lines += perf_is_telling(line);
+    census->sideband += slice_holds(line, "PERF_RECORD_");
+    census->tabbed_frames += line.data[0] == '\t' && perf_address_end(line) == FRAME_ADDRESS_END;
+    bool has_frame = perf_find_frame(header.rest).size;
+    if (line.data[0] == '\t' ||
+        (perf_is_indented_frame(line) && (anchor == ANCHOR_NONE ? header.rest.data == line.data : !has_frame))) {
+        census->chained_frames += perf_is_indented_frame(line);
+        return perf_is_indented_frame(line);
+    }
+    bool has_chain =
+        !has_frame && (perf_is_indented_frame(next) || (anchor && perf_address_end(next) && slice_last(next) == ')'));
+    struct perf_thread thread = perf_read_thread(header.thread, true);
+    if (!has_frame && !has_chain && !(anchor && thread.tid.size && (header.event.size || !header.rest.size)))
+        return false;
+    /* A program's line that happens to precede frames has words where a header has none. */
+    if (!has_frame && !header.event.size && (header.rest.size || (!anchor && thread.comm.size > LONGEST_COMM)))
+        return false;
+    census->header_frames += has_frame;
+    census->chained_frames += has_chain;
+    census->unmistakable +=
+        anchor && (has_frame || has_chain || (thread.tid.size && header.time.size && header.event.size));
+    struct tally *tally = &census->by_anchor[anchor];
+    tally->headers++;
+    tally->padded += has_chain && *slice_end(line) == ' ';
+    tally->with_periods += header.period.size > 0;
+    tally->with_events += header.event.size > 0;
+    tally->with_ids += thread.tid.size > 0;
+    tally->with_words += thread.comm.size > 0;
+    tally->with_both += thread.tid.size && thread.comm.size;
+    return true;
+}
+
+static struct census take_census(const struct head *head)
+{
+    struct census census = {0};
+    struct slice text = head->text;
+    /* A program's output may come first, so the count starts with the first line of data. */
+    for (size_t budget = PROBE_LINES; text.size && budget;) {
+        struct slice line = slice_take_line(&text), ahead = text, next = slice_take_line(&ahead);
+        census.headless_samples += !line.size && perf_is_indented_frame(next);
+        if (perf_is_comment(line))
+            census.has_perf_comment |= slice_starts(line, "# captured on") || slice_starts(line, "# perf version");
+        else if (line.size && line.size < 8 << 10 && (count_line(&census, line, next) || budget < PROBE_LINES))
+            budget--;
+    }
+    return census;
+}
+
+enum match perf_script_probe(const struct head *head)
+{
+    struct census census = take_census(head);
+    if (census.unmistakable || census.telling_lines >= 3 || census.tabbed_frames * 2 > census.lines)
+        return MATCH_CERTAIN;
+    if (census.has_perf_comment && !census.lines)
+        return head->is_whole ? MATCH_CERTAIN : MATCH_MORE;
+    size_t fitting = census.by_anchor[ANCHOR_TIME].headers + census.by_anchor[ANCHOR_EVENT].headers +
+                     census.header_frames + census.chained_frames + census.sideband;
+    return fitting && fitting * 2 >= census.lines ? MATCH_PLAUSIBLE : MATCH_NO;
+}
+
+struct script_layout perf_find_layout(const struct head *head)
+{
+    struct census census = take_census(head);
+    struct script_layout layout = {0};
+    layout.has_chains = census.tabbed_frames || census.chained_frames > census.header_frames;
+    size_t timed = census.by_anchor[ANCHOR_TIME].headers;
+    size_t untimed = census.by_anchor[ANCHOR_EVENT].headers + census.by_anchor[ANCHOR_NONE].headers;
+    if (timed ? timed * 2 >= untimed : !census.lines)
+        layout.anchor = ANCHOR_TIME;
+    else if (census.by_anchor[ANCHOR_EVENT].headers > census.by_anchor[ANCHOR_NONE].headers)
+        layout.anchor = ANCHOR_EVENT;
+    const struct tally *tally = &census.by_anchor[layout.anchor];
+    layout.has_events = tally->with_events && tally->with_events * 2 >= tally->headers;
+    layout.pads_headers = tally->padded * 2 > tally->headers;
+    layout.has_periods = tally->with_periods && tally->with_periods * 2 >= tally->headers;
+    layout.has_ids = tally->with_ids * 10 >= tally->headers * 9 && (tally->headers || !census.lines);
+    size_t named = layout.has_ids ? tally->with_both : tally->with_words;
+    layout.has_comm = named * 4 > MAX(tally->headers, census.headless_samples) || !census.lines;
+    return layout;
+}
