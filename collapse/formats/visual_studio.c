@@ -106,17 +106,19 @@ static enum line_kind read_row(struct reader *reader, struct slice line)
 {
     struct table *table = &reader->table;
     struct sink *sink = reader->sink;
-    struct quantity weight = {0};
-    uint64_t level;
+    struct quantity level, weight = {0};
     table_split(table, line, reader->cells_needed);
-    if (table->cells.count < reader->cells_needed || !slice_to_u64(table_cell(table, reader->level_column), &level))
+    if (table->cells.count < 2 || !quantity_parse(table_cell(table, reader->level_column), true, &level))
         return LINE_STRAY;
+    if (table->cells.count < reader->cells_needed || level.dimension || level.is_negative)
+        return LINE_DAMAGED;
     if (reader->weight_column == SIZE_MAX)
         return LINE_READ;
     struct slice cell = table_cell(table, reader->weight_column), name = table_cell(table, reader->name_column);
     if (!table_is_unavailable(cell) && (!quantity_parse(cell, reader->is_whole, &weight) || weight.is_negative))
         return LINE_DAMAGED;
-    indented_tree_add(&reader->tree, level, !level && sink->options->no_comm ? NO_NAME : tidy_name(sink, name),
+    size_t depth = (size_t)MIN(quantity_value(level), SIZE_MAX);
+    indented_tree_add(&reader->tree, depth, !depth && sink->options->no_comm ? NO_NAME : tidy_name(sink, name),
                       decimal_times(weight.number, reader->is_whole ? 1 : MILLION));
     return LINE_READ;
 }

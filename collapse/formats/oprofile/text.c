@@ -157,6 +157,11 @@ static void add_row(struct reader *reader, struct slice line, const struct row *
     }
 }
 
+static bool has_padding(struct slice name)
+{
+    return slice_find_byte(name, ' ') && slice_holds(name, "  ");
+}
+
 /* Whether the row has the report's columns. Padding is left in the last name if it has more. */
 static bool read_row(const struct reader *reader, struct slice line, struct row *row, struct place *place)
 {
@@ -164,9 +169,11 @@ static bool read_row(const struct reader *reader, struct slice line, struct row 
     if (!columns->groups || !oprofile_read_row(line, columns, reader->group, row))
         return false;
     *place = oprofile_read_place(row->rest, columns);
-    bool is_padded_on_right = is_digit(line.data[0]) && slice_holds(slice_first(line, 9), " ");
-    return place->symbol.size && !slice_holds(place->symbol, "  ") &&
-           (columns->is_summary ? !is_padded_on_right : reader->is_call_graph || slice_indent(line) <= 2);
+    if (!place->symbol.size || has_padding(place->symbol))
+        return false;
+    if (columns->is_summary) /* its counts are padded on the left */
+        return !is_digit(line.data[0]) || !slice_find_byte(slice_first(line, 9), ' ');
+    return reader->is_call_graph || slice_indent(line) <= 2;
 }
 
 /* -d splits a symbol's row by address. */
