@@ -73,14 +73,14 @@ fold() {
     for name in folded perf.pl recursive.pl nope; do ln -s "$(command -v stackcollapse)" "stackcollapse-$name"; done
     [[ $(./stackcollapse-folded "$FIXTURES/fgprof/fgprof-native-leaf-first.txt") == *";runtime.goexit "* ]]
     ./stackcollapse-perf.pl -q "$FIXTURES/perf/crlf.txt" | cmp - "$FIXTURES/perf/crlf.folded"
-    fails 1 "not in this format" ./stackcollapse-perf.pl small.folded
+    fails 1 "in the folded format" ./stackcollapse-perf.pl small.folded
     [ "$(echo 'a;a;b 1' | ./stackcollapse-recursive.pl)" = "a;b 1" ]
     fails 2 "no format 'nope'" ./stackcollapse-nope small.folded
 }
 
 @test "jstack names the states that it leaves out" {
     run -0 --separate-stderr stackcollapse --no-include-tname "$FIXTURES/jstack/jstack-jdk17-3-dumps.txt"
-    [[ $stderr == *"weighed by RUNNABLE; left out: BLOCKED, TIMED_WAITING, WAITING"* && $output == java.* ]]
+    [[ $stderr == *"weighed by RUNNABLE; left out: BACKGROUND, BLOCKED, TIMED_WAITING, WAITING"* && $output == java.* ]]
 }
 
 @test "a Chrome trace keeps its time order in a flame chart, and --time chooses within it" {
