@@ -23,7 +23,7 @@ load common
     needs_perf
     compile spin
     ./spin 20000 3>&- &
-    flamegraph --attach $! --duration 0.3 --event task-clock --keep kept.data
+    flamegraph --attach $! --duration 2 --event task-clock --keep kept.data
     kill $!
     stackcollapse -q flamegraph.svg > expected
     stackcollapse -q --metric task-clock kept.data | cmp - expected
