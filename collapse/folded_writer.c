@@ -136,6 +136,8 @@ void folded_write(const struct profile *profile, struct output *output)
         }
         buffer_add(&output->text, buffer_slice(&writer.prefix));
         add_name(&output->text, profile_node_name(profile, item.node), !writer.prefix.size);
+        if (!profile_node_name(profile, item.node).size) /* readers drop one final semicolon */
+            buffer_add_byte(&output->text, ';');
         add_weights(profile, item.node, separator, &output->text);
     }
     free(writer.places);
@@ -158,7 +160,8 @@ void folded_write_timeline(const struct profile *profile, struct output *output)
             buffer_add_byte(&stack, ';');
             VEC_NEXT(ends) = stack.size;
         }
-        buffer_add(&output->text, slice_first(buffer_slice(&stack), stack.size - 1));
+        buffer_add(&output->text,
+                   slice_first(buffer_slice(&stack), stack.size - !slice_ends(buffer_slice(&stack), ";;")));
         buffer_add_text(&output->text, separator);
         decimal_print(&output->text, tree_decimal(profile->tree, walk.weight));
         buffer_add_byte(&output->text, '\n');

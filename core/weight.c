@@ -17,7 +17,15 @@ static bool is_zero(char c)
 
 static weight_t append_digits(weight_t number, struct slice digits)
 {
-    for (size_t i = 0; i < digits.size; i++) {
+    enum { DIGITS_IN_A_WORD = 19 };
+    size_t i = 0;
+    if (!number) { /* most numbers fit one word, which needs no check */
+        uint64_t word = 0;
+        for (; i < MIN(digits.size, DIGITS_IN_A_WORD); i++)
+            word = word * 10 + (unsigned)(digits.data[i] - '0');
+        number = word;
+    }
+    for (; i < digits.size; i++) {
         if (number >= too_large / 10)
             return too_large;
         number = number * 10 + (unsigned)(digits.data[i] - '0');

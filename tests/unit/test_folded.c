@@ -10,6 +10,12 @@ static int compare_rows(const void *a, const void *b)
     return slice_compare(((const struct row *)a)->stack, ((const struct row *)b)->stack);
 }
 
+/* One final semicolon is dropped, so an empty last name takes two. */
+static const char *closing_of(struct slice stack)
+{
+    return slice_ends(stack, ";") ? ";" : "";
+}
+
 /* Against the plainest model: sort the lines, and add up the equal ones. */
 static void output_is_merged_and_sorted_bytewise(void **state)
 {
@@ -26,14 +32,14 @@ static void output_is_merged_and_sorted_bytewise(void **state)
                 buffer_printf(&input, ";%s", names[random_below(&random, COUNT_OF(names))]);
             rows[i] =
                 (struct row){arena_copy(&arena, slice_from(buffer_slice(&input), start)), 1 + random_below(&random, 9)};
-            buffer_printf(&input, " %u\n", rows[i].weight);
+            buffer_printf(&input, "%s %u\n", closing_of(rows[i].stack), rows[i].weight);
         }
         qsort(rows, COUNT_OF(rows), sizeof *rows, compare_rows);
         for (size_t i = 0; i < COUNT_OF(rows); i++) {
             if (i + 1 < COUNT_OF(rows) && slice_equal(rows[i].stack, rows[i + 1].stack))
                 rows[i + 1].weight += rows[i].weight;
             else
-                buffer_printf(&expected, "%s %u\n", rows[i].stack.data, rows[i].weight);
+                buffer_printf(&expected, "%s%s %u\n", rows[i].stack.data, closing_of(rows[i].stack), rows[i].weight);
         }
         assert_folds("", buffer_string(&input), buffer_string(&expected));
         assert_folds("", expected.data, expected.data);

@@ -214,6 +214,8 @@ static void what_we_write_reads_back(void **state)
 {
     assert_folds("--reverse", "process 1;f 5\nprocess 1;g 7\n", "f;process 1  5\ng;process 1  7\n");
     assert_folds("", "f;process 1  5\ng;process 1  7\n", "f;process 1  5\ng;process 1  7\n");
+    assert_folds("--reverse", ";main 5\n", "main;; 5\n");
+    assert_folds("", "main;; 5\n", "main;; 5\n");
     assert_folds("--reverse", "main;# x 5\n", " # x;main 5\n");
     assert_folds("", " # x;main 5\n", " # x;main 5\n");
 }

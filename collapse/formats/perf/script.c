@@ -214,6 +214,10 @@ static bool read_other_line(struct reader *reader, struct slice line)
 {
     const struct script_layout *layout = reader->layout;
     struct perf_header header;
+    if (perf_read_sure_header(layout, line, &header)) {
+        begin_sample(reader, &header);
+        return true;
+    }
     bool at_start = reader->blank_lines || !reader->in_sample;
     bool is_bare = layout->anchor == ANCHOR_NONE && layout->has_chains;
     bool is_padded = !layout->pads_headers || slice_at(lines_last(&reader->sink->lines), line.size) == ' ';
@@ -222,8 +226,6 @@ static bool read_other_line(struct reader *reader, struct slice line)
         return false;
     if (perf_is_bookkeeping(line)) {
         count_lost(reader->sink, line);
-    } else if (perf_read_sure_header(layout, line, &header)) {
-        begin_sample(reader, &header);
     } else if (reader->in_sample && reader->frames.count && is_source_line(line)) {
         slice_drop_suffix(&line, " (inlined)");
         if (reader->sink->options->srcline || reader->sink->options->context)

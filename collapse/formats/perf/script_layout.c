@@ -83,7 +83,7 @@ bool perf_read_sure_header(const struct script_layout *layout, struct slice line
 {
     if (!line.size || line.data[0] == '\t' || perf_is_comment(line))
         return false;
-    if (layout->has_chains && perf_address_end(line) >= FRAME_ADDRESS_END && slice_last(line) == ')' &&
+    if (layout->has_chains && slice_last(line) == ')' && perf_address_end(line) >= FRAME_ADDRESS_END &&
         !slice_holds(line, ":  "))
         return false;
     enum anchor anchor = ANCHOR_TIME;
@@ -136,8 +136,7 @@ static bool count_line(struct census *census, struct slice line, struct slice ne
         census->chained_frames += perf_is_indented_frame(line);
         return perf_is_indented_frame(line);
     }
-    bool has_chain =
-        !has_frame && (perf_is_indented_frame(next) || (anchor && perf_address_end(next) && slice_last(next) == ')'));
+    bool has_chain = !has_frame && (perf_is_indented_frame(next) || (anchor && perf_is_frame_line(next)));
     struct perf_thread thread = perf_read_thread(header.thread, true);
     if (!has_frame && !has_chain && !(anchor && thread.tid.size && (header.event.size || !header.rest.size)))
         return false;
