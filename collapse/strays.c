@@ -22,7 +22,8 @@ static bool is_binary(struct slice line)
 static void check_for_other_format(struct sink *sink, struct slice line)
 {
     const struct input *input = sink->input;
-    if (is_binary(line))
+    /* A name in folded text may hold any byte. */
+    if (is_binary(line) && !(input->format->is_folded && is_digit(slice_last(line))))
         sink_fail(sink, "binary data begins here, in what was read as %s; pass joined files as separate inputs",
                   input->format->name);
     for (const struct format *const *entry = formats; *entry && !sink->failed; entry++) {
