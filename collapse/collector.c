@@ -356,6 +356,11 @@ static bool report_metrics(struct collector *collector, struct diag *diag)
     return ok;
 }
 
+static enum recorder recorder_of(const struct read_options *options)
+{
+    return options->is_attached ? ATTACHED_BY_US : options->is_live ? RECORDED_BY_US : RECORDED_BY_PERF;
+}
+
 struct profile *collector_finish(struct collector *collector, struct diag *diag)
 {
     struct profile *profile = collector->profile;
@@ -364,7 +369,7 @@ struct profile *collector_finish(struct collector *collector, struct diag *diag)
         ok = diag_fail(diag, "some inputs are differentials and some are not; if names merely end in a number, "
                              "use --no-diff");
     if (ok)
-        health_report(&collector->health, profile->names, diag);
+        health_report(&collector->health, profile->names, recorder_of(collector->options), diag);
     health_free(&collector->health);
     chart_group_threads(profile);
     profile->differential = collector->has_differential || collector->options->diff;

@@ -68,7 +68,8 @@ void frame_cache_add(struct frame_cache *cache, uint64_t hash, struct slice text
     if (cache->count * 3 > cache->slot_mask)
         grow(cache);
     struct frames *frames = (struct frames *)(cache->entries + cache->used_words);
-    *frames = (struct frames){(uint32_t)hash, (uint16_t)text.size, (uint16_t)count, (uint8_t)variant, (uint8_t)traits};
+    *frames =
+        (struct frames){(uint32_t)hash, (uint16_t)text.size, (uint16_t)count, (uint16_t)variant, (uint16_t)traits};
     for (size_t i = 0; i < count; i++)
         frames->names[i] = names[i];
     memcpy(frames->names + count, text.data, text.size);

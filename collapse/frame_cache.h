@@ -8,8 +8,8 @@
 struct frames {
     uint32_t hash;
     uint16_t text_size, count;
-    uint8_t variant; /* tells apart readings of one text */
-    uint8_t traits;  /* the reader's own */
+    uint16_t variant; /* tells apart readings of one text */
+    uint16_t traits;  /* the reader's own */
     name_id names[];
 };
 

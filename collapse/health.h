@@ -5,15 +5,17 @@
 #include "core/map.h"
 #include "core/names.h"
 
-/* What a reader knows about a frame. It fits a byte. */
+/* What a reader knows about a frame. It fits 16 bits. */
 enum frame_trait {
     FRAME_IN_KERNEL = 1,
     FRAME_NAMELESS = 2,
     FRAME_IN_JIT = 4,
-    FRAME_IN_SYSTEM = 8, /* a library of the system's, whose inner functions often have no names */
-    FRAME_NOWHERE = 16,  /* in no module at all */
-    FRAME_IS_ENTRY = 32, /* where threads start */
-    FRAME_ENDS_DUMP = 64 /* the DWARF unwinder ran out of stack */
+    FRAME_IN_SYSTEM = 8,     /* a library of the system's, whose inner functions often have no names */
+    FRAME_NOWHERE = 16,      /* in no module at all */
+    FRAME_IS_ENTRY = 32,     /* where threads start */
+    FRAME_ENDS_DUMP = 64,    /* the DWARF unwinder ran out of stack */
+    FRAME_RUNS_PYTHON = 128, /* the interpreter's loop */
+    FRAME_IS_PYTHON = 256,   /* the trampoline that `python -X perf` names after a function */
 };
 
 enum trouble {
@@ -24,16 +26,25 @@ enum trouble {
     BROKEN_CHAIN,
     DEEP_CHAIN,
     SHORT_DUMP,
+    LARGE_FRAME,
+    NO_UNWIND_TABLES,
+    JVM_CHAIN,
+    PYTHON_CHAIN,
+    PYTHON_NAMELESS,
+    PYTHON_NOT_INJECTED,
     IS_SAMPLED,
     TROUBLE_COUNT
 };
 
 /* One sample's frames, given from the root. All zeros to start. */
 struct chain_check {
-    unsigned frames, user_frames, seen, innermost_user;
-    name_id innermost_name, culprit;
-    unsigned culprit_traits;
+    bool is_dwarf; /* set by a reader that knows how the chain was taken */
     bool has_nameless_kernel;
+    unsigned frames, user_frames, seen;
+    struct checked_frame {
+        name_id name;
+        unsigned traits;
+    } outermost, innermost, culprit; /* in user space; the last is the innermost of the program's that has no name */
 };
 
 static inline void chain_check_frame(struct chain_check *check, unsigned traits, name_id name)
@@ -43,13 +54,11 @@ static inline void chain_check_frame(struct chain_check *check, unsigned traits,
     if (traits & FRAME_IN_KERNEL) {
         check->has_nameless_kernel = traits & FRAME_NAMELESS;
     } else if (!(traits & FRAME_NOWHERE)) {
-        check->user_frames++;
-        check->innermost_user = traits;
-        check->innermost_name = name;
-        if ((traits & (FRAME_NAMELESS | FRAME_IN_SYSTEM)) == FRAME_NAMELESS) {
-            check->culprit = name;
-            check->culprit_traits = traits;
-        }
+        check->innermost = (struct checked_frame){name, traits};
+        if (!check->user_frames++)
+            check->outermost = check->innermost;
+        if ((traits & (FRAME_NAMELESS | FRAME_IN_SYSTEM)) == FRAME_NAMELESS)
+            check->culprit = check->innermost;
     }
 }
 
@@ -60,12 +69,13 @@ uint64_t chain_check_tag(const struct chain_check *check, bool has_chain, bool i
 struct health {
     uint64_t samples;
     double total, affected[TROUBLE_COUNT];
-    struct map module_places;
-    VEC(struct module_weight {
+    struct map suspect_places;
+    VEC(struct suspect {
         double weight;
         name_id name;
+        enum trouble trouble;
     })
-    modules;
+    suspects;
     VEC(struct known_cause {
         const char *text;
         name_id name; /* of the module's nameless frame; NO_NAME for the kernel */
@@ -74,5 +84,9 @@ struct health {
 };
 
 void health_add(struct health *health, uint64_t tag, double weight);
-void health_report(const struct health *health, const struct names *names, struct diag *diag);
+
+/* A cure names the options of whatever the user ran. */
+enum recorder { RECORDED_BY_PERF, RECORDED_BY_US, ATTACHED_BY_US };
+
+void health_report(const struct health *health, const struct names *names, enum recorder recorder, struct diag *diag);
 void health_free(struct health *health);

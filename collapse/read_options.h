@@ -16,6 +16,7 @@ struct read_options {
     size_t block_size; /* 0 for the default; tests make it tiny */
     bool is_trial;     /* reading only to see how well a format fits */
     bool is_live;      /* the input is being recorded now, by us */
+    bool is_attached;  /* and from a process that was running already */
     struct time_window time;
     bool diff, flame_chart, no_comm, prefix_file;
     bool samples, strict, no_diff, no_demangle;

@@ -70,13 +70,23 @@ static void push_afresh(struct sink *sink, const struct perf_frame *frame, unsig
 
 static bool is_entry(struct slice symbol)
 {
-    static const char *const starts[] = {"_start",         "__libc_start",  "start_thread", "clone",
-                                         "__clone",        "__GI___clone",  "_dl_",         "runtime.goexit",
-                                         "runtime.mstart", "runtime.rt0_go"};
+    static const char *const starts[] = {"_start",         "__libc_start",   "start_thread",  "clone",
+                                         "__clone",        "__GI___clone",   "_dl_",          "runtime.goexit",
+                                         "runtime.mstart", "runtime.rt0_go", "runtime.mcall", "runtime.morestack",
+                                         "thread_start"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (slice_starts(symbol, starts[i]))
             return true;
     return slice_is(symbol, "main");
+}
+
+static unsigned traits_of_named(const struct perf_frame *frame)
+{
+    if (is_jit(frame->module))
+        return FRAME_IN_JIT | (slice_starts(frame->symbol, "py::") ? FRAME_IS_PYTHON : 0);
+    if (slice_starts(frame->symbol, "_PyEval_EvalFrame"))
+        return FRAME_RUNS_PYTHON;
+    return is_entry(frame->symbol) ? FRAME_IS_ENTRY : 0;
 }
 
 static unsigned traits_of_nameless(struct slice module)
@@ -109,7 +119,7 @@ unsigned perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool
         return known->traits | traits_of_address(frame->address);
     }
     size_t depth = sink->stack.count;
-    unsigned traits = nameless ? traits_of_nameless(frame->module) : is_entry(frame->symbol) ? FRAME_IS_ENTRY : 0;
+    unsigned traits = nameless ? traits_of_nameless(frame->module) : traits_of_named(frame);
     push_afresh(sink, frame, reading);
     if (!nameless || !sink->options->addrs)
         frame_cache_add(&sink->name_cache, hash, key, variant, sink->stack.items + depth, sink->stack.count - depth,

@@ -192,7 +192,7 @@ uint64_t resolver_push(struct resolver *resolver, const struct placed_sample *pl
     } else if (event->fields & SAMPLE_IP && !event->is_tracepoint) {
         add_step(resolver, placed, placed->sample.mode, placed->sample.ip, false);
     }
-    struct chain_check check = {0};
+    struct chain_check check = {.is_dwarf = placed->sample.stack.size > 0};
     while (resolver->steps.count) {
         const struct step *step = &resolver->steps.items[--resolver->steps.count];
         struct slice key = {(const char *)&step->site, sizeof step->site};
