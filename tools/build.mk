@@ -26,7 +26,7 @@ endif
 COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -pthread -MMD -MP -c $< -o $@
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ $(LIBRARIES) $(LDLIBS) -o $@
 
-SOURCES := $(filter-out $(LEFT_OUT),$(sort $(wildcard core/*.c collapse/*.c collapse/*/*.c collapse/*/*/*.c flamegraph/*.c)))
+SOURCES := $(filter-out $(LEFT_OUT),$(sort $(wildcard core/*.c collapse/*.c collapse/*/*.c collapse/*/*/*.c flamegraph/*.c record/*.c)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/viewer.o
 LIBRARY := $(BUILD)/libflashover.a
 

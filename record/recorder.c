@@ -1,4 +1,4 @@
-#include "flamegraph/record.h"
+#include "record/recorder.h"
 
 #include "collapse/source.h"
 #include "core/cleanup.h"
