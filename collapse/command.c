@@ -1,6 +1,7 @@
 #include "collapse/command.h"
 
 #include "collapse/format.h"
+#include "collapse/live.h"
 #include "collapse/load.h"
 #include "collapse/progress.h"
 
@@ -64,6 +65,7 @@ bool command_parse(struct command *command, char **argv)
     for (const struct option_group *own = command->own_options; own && own->title; own++)
         VEC_NEXT(groups) = *own;
     if (!command->is_plain) {
+        VEC_NEXT(groups) = (struct option_group){"Recording", record_option_specs, &command->recording};
         VEC_NEXT(groups) = (struct option_group){"Reading", read_option_specs, &command->reading};
         VEC_NEXT(groups) = (struct option_group){"Filters", filter_option_specs, &command->filters};
         VEC_NEXT(groups) = (struct option_group){"Reading perf", perf_option_specs, &command->reading};
@@ -77,6 +79,10 @@ bool command_parse(struct command *command, char **argv)
         go_on = false;
     }
     free(groups.items);
+    go_on = go_on && record_options_check(&command->recording, &command->inputs, &command->diag);
+    command->reading.is_live = wants_recording(&command->recording);
+    if (go_on && command->reading.diff && command->reading.is_live)
+        return diag_misuse(&command->diag, "a comparison takes two profiles; record each with --keep first");
     if (go_on && command->reading.diff && command->reading.flame_chart)
         return diag_misuse(&command->diag, "a flame chart cannot be a comparison");
     if (go_on && command->reading.diff && command->inputs.count != 2)
@@ -86,7 +92,7 @@ bool command_parse(struct command *command, char **argv)
 
 bool command_default_input(struct command *command)
 {
-    if (command->inputs.count)
+    if (command->inputs.count || command->reading.is_live)
         return true;
     VEC_NEXT(command->inputs) = "-";
     return !isatty(STDIN_FILENO) || diag_misuse(&command->diag, "name a profile or pipe one in; see --help");
@@ -103,10 +109,15 @@ bool command_open_output(struct command *command, struct output *output)
     VEC_EACH(path, command->inputs)
         if (!command_spares(command, *path))
             return false;
-    return output_open(output, command->output_path, &command->diag);
+    if (!output_open(output, command->output_path, &command->diag))
+        return false;
+    if (!command->reading.is_live || live_prepare(command, output))
+        return true;
+    output_abandon(output);
+    return false;
 }
 
-struct profile *command_load(struct command *command)
+static struct profile *load_inputs(struct command *command)
 {
     struct progress progress = {0};
     if (!command->quiet)
@@ -114,6 +125,12 @@ struct profile *command_load(struct command *command)
     struct profile *profile =
         load_profile(command->inputs.items, command->inputs.count, &command->reading, &progress.bytes, &command->diag);
     progress_stop(&progress);
+    return profile;
+}
+
+struct profile *command_load(struct command *command)
+{
+    struct profile *profile = command->reading.is_live ? live_load(command) : load_inputs(command);
     if (!profile)
         return NULL;
     if (command->filters.normalize && !profile->differential)
@@ -132,8 +149,11 @@ bool command_may_write(struct command *command, const struct profile *profile, c
 
 int command_end(struct command *command)
 {
+    live_end(command);
     free(command->inputs.items);
+    record_options_free(&command->recording);
     read_options_free(&command->reading);
     filter_options_free(&command->filters);
-    return diag_report(&command->diag, command->name, command->quiet);
+    int status = diag_report(&command->diag, command->name, command->quiet);
+    return command->recorded_status ? command->recorded_status : status;
 }

@@ -14,6 +14,7 @@ struct outcome {
 
 struct loader {
     const char *const *paths;
+    struct source *opened; /* if not NULL, the only input */
     atomic_ullong *progress;
     struct collector collector;
     unsigned threads; /* that each take whole inputs */
@@ -39,7 +40,8 @@ static void read_path(struct loader *loader, size_t index, struct sink *sink)
 {
     const struct read_options *options = loader->collector.options;
     struct outcome *outcome = &loader->outcomes[index];
-    struct source *source = source_open(loader->paths[index], loader->progress, &outcome->diag);
+    struct source *source =
+        loader->opened ? loader->opened : source_open(loader->paths[index], loader->progress, &outcome->diag);
     struct detection found = source ? detect_format(&source, options, &outcome->diag) : (struct detection){0};
     if (found.format) {
         struct input input = {&loader->collector,
@@ -102,13 +104,14 @@ static bool check_sides(const struct tree *tree, const char *const *paths, const
                      source_name(paths[tree->total[BEFORE] ? 1 : 0]), options->time.is_set ? " within --time" : "");
 }
 
-struct profile *load_profile(const char *const *paths, size_t count, const struct read_options *options,
-                             atomic_ullong *progress, struct diag *diag)
+static struct profile *load(const char *const *paths, size_t count, struct source *opened,
+                            const struct read_options *options, atomic_ullong *progress, struct diag *diag)
 {
     /* Threads share the work within each of a few inputs, or take whole ones from many. */
     enum { MANY = 16 };
     struct loader loader = {
         .paths = paths,
+        .opened = opened,
         .progress = progress,
         .threads = count >= MANY && !options->flame_chart ? threads_for(options, true) : 1,
         .outcomes = NEW_ARRAY(struct outcome, count + 1),
@@ -140,4 +143,16 @@ struct profile *load_profile(const char *const *paths, size_t count, const struc
         note_empty_inputs(&loader, count, diag);
     free(loader.outcomes);
     return profile;
+}
+
+struct profile *load_profile(const char *const *paths, size_t count, const struct read_options *options,
+                             atomic_ullong *progress, struct diag *diag)
+{
+    return load(paths, count, NULL, options, progress, diag);
+}
+
+struct profile *load_source(struct source *source, const struct read_options *options, struct diag *diag)
+{
+    const char *name = source->name;
+    return load(&name, 1, source, options, NULL, diag);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collapse/read_options.h"
+#include "collapse/source.h"
 #include "core/profile.h"
 
 #include <stdatomic.h>
@@ -9,3 +10,6 @@
 /* Merges the inputs. NULL on failure. `progress` counts the bytes read, and may be NULL. */
 struct profile *load_profile(const char *const *paths, size_t count, const struct read_options *options,
                              atomic_ullong *progress, struct diag *diag);
+
+/* Likewise for one input that is already open, which this frees. */
+struct profile *load_source(struct source *source, const struct read_options *options, struct diag *diag);

@@ -136,13 +136,20 @@ void source_skip(struct source *source, size_t size)
     source->ahead_read += size;
 }
 
-size_t source_read(struct source *source, char *out, size_t room)
+size_t source_read_some(struct source *source, char *out, size_t room)
 {
     struct slice peeked = slice_first(source_peek(source, 0), room);
+    if (!peeked.size)
+        return fill(source, out, room);
     memcpy(out, peeked.data, peeked.size);
     source_skip(source, peeked.size);
-    size_t done = peeked.size;
-    while (done < room && !source->ended)
-        done += fill(source, out + done, room - done);
+    return peeked.size;
+}
+
+size_t source_read(struct source *source, char *out, size_t room)
+{
+    size_t done = 0;
+    for (size_t size = 1; size && done < room; done += size)
+        size = source_read_some(source, out + done, room - done);
     return done;
 }

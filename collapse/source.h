@@ -47,6 +47,9 @@ void source_skip(struct source *source, size_t size);
 /* Reads `room` bytes, unless the input ends or fails first. */
 size_t source_read(struct source *source, char *out, size_t room);
 
+/* Reads up to `room` bytes, without waiting for more once it has some. Gives 0 at the end. */
+size_t source_read_some(struct source *source, char *out, size_t room);
+
 /* Records why reading stopped, and returns 0. */
 PRINTF_LIKE(2) size_t source_fail(struct source *source, const char *format, ...);
 

@@ -30,7 +30,7 @@ int main(int argc, char **argv)
     unsigned top = 0;
     struct command command = {
         .name = "stackcollapse",
-        .usage = "[OPTION]... [FILE]...",
+        .usage = "[OPTION]... [FILE]...\n[OPTION]... --record COMMAND [ARGUMENT]...",
         .summary = "Fold profiles into one line per stack. With no FILE, or with -, read standard input.\n"
                    "The format and any compression are found from the content. Several inputs are merged.",
         .own_options = (const struct option_group[]){{"Output", specs, &top}, {0}},

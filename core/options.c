@@ -66,6 +66,8 @@ struct parser {
     const struct option_group *groups;
     char **rest;
     struct diag *diag;
+    const string_list *operands;
+    bool expects_command;
 };
 
 struct found {
@@ -114,6 +116,10 @@ static struct found find_letter(const struct parser *parser, char letter)
 static bool apply(struct parser *parser, struct found option, const char *value)
 {
     const struct option_spec *spec = option.spec;
+    if (spec->precedes_command && parser->operands->count)
+        return diag_misuse(parser->diag, "--%s must come before the command, %s", spec->name,
+                           parser->operands->items[0]);
+    parser->expects_command |= spec->precedes_command;
     if (value && !spec->value)
         return diag_misuse(parser->diag, "--%s takes no value", spec->name);
     if (!value && spec->value && spec->value[0] != '[') {
@@ -161,10 +167,11 @@ static bool parse_option(struct parser *parser, const char *argument)
 
 bool options_parse(const struct option_group *groups, char **arguments, string_list *operands, struct diag *diag)
 {
-    struct parser parser = {groups, arguments, diag};
+    struct parser parser = {groups, arguments, diag, operands};
     bool only_operands = false;
     while (*parser.rest) {
         const char *argument = *parser.rest++;
+        only_operands |= parser.expects_command && operands->count;
         if (only_operands || argument[0] != '-' || !argument[1])
             VEC_NEXT(*operands) = argument;
         else if (strcmp(argument, "--") == 0)

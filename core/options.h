@@ -20,7 +20,8 @@ struct option_spec {
     const char *const *choices; /* ends with NULL */
     double least, most;
     char letter;
-    bool classic; /* FlameGraph has it, so a prefix that was unique there still means this option */
+    bool precedes_command; /* the operands are then a command, and options end at its first word */
+    bool classic;          /* FlameGraph has it, so a prefix that was unique there still means this option */
 };
 
 struct option_group {

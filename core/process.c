@@ -9,14 +9,11 @@
 
 extern char **environ; // NOLINT(readability-redundant-declaration): POSIX has it in no header
 
-int process_start(const string_list *arguments, int output_fd, pid_t *pid)
+/* Destroys the actions. */
+static int spawn(const string_list *arguments, posix_spawn_file_actions_t *actions, short flags, pid_t *pid)
 {
     char **argv = NEW_ARRAY(char *, arguments->count + 1);
     memcpy(argv, arguments->items, arguments->count * sizeof *argv);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    if (output_fd >= 0)
-        posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
     /* This program ignores the signal, and a child would inherit that. */
     posix_spawnattr_t attributes;
     sigset_t defaults;
@@ -24,12 +21,32 @@ int process_start(const string_list *arguments, int output_fd, pid_t *pid)
     sigaddset(&defaults, SIGXFSZ);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &defaults);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
-    int error = posix_spawnp(pid, arguments->items[0], &actions, &attributes, argv, environ);
+    posix_spawnattr_setflags(&attributes, (short)(flags | POSIX_SPAWN_SETSIGDEF));
+    int error = posix_spawnp(pid, arguments->items[0], actions, &attributes, argv, environ);
     posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
+    posix_spawn_file_actions_destroy(actions);
     free(argv);
     return error;
+}
+
+int process_start(const string_list *arguments, int output_fd, pid_t *pid)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (output_fd >= 0)
+        posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
+    return spawn(arguments, &actions, 0, pid);
+}
+
+int process_start_helper(const string_list *arguments, int output_fd, int error_fd, int extra_fd, pid_t *pid)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, error_fd, STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, extra_fd, PROCESS_EXTRA_FD);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    return spawn(arguments, &actions, POSIX_SPAWN_SETPGROUP, pid);
 }
 
 int process_status(int wait_status)

@@ -9,6 +9,12 @@
  * is -1. Gives 0, or an errno value. */
 int process_start(const string_list *arguments, int output_fd, pid_t *pid);
 
+enum { PROCESS_EXTRA_FD = 3 };
+
+/* Likewise, for a program that works for us alone: it has no input, and the terminal's Ctrl-C does not reach it.
+ * It finds `extra_fd` as PROCESS_EXTRA_FD. */
+int process_start_helper(const string_list *arguments, int output_fd, int error_fd, int extra_fd, pid_t *pid);
+
 /* As a shell gives it: the exit status, or 128 plus the signal. */
 int process_status(int wait_status);
 int process_wait(pid_t pid);

@@ -1,7 +1,10 @@
 #include "flamegraph/draw.h"
 
+#include "core/process.h"
 #include "flamegraph/svg.h"
+#include "record/recorder.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 struct side_files {
@@ -9,19 +12,13 @@ struct side_files {
     struct palette_map palette;
 };
 
-static bool check_call(struct command *command, const struct draw_options *options,
-                       const struct record_options *recording)
+static bool check_call(struct command *command, const struct draw_options *options, bool opens_browser)
 {
-    if (!record_check(recording, &command->inputs, &command->diag))
-        return false;
-    if (!command->output_path && (wants_recording(recording) || recording->open))
+    if (!command->output_path && (command->reading.is_live || opens_browser))
         command->output_path = "flamegraph.svg";
-    if (recording->keep && command->output_path && strcmp(recording->keep, command->output_path) == 0)
-        return diag_misuse(&command->diag, "--keep and the graph need a file each");
     if (!command->output_path && isatty(STDOUT_FILENO))
         return diag_misuse(&command->diag, "an SVG is no use on a terminal; add -o graph.svg, or > graph.svg");
-    return (wants_recording(recording) || command_default_input(command)) && command_spares(command, recording->keep) &&
-           command_spares(command, options->attributes_path) &&
+    return command_default_input(command) && command_spares(command, options->attributes_path) &&
            command_spares(command, options->keep_palette ? PALETTE_MAP_PATH : NULL);
 }
 
@@ -55,40 +52,42 @@ static void draw_profile(struct profile *profile, const struct draw_options *opt
     graph_free(graph);
 }
 
-static struct profile *obtain(struct command *command, const struct record_options *recording, int *status)
+/* Does not wait for the browser. */
+static void open_in_browser(const char *path, struct diag *diag)
 {
-    if (!wants_recording(recording))
-        return command_load(command);
-    struct recorded recorded = {0};
-    struct profile *profile = NULL;
-    if (record_run(recording, &command->inputs, &recorded, &command->diag)) {
-        command->inputs.count = 0;
-        VEC_NEXT(command->inputs) = recorded.path.data;
-        profile = command_load(command);
-        *status = recorded.status;
-    }
-    record_discard(&recorded);
-    return profile;
+    char *absolute = realpath(path, NULL); /* so that it cannot pass for an option or a URL */
+    const char *words[] = {process_can_run("xdg-open") ? "xdg-open" : "open", absolute};
+    pid_t opener;
+    int error = absolute ? process_start(&(string_list){words, COUNT_OF(words)}, -1, &opener) : errno;
+    if (error)
+        diag_note(diag, "cannot open %s with xdg-open: %s", path, strerror(error));
+    free(absolute);
 }
 
-int draw(struct command *command, const struct draw_options *options, const struct record_options *recording)
+void draw(struct command *command, const struct draw_options *given, bool opens_browser)
 {
+    struct draw_options options = *given;
+    struct buffer subject = {0};
+    if (command->reading.is_live && !options.title) {
+        subject = recorder_subject(&command->recording, &command->inputs);
+        options.title = buffer_string(&subject);
+    }
     struct side_files files = {0};
     struct output output;
-    int status = 0;
-    if (check_call(command, options, recording) && read_side_files(&files, options, &command->diag) &&
+    if (check_call(command, &options, opens_browser) && read_side_files(&files, &options, &command->diag) &&
         command_open_output(command, &output)) {
-        struct profile *profile = obtain(command, recording, &status);
+        bool is_file = output_replaces_file(&output);
+        struct profile *profile = command_load(command);
         if (profile && command_may_write(command, profile, &output))
-            draw_profile(profile, options, &files, &output, command);
+            draw_profile(profile, &options, &files, &output, command);
+        if (command->diag.status == EXIT_OK && command->reading.is_live && is_file)
+            diag_note(&command->diag, "wrote %s", command->output_path);
         output_abandon(&output);
         profile_free(profile);
     }
-    if (command->diag.status == EXIT_OK && wants_recording(recording))
-        diag_note(&command->diag, "wrote %s", command->output_path);
-    if (command->diag.status == EXIT_OK && recording->open)
+    if (command->diag.status == EXIT_OK && opens_browser)
         open_in_browser(command->output_path, &command->diag);
     name_attributes_free(&files.attributes);
     palette_map_free(&files.palette);
-    return status;
+    buffer_free(&subject);
 }

@@ -1,34 +1,20 @@
-/* Profiling a command or a running process with perf, to draw it in the same step. */
+/* Profiling a command or a running process with perf, and handing on the recording as it is made. */
 #pragma once
 
-#include "core/options.h"
+#include "record/options.h"
 
-struct record_options {
-    bool record, open;
-    unsigned attach, frequency;
-    double duration;
-    const char *event, *call_graph, *keep;
-};
+/* The name of the program to be profiled, without its folder or arguments. The caller frees it. */
+struct buffer recorder_subject(const struct record_options *options, const string_list *command);
 
-extern const struct option_spec record_option_specs[];
+/* Returns once the recording has begun, or with NULL, in which case the command has not run. `output_fd` becomes the
+ * command's standard output. Call it while this process has one thread. From here on, Ctrl-C ends only the recording.
+ */
+struct recorder *recorder_start(const struct record_options *options, const string_list *command, int output_fd,
+                                struct diag *diag);
 
-static inline bool wants_recording(const struct record_options *options)
-{
-    return options->record || options->attach;
-}
+/* Waits for more of the recording, which is in perf's pipe form. Gives 0 at the end. */
+size_t recorder_read(struct recorder *recorder, char *out, size_t room);
 
-bool record_check(const struct record_options *options, const string_list *operands, struct diag *diag);
-
-struct recorded {
-    struct buffer path;
-    bool is_temporary;
-    int status; /* the command's; 0 if it was stopped from here */
-};
-
-/* Discard the result even if this fails. */
-bool record_run(const struct record_options *options, const string_list *command, struct recorded *recorded,
-                struct diag *diag);
-void record_discard(struct recorded *recorded);
-
-/* Shows a file in the user's browser, without waiting. */
-void open_in_browser(const char *path, struct diag *diag);
+/* Frees the recorder, and gives the command's status: 0 if it was stopped from here. If the recording was given up
+ * early, the command still runs its course. A failure of perf's goes to `diag`. */
+int recorder_finish(struct recorder *recorder, struct diag *diag);

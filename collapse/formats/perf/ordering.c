@@ -106,7 +106,7 @@ static bool take_from_file(struct ordering *ordering, struct perf_record *record
         if (is_damaged)
             return fail(ordering, "a record's header is damaged");
         size_t room = make_room(ordering, file),
-               size = source_read(ordering->source, (char *)slice_end(file->rest), room);
+               size = source_read_some(ordering->source, (char *)slice_end(file->rest), room);
         file->rest.size += size;
         if (size)
             continue;

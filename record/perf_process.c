@@ -1,0 +1,132 @@
+#include "record/perf_process.h"
+
+#include "core/process.h"
+#include "record/advice.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { MOST_MESSAGE_BYTES = 64 << 10 };
+
+/* Our end and perf's, of each connection. */
+enum { OURS, PERFS };
+
+static void send_order(const struct perf_process *perf, const char *order)
+{
+    send(perf->control_fd, order, strlen(order), MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+/* Gives 0 or an errno value. Either way, reap() must follow. */
+static int launch(struct perf_process *perf, const struct record_options *options, pid_t target)
+{
+    int output[2] = {-1, -1}, messages[2] = {-1, -1}, control[2] = {-1, -1};
+    string_list words = {0};
+    perf_line_build(options, &perf->demands, target, &words);
+    int error = 0;
+    if (pipe2(output, O_CLOEXEC) != 0 || pipe2(messages, O_CLOEXEC) != 0 ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) != 0)
+        error = errno;
+    else if (!(perf->output = relay_new(output[OURS])))
+        error = EAGAIN;
+    else
+        error = process_start_helper(&words, output[PERFS], messages[PERFS], control[PERFS], &perf->pid);
+    close(output[PERFS]);
+    close(messages[PERFS]);
+    close(control[PERFS]);
+    perf->messages_fd = messages[OURS];
+    perf->control_fd = control[OURS];
+    perf->messages.size = 0;
+    VEC_EACH(word, words)
+        free((char *)*word);
+    free(words.items);
+    return error;
+}
+
+void perf_process_listen(struct perf_process *perf)
+{
+    char text[4096];
+    ssize_t size = read(perf->messages_fd, text, sizeof text);
+    if (size > 0 && perf->messages.size < MOST_MESSAGE_BYTES)
+        buffer_add(&perf->messages, (struct slice){text, (size_t)size});
+    if (!size || (size < 0 && errno != EINTR)) {
+        close(perf->messages_fd);
+        perf->messages_fd = -1;
+    }
+}
+
+/* perf answers an order only once its events are open and running. False if it ends instead. */
+static bool await_recording(struct perf_process *perf)
+{
+    send_order(perf, "enable\n");
+    while (perf->messages_fd >= 0) {
+        struct pollfd ready[] = {{perf->control_fd, POLLIN}, {perf->messages_fd, POLLIN}};
+        char answer[8];
+        poll(ready, COUNT_OF(ready), -1);
+        if (ready[0].revents)
+            return recv(perf->control_fd, answer, sizeof answer, 0) > 0;
+        if (ready[1].revents)
+            perf_process_listen(perf);
+    }
+    return false;
+}
+
+/* Gives perf's status, and leaves only its messages. */
+static int reap(struct perf_process *perf)
+{
+    relay_free(perf->output);
+    while (perf->messages_fd >= 0)
+        perf_process_listen(perf);
+    close(perf->control_fd);
+    int status = perf->pid ? process_wait(perf->pid) : 0;
+    perf->output = NULL;
+    perf->pid = 0;
+    return status;
+}
+
+bool perf_process_start(struct perf_process *perf, const struct record_options *options, pid_t target,
+                        struct diag *diag)
+{
+    *perf = (struct perf_process){.demands = perf_demands_first()};
+    int error, status;
+    do {
+        error = launch(perf, options, target);
+        if (!error && await_recording(perf))
+            return true;
+        status = reap(perf);
+    } while (!error && perf_demands_lower(&perf->demands, buffer_slice(&perf->messages)));
+    if (error == ENOENT)
+        diag_fail(diag, "recording takes perf, which is not on PATH; on Debian, install linux-perf");
+    else if (error)
+        diag_fail(diag, "cannot start perf: %s", strerror(error));
+    else
+        advise_on_start(options, buffer_slice(&perf->messages), status, diag);
+    buffer_free(&perf->messages);
+    return false;
+}
+
+void perf_process_nudge(const struct perf_process *perf)
+{
+    char answers[256];
+    recv(perf->control_fd, answers, sizeof answers, MSG_DONTWAIT);
+    send_order(perf, "ping\n");
+}
+
+void perf_process_stop(const struct perf_process *perf)
+{
+    kill(perf->pid, SIGINT);
+}
+
+bool perf_process_finish(struct perf_process *perf, struct diag *diag)
+{
+    int status = reap(perf);
+    bool ok =
+        !status || status == 128 + SIGINT; /* having written everything, perf ends by the signal that stopped it */
+    if (!ok)
+        advise_on_breakdown(buffer_slice(&perf->messages), status, diag);
+    buffer_free(&perf->messages);
+    return ok;
+}

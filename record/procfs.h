@@ -1,0 +1,12 @@
+/* What /proc says of the system and its processes. */
+#pragma once
+
+#include "core/buffer.h"
+
+#include <sys/types.h>
+
+/* The start of a file, named from /proc on. Empty if it cannot be read. The caller frees it. */
+PRINTF_LIKE(1) struct buffer procfs_read(const char *format, ...);
+
+/* Sends a signal to a process's children, to theirs, and so on. */
+void procfs_signal_descendants(pid_t ancestor, int signal_number);
