@@ -1,24 +1,5 @@
 load common
-
-WHOLE_STACK='^spin;_start;.*main;descend;descend;descend;leaf[ ;]'
-
-# fake_perf < SCRIPT: puts a script in perf's place. In it, $PERF is the real one.
-fake_perf() {
-    mkdir -p bin
-    { printf '#!/bin/bash\nPERF=%q\n' "$(command -v perf)"; cat; } > bin/perf
-    chmod +x bin/perf
-    PATH=$PWD/bin:$PATH
-}
-
-# without_privilege COMMAND...: with no capability, the kernel treats root as it does an ordinary user.
-without_privilege() {
-    if [ "$EUID" = 0 ]; then setpriv --bounding-set -all --inh-caps -all "$@"; else "$@"; fi
-}
-
-needs_ordinary_perf() {
-    needs_perf
-    [ "$(cat /proc/sys/kernel/perf_event_paranoid)" -le 2 ] || skip "only root may record here"
-}
+load recording
 
 total() {
     awk '{ sum += $NF } END { print sum + 0 }' "$@"
@@ -29,6 +10,17 @@ total() {
     compile spin -fomit-frame-pointer
     TMPDIR=/nowhere prlimit --fsize=1000000 flamegraph --record -- ./spin
     stackcollapse flamegraph.svg | grep "$WHOLE_STACK"
+}
+
+@test "no sample is lost while the reader is held up for longer than perf's buffer lasts" {
+    needs_perf
+    compile spin
+    mkfifo slow ended
+    # The reader waits on this pipe until the command has made 20 MB of samples.
+    { read -r _ < ended; cat > /dev/null; } < slow 3>&- &
+    stackcollapse --samples --keep slow --record sh -c './spin 600; echo > ended' > out.folded 2> notes
+    lacks lost notes
+    [ "$(total out.folded)" -ge 500 ]
 }
 
 @test "the command keeps its streams and gets no others, and its status is passed on" {
@@ -86,7 +78,7 @@ total() {
     wait $target $!
     stackcollapse -q flamegraph.svg > expected
     grep "$WHOLE_STACK" expected
-    stackcollapse -q --metric task-clock kept.data | grep '^spin;_start;.*leaf' | cmp - <(grep '^spin;_start;.*leaf' expected)
+    stackcollapse -q --metric task-clock kept.data | cmp - expected
     [ "$(stat -c %a kept.data)" = 600 ]
     perf script --no-inline -i kept.data | stackcollapse -q | grep 'descend;leaf'
     perf report --no-inline --stdio -g none -i kept.data | grep leaf
@@ -134,67 +126,6 @@ total() {
     grep 'cpu-clock.*sample_freq=997' events
 }
 
-@test "an ordinary user can record, even with little locked memory" {
-    needs_ordinary_perf
-    compile spin
-    without_privilege prlimit --memlock=65536 stackcollapse --record ./spin 50 | grep "$WHOLE_STACK"
-    without_privilege stackcollapse --call-graph fp --record ./spin 50 | grep 'descend;descend'
-}
-
-@test "an ordinary user is told why context switches gave no samples" {
-    needs_ordinary_perf
-    [ "$(cat /proc/sys/kernel/perf_event_paranoid)" = 2 ] || skip "anyone may profile the kernel here"
-    without_privilege stackcollapse --event context-switches --record sleep 0.01 2> notes
-    grep 'context-switches happens in the kernel' notes
-}
-
-@test "root can record without CAP_IPC_LOCK" {
-    needs_perf
-    [[ $EUID = 0 ]] || skip "this takes root"
-    compile spin
-    setpriv --bounding-set -ipc_lock --inh-caps -ipc_lock prlimit --memlock=8388608 stackcollapse --record ./spin 50 |
-        grep "$WHOLE_STACK"
-}
-
-@test "build ids are asked for, unless perf does not know them" {
-    needs_perf
-    compile spin
-    stackcollapse --keep kept.data --record ./spin 20
-    perf evlist -v -i kept.data | grep 'build_id: 1'
-    fake_perf <<< '[[ $* != *buildid-mmap* ]] && exec "$PERF" "$@"; echo "unknown option buildid-mmap" >&2; exit 129'
-    stackcollapse --record ./spin 50 | grep "$WHOLE_STACK"
-}
-
-@test "perf's own error is shown, the command does not run, and no file changes" {
-    needs_perf
-    mkdir out
-    echo old | tee out/kept.data > out/graph.svg
-    fails 1 "event syntax error: 'bogus'" flamegraph -o out/graph.svg --keep out/kept.data --event bogus --record touch out/ran
-    [[ $stderr == *"perf list"* && $stderr != *paranoid* ]]
-    [ "$(ls -A out | xargs)" = "graph.svg kept.data" ]
-    cat out/* | cmp - <(repeat 2 old)
-}
-
-@test "neither a full disk nor perf's death harms the command" {
-    needs_perf
-    compile spin
-    fails 1 "cannot write /dev/full: No space left" flamegraph --keep /dev/full --record sh -c './spin 150; touch first'
-    fake_perf <<< 'echo $$ > perf.pid; exec "$PERF" "$@"'
-    fails 1 "perf failed while recording" flamegraph --keep kept.data --record sh -c 'kill -9 $(cat perf.pid); ./spin 50; touch second'
-    ls first second
-    [[ ! -e flamegraph.svg && ! -e kept.data ]]
-}
-
-@test "--keep cannot be the output or the command, however it is spelled" {
-    ln -s g.svg link
-    for kept in g.svg ./g.svg "$PWD/g.svg" link; do
-        fails 2 "a file each" flamegraph --keep "$kept" -o g.svg --record true
-    done
-    fails 2 "a file each" stackcollapse --keep /dev/stdout --record true
-    fails 2 "part of the command" stackcollapse --keep small.folded --record ./small.folded
-    [ ! -e g.svg ]
-}
-
 @test "--open hands the graph to the browser" {
     mkdir bin
     printf '#!/bin/sh\necho "$1" > opened\n' > bin/xdg-open
@@ -202,14 +133,4 @@ total() {
     mkfifo opened
     PATH=$PWD/bin:$PATH flamegraph --open small.folded
     realpath flamegraph.svg | cmp - opened
-}
-
-@test "without perf, or without leave to use it, the message says what to change" {
-    fails 1 "install linux-perf" env PATH=/nowhere "$(command -v flamegraph)" --record -- /bin/true
-    fake_perf <<< 'printf "Error:\nAccess is limited.\nConsider adjusting perf_event_paranoid\n" >&2; exit 255'
-    fails 1 '"Access is limited.". kernel.perf_event_paranoid is' flamegraph --record -- true
-    fails 1 "no such command" flamegraph --record -- ./absent
-    fails 1 "cannot run ./small.folded: Permission denied" flamegraph --record ./small.folded
-    fails 2 "go with --record" flamegraph --duration 3 small.folded
-    [ ! -e flamegraph.svg ]
 }
