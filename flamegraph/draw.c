@@ -64,22 +64,22 @@ static void open_in_browser(const char *path, struct diag *diag)
     free(absolute);
 }
 
-void draw(struct command *command, const struct draw_options *given, bool opens_browser)
+void draw(struct command *command, const struct draw_options *options, bool opens_browser)
 {
-    struct draw_options options = *given;
+    struct draw_options titled = *options;
     struct buffer subject = {0};
-    if (command->reading.is_live && !options.title) {
+    if (command->reading.is_live && !titled.title) {
         subject = recorder_subject(&command->recording, &command->inputs);
-        options.title = buffer_string(&subject);
+        titled.title = buffer_string(&subject);
     }
     struct side_files files = {0};
     struct output output;
-    if (check_call(command, &options, opens_browser) && read_side_files(&files, &options, &command->diag) &&
+    if (check_call(command, &titled, opens_browser) && read_side_files(&files, &titled, &command->diag) &&
         command_open_output(command, &output)) {
         bool is_file = output_replaces_file(&output);
         struct profile *profile = command_load(command);
         if (profile && command_may_write(command, profile, &output))
-            draw_profile(profile, &options, &files, &output, command);
+            draw_profile(profile, &titled, &files, &output, command);
         if (command->diag.status == EXIT_OK && command->reading.is_live && is_file)
             diag_note(&command->diag, "wrote %s", command->output_path);
         output_abandon(&output);
