@@ -92,6 +92,8 @@ static void parse(const void *layout, struct sink *sink)
             ((number && number == next_number) || starts_record(layout, line, line) || is_telling(line))) {
             if (number < next_number && sink->stack.count)
                 sink_emit_reversed(sink, 1);
+            if (number > next_number && sink->stack.count) /* the frames between were unreadable */
+                sink_damaged(sink);
             sink_push(sink, name_frame(sink, text));
             next_number = number + 1;
         } else if (sink->stack.count == 1 && follows_announcement(line)) {
