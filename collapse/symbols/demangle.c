@@ -22,7 +22,8 @@ static void print(const char *text, size_t size, void *opaque)
     struct job *job = opaque;
     if (size > sizeof job->readable - job->size)
         longjmp(job->give_up, 1);
-    memcpy(job->readable + job->size, text, size);
+    if (size) /* Rust's demangler may pass no text at all */
+        memcpy(job->readable + job->size, text, size);
     job->size += size;
 }
 
