@@ -29,12 +29,12 @@ struct slice collector_text(struct collector *collector, name_id name)
     return text;
 }
 
-/* `cycles` also asks for `cycles:u`, and `bytes` for bpftrace's `@bytes`. */
+/* `cycles` also asks for `cycles:u` and `cycles/period=9/`, and `bytes` for bpftrace's `@bytes`. */
 static bool answers_to(struct slice metric, const char *asked)
 {
     if (asked[0] != '@')
         slice_take(&metric, "@");
-    return slice_take(&metric, asked) && (!metric.size || metric.data[0] == ':');
+    return slice_take(&metric, asked) && (!metric.size || is_one_of(metric.data[0], ":/"));
 }
 
 static bool is_wanted(struct collector *collector, name_id metric)

@@ -21,7 +21,7 @@ struct read_options {
     bool diff, flame_chart, no_comm, prefix_file;
     bool samples, strict, no_diff, no_demangle;
     bool pid, tid, kernel, jit, all, addrs, srcline;
-    bool inlines, context;
+    bool inlines, no_inlines, context;
     const char *symfs;
     bool include_offset, no_modules;
     bool no_thread_names, shorten_packages, no_packages;

@@ -1,6 +1,8 @@
 /* libdw's own search goes through a whole unit for each address. This lists each unit's functions once. */
 #include "collapse/symbols/inlines.h"
 
+#include "collapse/symbols/dwarf_names.h"
+
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
@@ -15,12 +17,14 @@ typedef VEC(struct range) range_list;
 struct scope {
     Dwarf_Die die;
     range_list inner; /* of scopes */
+    const char *name; /* NULL until it is needed */
     bool is_indexed;
 };
 
 struct inline_index {
     range_list units;
     VEC(struct scope) scopes;
+    struct dwarf_names *names;
 };
 
 static int compare_ranges(const void *left, const void *right)
@@ -44,6 +48,7 @@ static void add_scope(struct inline_index *index, range_list *list, Dwarf_Die *r
 static struct inline_index *index_units(Dwarf *dwarf)
 {
     struct inline_index *index = NEW(struct inline_index);
+    index->names = dwarf_names_new();
     Dwarf_Die die, split;
     uint8_t type;
     for (Dwarf_CU *unit = NULL; dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, &split) == 0;)
@@ -99,18 +104,6 @@ static bool find_range(const range_list *list, uint64_t address, size_t *place)
     return true;
 }
 
-static const char *name_of(Dwarf_Die *die)
-{
-    static const unsigned attributes[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name};
-    Dwarf_Attribute attribute;
-    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
-        const char *name = dwarf_formstring(dwarf_attr_integrate(die, attributes[i], &attribute));
-        if (name)
-            return name;
-    }
-    return "[unknown]";
-}
-
 static void set_call_site(struct source_frame *caller, Dwarf_Die *unit, Dwarf_Die *call)
 {
     Dwarf_Attribute attribute;
@@ -130,11 +123,14 @@ static void descend(struct inline_index *index, size_t place, uint64_t address, 
             index_scope(index, place, !depth);
         if (!find_range(&index->scopes.items[place].inner, address, &place))
             break;
-        Dwarf_Die *die = &index->scopes.items[place].die;
-        if (depth && with_lines)
-            set_call_site(&VEC_LAST(*frames), &unit, die);
-        if (depth)
-            VEC_NEXT(*frames) = (struct source_frame){name_of(die)};
+        if (!depth)
+            continue;
+        struct scope *call = &index->scopes.items[place];
+        if (with_lines)
+            set_call_site(&VEC_LAST(*frames), &unit, &call->die);
+        if (!call->name)
+            call->name = dwarf_names_of_function(index->names, call->die);
+        VEC_NEXT(*frames) = (struct source_frame){call->name};
     }
     Dwarf_Line *row = with_lines ? dwarf_getsrc_die(&unit, address) : NULL;
     int line;
@@ -165,5 +161,6 @@ void inline_index_free(struct inline_index *index)
         free(scope->inner.items);
     free(index->scopes.items);
     free(index->units.items);
+    dwarf_names_free(index->names);
     free(index);
 }

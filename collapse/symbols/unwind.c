@@ -6,6 +6,9 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
+/* DWARF and perf number arm64's registers alike. */
+enum { ARM64_FRAME = 29, ARM64_LINK = 30, ARM64_STACK = 31, ARM64_PC = 32 };
+
 /* How to get a value. Nearly all are at an offset from something, and skip the interpreter. */
 struct recipe {
     int64_t offset;
@@ -18,6 +21,8 @@ struct recipe {
 struct unwind_rule {
     struct recipe frame_address;
     bool is_signal_frame, is_outermost;
+    bool returns_by_register; /* the return address is still where the call put it */
+    uint8_t return_register;
     size_t count;
     struct recipe saved[];
 };
@@ -28,25 +33,66 @@ struct unwind_rules {
     VEC(struct unwind_rule *) rules;
 };
 
-bool unwind_begin(struct unwinding *unwinding, bool is_32_bit, uint64_t mask, struct slice registers,
-                  struct slice stack)
+static bool begin_x86(struct unwinding *unwinding, const struct thread_state *state)
 {
     /* By perf's numbers: ax bx cx dx si di bp sp ip, seven that do not matter, and r8 to r15. */
     static const int8_t dwarf_64[] = {0,  3,  2,  1,  4, 5, 6,  7,  16, -1, -1, -1,
                                       -1, -1, -1, -1, 8, 9, 10, 11, 12, 13, 14, 15};
     static const int8_t dwarf_32[] = {0, 3, 1, 2, 6, 7, 5, 4, 8};
     enum { STACK_AND_PC = 3 << 7 };
-    *unwinding = is_32_bit ? (struct unwinding){{0}, 4, 5, 4, 8} : (struct unwinding){{0}, 8, 6, 7, 16};
-    struct cursor cursor = {registers};
+    bool is_32_bit = state->is_32_bit;
+    *unwinding = is_32_bit
+                     ? (struct unwinding){.word_size = 4, .frame_register = 5, .stack_register = 4, .pc_register = 8}
+                     : (struct unwinding){.word_size = 8, .frame_register = 6, .stack_register = 7, .pc_register = 16};
+    unwinding->address_mask = UINT64_MAX;
+    struct cursor cursor = {state->registers};
     for (size_t i = 0; i < (is_32_bit ? COUNT_OF(dwarf_32) : COUNT_OF(dwarf_64)); i++) {
-        uint64_t value = mask >> i & 1 ? cursor_u64(&cursor) : 0;
+        uint64_t value = state->register_mask >> i & 1 ? cursor_u64(&cursor) : 0;
         if (is_32_bit || dwarf_64[i] >= 0)
             unwinding->registers[is_32_bit ? dwarf_32[i] : dwarf_64[i]] = value;
     }
-    unwinding->stack = stack;
+    return (state->register_mask & STACK_AND_PC) == STACK_AND_PC && !cursor.overrun;
+}
+
+/* Pointer authentication signs a return address in the bits above the address space. The recording does not say how
+ * wide that is, from 39 to 52 bits, but the loader and the vDSO are mapped near its top. */
+static uint64_t arm64_address_mask(const struct thread_state *state)
+{
+    return UINT64_MAX >> __builtin_clzll(state->highest_code_address | 1ULL << 38);
+}
+
+static bool begin_arm64(struct unwinding *unwinding, const struct thread_state *state)
+{
+    *unwinding = (struct unwinding){.is_arm64 = true,
+                                    .word_size = 8,
+                                    .frame_register = ARM64_FRAME,
+                                    .stack_register = ARM64_STACK,
+                                    .pc_register = ARM64_PC};
+    unwinding->address_mask = arm64_address_mask(state);
+    struct cursor cursor = {state->registers};
+    for (size_t i = 0; i < REGISTER_COUNT; i++)
+        unwinding->registers[i] = state->register_mask >> i & 1 ? cursor_u64(&cursor) : 0;
+    return (state->register_mask >> ARM64_STACK & 3) == 3 && !cursor.overrun;
+}
+
+bool unwind_begin(struct unwinding *unwinding, const struct thread_state *state)
+{
+    if (!(state->architecture == ARCHITECTURE_ARM64 ? begin_arm64(unwinding, state) : begin_x86(unwinding, state)))
+        return false;
+    /* A 32-bit Arm program keeps its rules in a form of its own. With no stack, it gets just its leaf. */
+    unwinding->stack = unwinding->is_arm64 && state->is_32_bit ? SLICE("") : state->stack;
     unwinding->stack_address = unwinding->registers[unwinding->stack_register];
     unwinding->is_exact = true;
-    return (mask & STACK_AND_PC) == STACK_AND_PC && !cursor.overrun;
+    return true;
+}
+
+uint64_t unwind_skipped_caller(const struct thread_state *state, const struct unwind_rule *leaf_rule)
+{
+    struct unwinding unwinding;
+    if (state->architecture != ARCHITECTURE_ARM64 || state->is_32_bit || !leaf_rule || !leaf_rule->returns_by_register)
+        return 0;
+    begin_arm64(&unwinding, state);
+    return unwinding.registers[leaf_rule->return_register] & unwinding.address_mask;
 }
 
 static bool read_word(const struct unwinding *unwinding, uint64_t address, uint64_t *word)
@@ -136,31 +182,81 @@ static enum unwind_result follow_frame_pointer(struct unwinding *unwinding)
         !read_word(unwinding, frame, &registers[unwinding->frame_register]))
         return UNWIND_OUT_OF_STACK;
     registers[unwinding->stack_register] = frame + 2 * word;
+    registers[unwinding->pc_register] &= unwinding->address_mask;
     unwinding->is_exact = false;
+    unwinding->is_stack_unknown = unwinding->is_arm64;
     return registers[unwinding->pc_register] ? UNWIND_STEPPED : UNWIND_ENDED;
+}
+
+static bool holds_word(const struct unwinding *unwinding, uint64_t address, uint64_t expected)
+{
+    uint64_t word;
+    return read_word(unwinding, address, &word) && word == expected;
+}
+
+/* The trampoline of arm64 has no rules, so its frame is known by what the kernel wrote there: a siginfo_t, then a
+ * ucontext_t whose vector registers have a fixed header, then a frame record that repeats two of the registers. */
+static bool leave_arm64_signal_frame(struct unwinding *unwinding)
+{
+    enum { REGISTERS_AT = 312, VECTOR_HEADER_AT = 592 };
+    const uint64_t vector_header = 0x21046508001; /* FPSIMD_MAGIC and a size */
+    uint64_t frame = unwinding->registers[ARM64_STACK], record = unwinding->registers[ARM64_FRAME];
+    uint64_t saved[REGISTER_COUNT] = {0};
+    if (!holds_word(unwinding, frame + VECTOR_HEADER_AT, vector_header))
+        return false;
+    for (size_t i = 0; i < REGISTER_COUNT; i++)
+        read_word(unwinding, frame + REGISTERS_AT + 8 * i, &saved[i]);
+    if (!holds_word(unwinding, record, saved[ARM64_FRAME]) || !holds_word(unwinding, record + 8, saved[ARM64_LINK]))
+        return false;
+    memcpy(unwinding->registers, saved, sizeof saved);
+    unwinding->is_exact = true;
+    unwinding->is_stack_unknown = false;
+    return true;
+}
+
+static bool find_frame_address(const struct unwinding *unwinding, const struct unwind_rule *rule, uint64_t *address)
+{
+    if (!unwinding->is_stack_unknown || rule->frame_address.base != unwinding->stack_register)
+        return follow(unwinding, &rule->frame_address, 0, address);
+    /* The frame pointer points to where the caller's was saved, and the rule says where in the frame that is. */
+    for (const struct recipe *saved = rule->saved; saved < rule->saved + rule->count; saved++) {
+        if (saved->target == unwinding->frame_register && saved->base == REGISTER_COUNT && !saved->operations) {
+            *address = unwinding->registers[unwinding->frame_register] - (uint64_t)saved->offset;
+            return true;
+        }
+    }
+    return false;
 }
 
 enum unwind_result unwind_step(struct unwinding *unwinding, const struct unwind_rule *rule)
 {
+    if (unwinding->is_arm64 && (!rule || rule->is_signal_frame) && leave_arm64_signal_frame(unwinding))
+        return UNWIND_LEFT_SIGNAL_FRAME;
     if (!rule)
         return follow_frame_pointer(unwinding);
     uint64_t *registers = unwinding->registers, frame_address, values[REGISTER_COUNT];
-    if (rule->is_outermost || !follow(unwinding, &rule->frame_address, 0, &frame_address))
+    /* A function that has made a call no longer has its own return address in the link register. */
+    if (rule->is_outermost || (rule->returns_by_register && !unwinding->is_exact) ||
+        !find_frame_address(unwinding, rule, &frame_address))
         return UNWIND_ENDED;
     for (size_t i = 0; i < rule->count; i++) {
         /* In an epilogue a rule can point below the stack, for a register that is already restored. */
         values[i] = registers[rule->saved[i].target];
         if (!follow(unwinding, &rule->saved[i], frame_address, &values[i]) &&
-            rule->saved[i].target == unwinding->pc_register)
+            rule->saved[i].target == rule->return_register)
             return UNWIND_OUT_OF_STACK;
     }
     uint64_t old_stack = registers[unwinding->stack_register], old_pc = registers[unwinding->pc_register];
     registers[unwinding->stack_register] = frame_address;
     for (size_t i = 0; i < rule->count; i++)
         registers[rule->saved[i].target] = values[i];
+    registers[unwinding->pc_register] = registers[rule->return_register] & unwinding->address_mask;
     unwinding->is_exact = rule->is_signal_frame;
+    unwinding->is_stack_unknown = false;
     bool is_stuck = registers[unwinding->stack_register] == old_stack && registers[unwinding->pc_register] == old_pc;
-    return registers[unwinding->pc_register] && !is_stuck ? UNWIND_STEPPED : UNWIND_ENDED;
+    if (!registers[unwinding->pc_register] || is_stuck)
+        return UNWIND_ENDED;
+    return rule->is_signal_frame ? UNWIND_LEFT_SIGNAL_FRAME : UNWIND_STEPPED;
 }
 
 static struct recipe recipe_of(const Dwarf_Op *operations, size_t count, bool is_value)
@@ -184,7 +280,7 @@ static struct recipe recipe_of(const Dwarf_Op *operations, size_t count, bool is
     return recipe;
 }
 
-static struct unwind_rule *compile(Dwarf_Frame *frame)
+static struct unwind_rule *compile(Dwarf_Frame *frame, int last_register)
 {
     Dwarf_Op *operations, scratch[3];
     size_t count;
@@ -194,8 +290,18 @@ static struct unwind_rule *compile(Dwarf_Frame *frame)
     int return_register = dwarf_frame_info(frame, NULL, NULL, &rule->is_signal_frame);
     rule->frame_address = recipe_of(operations, count, true);
     rule->is_outermost = true;
-    for (int target = 0; target <= return_register && target < REGISTER_COUNT; target++) {
-        if (dwarf_frame_register(frame, target, scratch, &operations, &count) != 0 || !count)
+    if (return_register < 0 || return_register >= REGISTER_COUNT)
+        return rule;
+    rule->return_register = (uint8_t)return_register;
+    for (int target = 0; target <= last_register || target <= return_register; target++) {
+        if (dwarf_frame_register(frame, target, scratch, &operations, &count) != 0)
+            continue;
+        /* With no operations, a null pointer means that the register is unchanged, and any other that it is lost. */
+        if (target == return_register && !count && !operations) {
+            rule->returns_by_register = true;
+            rule->is_outermost = false;
+        }
+        if (!count)
             continue;
         struct recipe recipe = recipe_of(operations, count, false);
         recipe.target = (uint8_t)target;
@@ -206,17 +312,32 @@ static struct unwind_rule *compile(Dwarf_Frame *frame)
     return alloc_resize(rule, 1, sizeof *rule + rule->count * sizeof(struct recipe));
 }
 
+/* Linkers write no rules for the PLT of arm64, whose entries touch neither the stack nor the link register. */
+static struct unwind_rule *arm64_plt_rule(const struct binary *binary, uint64_t address)
+{
+    const struct symbol *symbol = symbol_table_find(&binary->symbols, address);
+    if (!symbol || !slice_ends(slice_of(symbol->name), "@plt"))
+        return NULL;
+    struct unwind_rule *rule = NEW(struct unwind_rule);
+    rule->frame_address = (struct recipe){.base = ARM64_STACK, .is_value = true};
+    rule->returns_by_register = true;
+    rule->return_register = ARM64_LINK;
+    return rule;
+}
+
 static struct unwind_rule *look_up(struct binary *binary, uint64_t address)
 {
+    const Elf64_Ehdr *header = elf64_getehdr(binary->code);
+    bool is_arm64 = header && header->e_machine == EM_AARCH64;
     Dwarf_Frame *frame = NULL;
     Dwarf_CFI *table = binary->unwind_rules->eh_frame;
     if (!table || dwarf_cfi_addrframe(table, address, &frame) != 0) {
         /* Go's binaries, and those built without exceptions, keep their rules with the debugging information. */
         table = binary_dwarf(binary) ? dwarf_getcfi(binary_dwarf(binary)) : NULL;
         if (!table || dwarf_cfi_addrframe(table, address, &frame) != 0)
-            return NULL;
+            return is_arm64 ? arm64_plt_rule(binary, address) : NULL;
     }
-    struct unwind_rule *rule = compile(frame);
+    struct unwind_rule *rule = compile(frame, is_arm64 ? ARM64_LINK : 0);
     free(frame);
     return rule;
 }

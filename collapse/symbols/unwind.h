@@ -1,21 +1,33 @@
-/* One step up a copied x86 stack, by the call frame information in a binary. */
+/* One step up a copied stack of x86 or arm64, by the call frame information in a binary. */
 #pragma once
 
+#include "collapse/symbols/architecture.h"
 #include "collapse/symbols/binary.h"
 
-enum { REGISTER_COUNT = 17 };
+enum { REGISTER_COUNT = 33 };
+
+/* What perf sampled of a thread. */
+struct thread_state {
+    enum architecture architecture;
+    bool is_32_bit;
+    uint64_t register_mask; /* which registers are there, by perf's numbers */
+    struct slice registers, stack;
+    uint64_t highest_code_address;
+};
 
 struct unwinding {
     uint64_t registers[REGISTER_COUNT]; /* by their DWARF numbers */
+    bool is_arm64;
     unsigned word_size, frame_register, stack_register, pc_register;
     struct slice stack; /* a copy, from `stack_address` up */
     uint64_t stack_address;
-    bool is_exact; /* the program counter is where the code stopped, and not a return address */
+    uint64_t address_mask; /* the bits of a return address that are not its signature */
+    bool is_exact;         /* the program counter is where the code stopped, and not a return address */
+    bool is_stack_unknown; /* on arm64, a frame pointer does not tell where its frame ends */
 };
 
-/* From the registers that perf sampled, which `mask` selects. False if those that matter are not there. */
-bool unwind_begin(struct unwinding *unwinding, bool is_32_bit, uint64_t mask, struct slice registers,
-                  struct slice stack);
+/* False if the registers that matter are not there. */
+bool unwind_begin(struct unwinding *unwinding, const struct thread_state *state);
 
 /* An address within the instruction that the frame is at. */
 static inline uint64_t unwind_address(const struct unwinding *unwinding)
@@ -26,9 +38,18 @@ static inline uint64_t unwind_address(const struct unwinding *unwinding)
 /* NULL if the loaded binary has no rule for the address. A rule lasts as long as its binary. */
 const struct unwind_rule *unwind_rule_at(struct binary *binary, uint64_t address);
 
-enum unwind_result { UNWIND_STEPPED, UNWIND_ENDED, UNWIND_OUT_OF_STACK };
+enum unwind_result {
+    UNWIND_STEPPED,
+    UNWIND_LEFT_SIGNAL_FRAME, /* it stepped too, out of the trampoline that a signal handler returns to */
+    UNWIND_ENDED,
+    UNWIND_OUT_OF_STACK
+};
 
 /* With no rule, it follows the frame pointer. */
 enum unwind_result unwind_step(struct unwinding *unwinding, const struct unwind_rule *rule);
+
+/* On arm64, a function that has not saved its link register has no frame record, so a chain of frame pointers skips
+ * its caller. Gives the return address into that caller, or 0 if the leaf's rule does not show that it was skipped. */
+uint64_t unwind_skipped_caller(const struct thread_state *state, const struct unwind_rule *leaf_rule);
 
 void unwind_rules_free(struct unwind_rules *rules);

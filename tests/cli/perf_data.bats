@@ -3,7 +3,7 @@ load common
 
 # agrees PER_MILLE [OPTION]...: equal totals, and so much of the weight in identical stacks.
 agrees() {
-    stackcollapse -q "${@:2}" perf.data > ours
+    stackcollapse -q --no-inline "${@:2}" perf.data > ours
     # Times rounded to microseconds could put a sample on the other side of --time.
     perf script --ns --no-inline ${SCRIPT_FIELDS:+-F $SCRIPT_FIELDS} 2> /dev/null | stackcollapse -q "${@:2}" > theirs
     awk -v least="$1" '{ weight = $NF; sub(/ [0-9]+$/, "") }
@@ -43,7 +43,7 @@ BUSY=(./busy ./spin ./one.so ./two.so)
     record --call-graph dwarf "${BUSY[@]}"
     # After an exec, perf itself unwinds through the old program's copy of libc, and loses frames.
     agrees 990 --ignore '^spin$'
-    stackcollapse -q perf.data | grep '^spin;_start;.*;main;descend;descend;descend;leaf '
+    stackcollapse -q perf.data | grep '^spin;_start;.*;main;descend;descend;descend;leaf;count_inlined '
     grep -q '^busy;_start;.*;main;.*;in_handler;count ' ours
     stackcollapse -q -n5 perf.data > expected
     stackcollapse -q -n1 perf.data | cmp - expected

@@ -1,5 +1,6 @@
 /* perf.data, in its file form and its pipe form. What this reader does not cover goes through `perf script`. */
 #include "collapse/format.h"
+#include "collapse/formats/perf/inlined.h"
 #include "collapse/formats/perf/samples_reader.h"
 #include "core/output.h"
 #include "core/process.h"
@@ -67,15 +68,16 @@ static void close_script(struct source *source)
     free(script);
 }
 
-static string_list script_arguments(const struct read_options *options, const char *path, const char *reason)
+static string_list script_arguments(const struct read_options *options, const char *path, const char *reason,
+                                    bool with_inlines)
 {
     /* Through env, since perf would ask a debuginfod server that the environment names. */
     const char *const always[] = {"env",     "DEBUGINFOD_URLS=",   "perf", "script",
                                   "--force", "--show-lost-events", "-i",   path};
     const char *const optional[] = {
-        options->inlines || options->context ? "--inline" : "--no-inline",
+        with_inlines ? "--inline" : "--no-inline",
         options->pid || options->tid ? "--fields=+pid" : NULL,
-        options->srcline || options->context ? "--fields=+srcline" : NULL,
+        perf_wants_lines(options) ? "--fields=+srcline" : NULL,
         options->no_demangle ? "--no-demangle" : NULL,
         strstr(reason, "hardware trace") ? "--itrace=i100usg" : NULL,
         options->symfs ? "--symfs" : NULL,
@@ -90,8 +92,8 @@ static string_list script_arguments(const struct read_options *options, const ch
     return arguments;
 }
 
-static bool start_script(struct source **source, const char *reason, const struct read_options *options,
-                         struct diag *diag)
+static bool start_script(struct source **source, const char *reason, bool with_inlines,
+                         const struct read_options *options, struct diag *diag)
 {
     const char *name = (*source)->name;
     if (!process_can_run("perf"))
@@ -105,7 +107,7 @@ static bool start_script(struct source **source, const char *reason, const struc
     lseek(inherited, 0, SEEK_SET);
     struct buffer path = {0};
     buffer_printf(&path, "/dev/fd/%d", inherited);
-    string_list arguments = script_arguments(options, buffer_string(&path), reason);
+    string_list arguments = script_arguments(options, buffer_string(&path), reason, with_inlines);
     struct script *script = NEW(struct script);
     int error = process_start(&arguments, ends[1], &script->pid);
     close(inherited);
@@ -135,6 +137,7 @@ static bool convert(struct source **source, const struct format **format, const 
     struct recording recording = {0};
     bool ok = (is_pipe_form || make_seekable(source, diag)) && recording_read(&recording, *source, diag);
     const char *reason = recording.unsupported;
+    bool with_inlines = perf_wants_inlines(options, options->is_live || recording.has_stack_copies);
     recording_free(&recording);
 #ifndef HAVE_ELFUTILS
     reason = "perf.data in a build without elfutils";
@@ -142,7 +145,7 @@ static bool convert(struct source **source, const struct format **format, const 
     if (!ok || !reason)
         return ok;
     *format = format_named(SLICE("perf"));
-    return start_script(source, reason, options, diag);
+    return start_script(source, reason, with_inlines, options, diag);
 }
 
 static void parse(const void *layout, struct sink *sink)

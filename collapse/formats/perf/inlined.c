@@ -16,12 +16,11 @@ static void add_line(struct sink *sink, const struct source_frame *frame)
     buffer_free(&location);
 }
 
-void perf_push_inlined(struct sink *sink, struct binary *binary, uint64_t address)
+void perf_push_inlined(struct sink *sink, struct binary *binary, uint64_t address, bool with_inlines)
 {
-    bool with_lines = sink->options->context || sink->options->srcline;
     source_frames frames = {0};
-    inlines_at(binary, address, with_lines, &frames);
-    if (perf_wants_inlines(sink->options)) {
+    inlines_at(binary, address, perf_wants_lines(sink->options), &frames);
+    if (with_inlines) {
         VEC_EACH(frame, frames) {
             if (frame->function)
                 sink_push(sink, tidy_name(sink, slice_of(frame->function)));
@@ -53,5 +52,5 @@ void perf_push_inlined_text(struct sink *sink, struct binaries *binaries, const 
     if (!(binary_address(binary, printed, &address) && is_at(sink, binary, frame, address)) &&
         !is_at(sink, binary, frame, address = printed))
         return;
-    perf_push_inlined(sink, binary, address - is_caller);
+    perf_push_inlined(sink, binary, address - is_caller, true);
 }

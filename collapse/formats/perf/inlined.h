@@ -4,13 +4,20 @@
 #include "collapse/formats/perf/naming.h"
 #include "collapse/symbols/binary.h"
 
-static inline bool perf_wants_inlines(const struct read_options *options)
+/* `by_default` says whether this kind of input gets them unasked. */
+static inline bool perf_wants_inlines(const struct read_options *options, bool by_default)
 {
-    return options->inlines || options->context;
+    return !options->no_inlines && (by_default || options->inlines || options->context);
 }
 
-/* With the function that holds the address on top of the stack, pushes what was inlined there. */
-void perf_push_inlined(struct sink *sink, struct binary *binary, uint64_t address);
+static inline bool perf_wants_lines(const struct read_options *options)
+{
+    return options->srcline || options->context;
+}
+
+/* With the function that holds the address on top of the stack, pushes what was inlined there if `with_inlines`, and
+ * adds source lines if the options ask for them. */
+void perf_push_inlined(struct sink *sink, struct binary *binary, uint64_t address, bool with_inlines);
 
 /* The same for a line of text, if its binary is still there and still has that symbol at that address. */
 void perf_push_inlined_text(struct sink *sink, struct binaries *binaries, const struct perf_frame *frame,

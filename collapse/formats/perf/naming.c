@@ -141,14 +141,35 @@ void perf_add_source_line(struct sink *sink, struct slice location)
     sink_push_text(sink, buffer_slice(&sink->text));
 }
 
+/* Terms such as `period=1` say how an event is sampled. Any other, as in `cpu/event=0x3c/`, says what it counts. */
+static bool are_sampling_terms(struct slice terms)
+{
+    static const char *const known[] = {"period", "freq",    "time",       "call-graph", "stack-size",  "max-stack",
+                                        "nr",     "inherit", "no-inherit", "overwrite",  "no-overwrite"};
+    bool is_known;
+    do {
+        struct slice term = slice_take_until(&terms, ','), key = slice_take_until(&term, '=');
+        is_known = false;
+        for (size_t i = 0; i < COUNT_OF(known); i++)
+            is_known |= slice_is(key, known[i]);
+    } while (is_known && terms.size);
+    return is_known;
+}
+
 static struct slice unit_of(struct slice event)
 {
-    struct slice rest = event, name = slice_take_until(&rest, ':');
-    name = slice_take_until(&name, '/');
+    struct slice after_name = event, modifiers = slice_take_until(&after_name, '/');
+    struct slice name = slice_take_until(&modifiers, ':'), terms = slice_take_until(&after_name, '/');
     if (slice_is(name, "cpu-clock") || slice_is(name, "task-clock") || slice_is(name, "offcpu-time"))
         return SLICE("nanoseconds");
     /* Modifiers are a few letters. What else follows a colon names a tracepoint, whose period could be anything. */
-    return rest.size > 4 || slice_find_byte(event, '/') ? SLICE("") : name;
+    return modifiers.size > 4 || (slice_find_byte(event, '/') && !are_sampling_terms(terms)) ? SLICE("") : name;
+}
+
+void perf_prefer_metric(struct sink *sink, struct metric_id metric)
+{
+    if (metric.name && !collector_has_metric(sink->input->collector))
+        collector_choose_metric(sink->input->collector, &metric, 1, 0);
 }
 
 struct metric_id perf_metric(struct sink *sink, struct slice event, bool has_period)

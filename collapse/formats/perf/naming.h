@@ -26,3 +26,6 @@ void perf_add_source_line(struct sink *sink, struct slice location);
 
 /* `event` is empty if perf did not give it. */
 struct metric_id perf_metric(struct sink *sink, struct slice event, bool has_period);
+
+/* Makes this the profile's metric, unless it has one already or --metric asks for another. */
+void perf_prefer_metric(struct sink *sink, struct metric_id metric);

@@ -10,7 +10,7 @@ enum feature {
     EVENT_NAMES = 12,
     AUX_TRACE = 18,
     DIRECTORY = 24,
-    FEATURE_COUNT = 64
+    FEATURE_COUNT = 256
 };
 enum { PIPE_HEADER_SIZE = 16, FILE_HEADER_SIZE = 104, MAX_SECTION_SIZE = 64 << 20, MAX_EVENTS = 1 << 16 };
 
@@ -57,13 +57,21 @@ static struct slice usual_name(struct recording *recording, uint32_t type, uint6
 
 static bool add_event(struct recording *recording, struct slice attributes, struct slice ids)
 {
-    enum { TRACEPOINT = 2, TAGS_EVERY_RECORD = 18, DEFERS_CHAINS = 38, BRANCH_CALL_STACK = 1 << 11 };
+    enum {
+        SOFTWARE = 1,
+        TRACEPOINT = 2,
+        DUMMY = 9,
+        TAGS_EVERY_RECORD = 18,
+        DEFERS_CHAINS = 38,
+        BRANCH_CALL_STACK = 1 << 11
+    };
     /* Older kernels' attributes are shorter, and read as zeros past their end. */
     struct cursor cursor = {attributes};
     uint32_t type = cursor_u32(&cursor);
     cursor_u32(&cursor);
     uint64_t config = cursor_u64(&cursor);
     struct perf_event event = {.name = usual_name(recording, type, config), .is_tracepoint = type == TRACEPOINT};
+    event.is_dummy = type == SOFTWARE && config == DUMMY;
     event.period = cursor_u64(&cursor);
     event.fields = cursor_u64(&cursor);
     cursor_u64(&cursor);
@@ -84,10 +92,7 @@ static bool add_event(struct recording *recording, struct slice attributes, stru
         recording->unsupported = "sampled groups of events";
     if (flags >> DEFERS_CHAINS & 1)
         recording->unsupported = "deferred call chains";
-#ifndef __x86_64__
-    if (event.fields & SAMPLE_STACK_USER)
-        recording->unsupported = "DWARF call chains on this architecture";
-#endif
+    recording->has_stack_copies |= (event.fields & SAMPLE_STACK_USER) != 0;
     return true;
 }
 
@@ -120,7 +125,6 @@ static bool read_feature(struct recording *recording, uint64_t feature, struct s
 {
     struct cursor cursor = {content};
     struct perf_record record;
-    struct utsname system;
     if (feature == BUILD_IDS) {
         /* These records have no type. */
         while (cursor.rest.size) {
@@ -132,8 +136,7 @@ static bool read_feature(struct recording *recording, uint64_t feature, struct s
     } else if (feature == OS_RELEASE) {
         recording->release = take_string(recording, &cursor);
     } else if (feature == ARCHITECTURE) {
-        if (uname(&system) != 0 || !slice_is(take_string(recording, &cursor), system.machine))
-            recording->unsupported = "code of another architecture";
+        recording->machine = take_string(recording, &cursor);
     } else if (feature == EVENT_NAMES) {
         uint32_t count = cursor_u32(&cursor), attributes_size = cursor_u32(&cursor);
         for (size_t i = 0; i < count && i < recording->events.count; i++) {
@@ -161,13 +164,15 @@ static struct section take_section(struct cursor *cursor)
     return (struct section){offset, cursor_u64(cursor)};
 }
 
-static bool read_section(struct source *source, struct section section, struct buffer *content, struct diag *diag)
+static bool read_section(struct recording *recording, struct source *source, struct section section,
+                         struct buffer *content, struct diag *diag)
 {
     if (section.offset > source->file_size || section.size > source->file_size - section.offset)
         return fail_at(source, MIN(section.offset, source->file_size),
                        "the file is cut off, or a section's place is damaged", diag);
     if (section.size > MAX_SECTION_SIZE)
         return fail_at(source, section.offset, "a section of the header is past the limit of 64 MiB", diag);
+    recording->described_end = MAX(recording->described_end, section.offset + section.size);
     content->size = 0;
     const char *error = source_read_at(source, section.offset, buffer_room(content, section.size), section.size);
     content->size = section.size;
@@ -178,11 +183,11 @@ static bool read_events(struct recording *recording, struct source *source, stru
                         struct diag *diag)
 {
     struct buffer entries = {0}, ids = {0};
-    bool ok = read_section(source, section, &entries, diag);
+    bool ok = read_section(recording, source, section, &entries, diag);
     uint64_t id_bytes = 0;
     for (struct cursor cursor = {buffer_slice(&entries)}; ok && cursor.rest.size;) {
         struct slice attributes = cursor_bytes(&cursor, entry_size - sizeof(struct section));
-        ok = read_section(source, take_section(&cursor), &ids, diag) &&
+        ok = read_section(recording, source, take_section(&cursor), &ids, diag) &&
              ((!cursor.overrun && (id_bytes += ids.size) <= MAX_SECTION_SIZE &&
                add_event(recording, attributes, buffer_slice(&ids))) ||
               fail_at(source, section.offset, "the list of events is damaged", diag));
@@ -192,18 +197,23 @@ static bool read_events(struct recording *recording, struct source *source, stru
     return ok;
 }
 
-static bool read_features(struct recording *recording, struct source *source, uint64_t present, struct diag *diag)
+static bool read_features(struct recording *recording, struct source *source, const uint64_t *present,
+                          struct diag *diag)
 {
     const uint64_t wanted = 1 << BUILD_IDS | 1 << OS_RELEASE | 1 << ARCHITECTURE | 1 << EVENT_NAMES;
     struct buffer table = {0}, content = {0};
-    struct section whole = {recording->data_end, (uint64_t)__builtin_popcountll(present) * sizeof(struct section)};
-    bool ok = read_section(source, whole, &table, diag);
+    struct section whole = {recording->data_end};
+    for (size_t i = 0; i < FEATURE_COUNT / 64; i++)
+        whole.size += (uint64_t)__builtin_popcountll(present[i]) * sizeof(struct section);
+    bool ok = read_section(recording, source, whole, &table, diag);
     struct cursor cursor = {buffer_slice(&table)};
     for (uint64_t feature = 0; ok && feature < FEATURE_COUNT; feature++) {
-        struct section section = present >> feature & 1 ? take_section(&cursor) : (struct section){0};
-        if (!(wanted >> feature & 1)) /* only to see that the file reaches that far */
+        if (!(present[feature / 64] >> feature % 64 & 1))
+            continue;
+        struct section section = take_section(&cursor);
+        if (feature >= 64 || !(wanted >> feature & 1)) /* only to see that the file reaches that far */
             section = (struct section){section.offset + section.size};
-        ok = read_section(source, section, &content, diag) &&
+        ok = read_section(recording, source, section, &content, diag) &&
              (!content.size || read_feature(recording, feature, buffer_slice(&content)) ||
               fail_at(source, section.offset, "a section of the header is damaged", diag));
     }
@@ -212,19 +222,39 @@ static bool read_features(struct recording *recording, struct source *source, ui
     return ok;
 }
 
+/* The header describes one recording, so what follows that would be lost. Zeros are only padding. */
+static bool check_nothing_follows(struct recording *recording, struct source *source, struct diag *diag)
+{
+    enum { STEP = 1 << 20 };
+    uint64_t end = recording->described_end;
+    struct buffer rest = {0};
+    bool ok = true;
+    for (uint64_t at = end; ok && at < source->file_size; at += STEP) {
+        ok = read_section(recording, source, (struct section){at, MIN(STEP, source->file_size - at)}, &rest, diag);
+        for (size_t i = 0; ok && i < rest.size; i++)
+            if (rest.data[i])
+                ok = fail_at(source, end, "more follows the end of the recording; pass joined files as separate inputs",
+                             diag);
+    }
+    buffer_free(&rest);
+    return ok;
+}
+
 static bool read_file_form(struct recording *recording, struct source *source, struct cursor header, struct diag *diag)
 {
     uint64_t entry_size = cursor_u64(&header);
     struct section events = take_section(&header), data = take_section(&header);
     take_section(&header);
-    uint64_t features = cursor_u64(&header);
+    uint64_t features[FEATURE_COUNT / 64];
+    for (size_t i = 0; i < COUNT_OF(features); i++)
+        features[i] = cursor_u64(&header);
     if (header.overrun)
         return fail_at(source, source->file_size, "the file is cut off in its header", diag);
-    if (features >> DIRECTORY & 1)
+    if (features[0] >> DIRECTORY & 1)
         return diag_fail(
             diag, "%s: this is one part of a recording made with --threads; pass `perf script -i FOLDER` instead",
             source->name);
-    if (features >> AUX_TRACE & 1)
+    if (features[0] >> AUX_TRACE & 1)
         recording->unsupported = AUX_TRACE_TEXT;
     if (data.offset > source->file_size || data.size > source->file_size - data.offset)
         return fail_at(source, source->file_size, "the file is cut off before the end of its samples", diag);
@@ -233,7 +263,8 @@ static bool read_file_form(struct recording *recording, struct source *source, s
     recording->data_start = data.offset;
     recording->data_end = data.size ? data.offset + data.size : UINT64_MAX;
     return read_events(recording, source, events, entry_size, diag) &&
-           (!data.size || read_features(recording, source, features, diag));
+           (!data.size ||
+            (read_features(recording, source, features, diag) && check_nothing_follows(recording, source, diag)));
 }
 
 static bool read_pipe_record(struct recording *recording, const struct perf_record *record)
@@ -279,6 +310,41 @@ static bool read_pipe_form(struct recording *recording, struct source *source, s
     return true;
 }
 
+static enum architecture architecture_named(struct slice machine)
+{
+    if (slice_is(machine, "x86_64") || (slice_starts(machine, "i") && slice_ends(machine, "86")))
+        return ARCHITECTURE_X86;
+    return slice_is(machine, "aarch64") || slice_is(machine, "arm64") ? ARCHITECTURE_ARM64 : ARCHITECTURE_OTHER;
+}
+
+/* A recording that was cut short names no machine, but perf samples a telling set of registers on each. */
+static const char *machine_by_registers(const struct recording *recording, const char *otherwise)
+{
+    const uint64_t x86_64_all = 0xff0fff, arm64_all = 0x1ffffffff, arm64_link = 1 << 30, arm64_vector_size = 1ULL << 46;
+    VEC_EACH(event, recording->events) {
+        if (event->user_registers == x86_64_all)
+            return "x86_64";
+        if ((event->user_registers & ~arm64_vector_size) == arm64_all || event->user_registers == arm64_link)
+            return "aarch64";
+    }
+    return otherwise;
+}
+
+static void settle_architecture(struct recording *recording)
+{
+    struct utsname host = {0};
+    uname(&host);
+    struct slice machine =
+        recording->machine.size ? recording->machine : slice_of(machine_by_registers(recording, host.machine));
+    recording->architecture = architecture_named(machine);
+    if (recording->architecture != ARCHITECTURE_OTHER)
+        return;
+    if (!slice_is(machine, host.machine))
+        recording->unsupported = "code of another architecture";
+    else if (recording->has_stack_copies)
+        recording->unsupported = "DWARF call chains on this architecture";
+}
+
 bool recording_read(struct recording *recording, struct source *source, struct diag *diag)
 {
     recording->built_paths = names_new();
@@ -291,6 +357,7 @@ bool recording_read(struct recording *recording, struct source *source, struct d
     }
     bool ok = cursor_u64(&header) == PIPE_HEADER_SIZE ? read_pipe_form(recording, source, diag)
                                                       : read_file_form(recording, source, header, diag);
+    settle_architecture(recording);
     return ok && (recording->events.count || fail_at(source, PIPE_HEADER_SIZE, "the recording lists no events", diag));
 }
 

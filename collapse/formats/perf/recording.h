@@ -3,6 +3,7 @@
 #pragma once
 
 #include "collapse/source.h"
+#include "collapse/symbols/architecture.h"
 #include "collapse/symbols/build_id.h"
 #include "core/cursor.h"
 #include "core/map.h"
@@ -65,6 +66,7 @@ struct perf_event {
     uint64_t fields, period, branch_fields, user_registers;
     struct slice name;
     bool is_tracepoint, tags_every_record;
+    bool is_dummy; /* perf adds it to track mappings, and it takes no samples */
 };
 
 /* All zeros to start. */
@@ -72,6 +74,11 @@ struct recording {
     bool is_pipe_form, was_cut_short;
     uint64_t data_start, data_end; /* the end is UINT64_MAX if not known */
     const char *unsupported;       /* what this reader does not cover, if anything */
+
+    struct slice machine; /* as `uname -m` prints it; empty if the recording does not say */
+    enum architecture architecture;
+    bool has_stack_copies;  /* made with --call-graph dwarf */
+    uint64_t described_end; /* of the last section of the file form that was seen */
 
     VEC(struct perf_event) events;
     struct map event_places; /* by id, from 1 */

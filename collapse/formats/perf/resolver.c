@@ -25,6 +25,7 @@ struct step {
 struct resolver {
     const struct tasks *tasks;
     struct sink *sink;
+    bool with_inlines, with_lines;
     VEC(struct step) steps; /* leaf first */
     const struct mapping *last_mapping;
     struct cached_rule {
@@ -37,6 +38,9 @@ struct resolver *resolver_new(const struct tasks *tasks, struct sink *sink)
 {
     struct resolver *resolver = NEW(struct resolver);
     *resolver = (struct resolver){tasks, sink, .rules = NEW_ARRAY(struct cached_rule, RULE_SLOTS)};
+    resolver->with_inlines =
+        perf_wants_inlines(sink->options, sink->options->is_live || tasks->recording->has_stack_copies);
+    resolver->with_lines = perf_wants_lines(sink->options);
     return resolver;
 }
 
@@ -73,10 +77,44 @@ static void add_step(struct resolver *resolver, const struct placed_sample *plac
     if (mode == MODE_KERNEL || mode == MODE_USER)
         step.site =
             site_of(resolver, mode == MODE_USER ? placed->space : &resolver->tasks->kernel, placed->moment, address);
-    if (is_return && (perf_wants_inlines(resolver->sink->options) || resolver->sink->options->srcline))
+    if (is_return && (resolver->with_inlines || resolver->with_lines))
         step.variant |= IS_RETURN_ADDRESS;
     frame_cache_prefetch_slot(&resolver->sink->line_cache, hash_site(resolver, step.site));
     VEC_NEXT(resolver->steps) = step;
+}
+
+static const struct unwind_rule *rule_at(struct resolver *resolver, struct site site)
+{
+    struct cached_rule *cached = &resolver->rules[hash_site(resolver, site) % RULE_SLOTS];
+    if (cached->site.binary != site.binary || cached->site.offset != site.offset) {
+        uint64_t address;
+        binary_load(site.binary);
+        *cached = (struct cached_rule){
+            site, binary_address(site.binary, site.offset, &address) ? unwind_rule_at(site.binary, address) : NULL};
+    }
+    return cached->rule;
+}
+
+static struct thread_state state_of(const struct resolver *resolver, const struct placed_sample *placed)
+{
+    const struct recording *recording = resolver->tasks->recording;
+    const struct perf_sample *sample = &placed->sample;
+    return (struct thread_state){recording->architecture,
+                                 sample->is_32_bit,
+                                 recording->events.items[sample->event].user_registers,
+                                 sample->registers,
+                                 sample->stack,
+                                 placed->space->now.count ? VEC_LAST(placed->space->now).end - 1 : 0};
+}
+
+/* The last step must be the leaf of the user's part of the chain. */
+static void add_skipped_caller(struct resolver *resolver, const struct placed_sample *placed)
+{
+    struct site leaf = VEC_LAST(resolver->steps).site;
+    struct thread_state state = state_of(resolver, placed);
+    uint64_t caller = leaf.binary ? unwind_skipped_caller(&state, rule_at(resolver, leaf)) : 0;
+    if (caller)
+        add_step(resolver, placed, MODE_USER, caller, true);
 }
 
 static void add_chain(struct resolver *resolver, const struct placed_sample *placed)
@@ -92,36 +130,33 @@ static void add_chain(struct resolver *resolver, const struct placed_sample *pla
             resolver->last_mapping = NULL;
         } else {
             add_step(resolver, placed, mode, address, is_return);
+            if (!is_return && mode == MODE_USER && placed->sample.registers.size)
+                add_skipped_caller(resolver, placed);
         }
         is_return = address < first_marker;
     }
 }
 
-static const struct unwind_rule *rule_at(struct resolver *resolver, struct site site)
-{
-    struct cached_rule *cached = &resolver->rules[hash_site(resolver, site) % RULE_SLOTS];
-    if (cached->site.binary != site.binary || cached->site.offset != site.offset) {
-        uint64_t address;
-        binary_load(site.binary);
-        *cached = (struct cached_rule){
-            site, binary_address(site.binary, site.offset, &address) ? unwind_rule_at(site.binary, address) : NULL};
-    }
-    return cached->rule;
-}
-
 static void add_unwound(struct resolver *resolver, const struct placed_sample *placed)
 {
-    const struct perf_sample *sample = &placed->sample;
+    if (!placed->sample.stack.size)
+        return;
+    struct thread_state state = state_of(resolver, placed);
     struct unwinding unwinding;
-    uint64_t mask = resolver->tasks->recording->events.items[sample->event].user_registers;
-    if (!sample->stack.size || !unwind_begin(&unwinding, sample->is_32_bit, mask, sample->registers, sample->stack))
+    if (!unwind_begin(&unwinding, &state))
         return;
     resolver->last_mapping = NULL;
     enum unwind_result result = UNWIND_STEPPED;
     while (result == UNWIND_STEPPED && resolver->steps.count < MOST_UNWOUND) {
+        bool is_exact = unwinding.is_exact;
         add_step(resolver, placed, MODE_USER, unwind_address(&unwinding), false);
         struct site site = VEC_LAST(resolver->steps).site;
         result = site.binary ? unwind_step(&unwinding, rule_at(resolver, site)) : UNWIND_ENDED;
+        if (result == UNWIND_LEFT_SIGNAL_FRAME) {
+            /* A handler returns to the trampoline's first byte, with no call before it to step back into. */
+            VEC_LAST(resolver->steps).site.offset += !is_exact;
+            result = UNWIND_STEPPED;
+        }
     }
     /* As perf script shows it, so that cut stacks stand apart from whole ones. */
     if (result == UNWIND_OUT_OF_STACK)
@@ -174,8 +209,8 @@ static unsigned push_afresh(struct resolver *resolver, const struct step *step)
         address -= step->variant & IS_RETURN_ADDRESS && symbol && address > symbol->start;
     }
     unsigned traits = perf_push_frame(sink, &frame, step->variant & IN_JAVA);
-    if (has_address && frame.symbol.size && (perf_wants_inlines(sink->options) || sink->options->srcline))
-        perf_push_inlined(sink, binary, address);
+    if (has_address && frame.symbol.size && (resolver->with_inlines || resolver->with_lines))
+        perf_push_inlined(sink, binary, address, resolver->with_inlines);
     return traits;
 }
 

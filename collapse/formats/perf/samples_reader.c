@@ -67,7 +67,9 @@ static bool apply(struct reader *reader, const struct perf_record *record)
         cursor_u64(&cursor);
         reader->lost += cursor_u64(&cursor);
     } else if (record->type == RECORD_LOST_SAMPLES) {
-        reader->lost_in_total += cursor_u64(&cursor); /* perf adds these at the end, for the same losses */
+        /* perf adds these at the end, for the same losses. What --filter dropped is counted so too, but is no loss. */
+        enum { WERE_FILTERED = 1 << 15 };
+        reader->lost_in_total += record->misc & WERE_FILTERED ? 0 : cursor_u64(&cursor);
     } else if (record->type == RECORD_BUILD_ID) {
         recording_add_build_id(reader->recording, record);
     }
@@ -90,6 +92,20 @@ static bool gather(struct reader *reader)
                                next.offset, next.record.type);
     }
     return true;
+}
+
+/* The metric is the first event named, whichever is sampled first. The choice cannot wait past the first batch, so
+ * an event with no samples is passed over only if that batch is the whole recording. */
+static void choose_metric(struct reader *reader, bool has_more)
+{
+    size_t event_count = reader->recording->events.count;
+    bool *is_sampled = NEW_ARRAY(bool, event_count);
+    VEC_EACH(placed, reader->samples)
+        is_sampled[placed->sample.event] = true;
+    for (size_t i = 0; i < event_count; i++)
+        if (is_sampled[i] || (has_more && !reader->recording->events.items[i].is_dummy))
+            perf_prefer_metric(reader->sink, reader->metrics[i]);
+    free(is_sampled);
 }
 
 static void name_share(void *context, size_t share, unsigned worker_number)
@@ -163,8 +179,10 @@ void perf_read_samples(struct recording *recording, struct sink *sink)
     tasks_init(&reader->tasks, recording, binaries);
     sink->input->has_health = true;
 
-    for (bool has_more = true; has_more;) {
+    for (bool has_more = true, is_first = true; has_more; is_first = false) {
         has_more = gather(reader);
+        if (is_first)
+            choose_metric(reader, has_more);
         has_more &= !source->error.size && name_batch(reader);
     }
     sink->batch->findings.lost += MAX(reader->lost, reader->lost_in_total);

@@ -6,6 +6,7 @@
  */
 #include "collapse/format.h"
 #include "collapse/formats/perf/inlined.h"
+#include "collapse/formats/perf/script_events.h"
 #include "collapse/formats/perf/script_layout.h"
 
 struct frame_line {
@@ -95,6 +96,23 @@ static void push_frame(struct sink *sink, const struct frame_line *line, unsigne
         perf_add_source_line(sink, line->source_line);
 }
 
+/* perf also says `(inlined)` of a function whose symbol has another name, but then no frame at its address follows. */
+static bool is_inlined_into(const struct frame_line *line, const struct frame_line *caller)
+{
+    struct perf_frame own, outer;
+    return slice_ends(line->text, " (inlined)") && perf_read_frame(line->text, &own) &&
+           perf_read_frame(caller->text, &outer) && slice_equal(own.address, outer.address);
+}
+
+static void drop_inlined_frames(struct reader *reader)
+{
+    size_t kept = 0;
+    VEC_EACH(line, reader->frames)
+        if (line == &VEC_LAST(reader->frames) || !is_inlined_into(line, line + 1))
+            reader->frames.items[kept++] = *line;
+    reader->frames.count = kept;
+}
+
 static void set_time_and_thread(struct reader *reader)
 {
     struct sink *sink = reader->sink;
@@ -115,6 +133,8 @@ static void end_sample(struct reader *reader)
     struct sink *sink = reader->sink;
     const struct perf_header *header = &reader->header;
     reader->in_sample = false;
+    if (sink->options->no_inlines)
+        drop_inlined_frames(reader);
     VEC_EACH(line, reader->frames)
         frame_cache_prefetch_entry(&sink->line_cache, line->hash);
 
@@ -228,7 +248,7 @@ static bool read_other_line(struct reader *reader, struct slice line)
         count_lost(reader->sink, line);
     } else if (reader->in_sample && reader->frames.count && is_source_line(line)) {
         slice_drop_suffix(&line, " (inlined)");
-        if (reader->sink->options->srcline || reader->sink->options->context)
+        if (perf_wants_lines(reader->sink->options))
             VEC_LAST(reader->frames).source_line = slice_trim_left(line);
     } else if (is_bare && at_start && (is_frame ? !reader->after_odd_header : is_padded) &&
                perf_read_bare_header(layout, is_frame ? SLICE("") : line, &header)) {
@@ -271,11 +291,12 @@ static void *open_input(const struct head *head, struct input *input)
     struct script_layout *layout = NEW(struct script_layout);
     *layout = perf_find_layout(head);
     input->has_health = true;
+    perf_prefer_first_named(head, layout, input);
     const struct read_options *options = input->collector->options;
 #ifdef HAVE_ELFUTILS
-    layout->binaries = perf_wants_inlines(options) ? binaries_new(options->symfs) : NULL;
+    layout->binaries = perf_wants_inlines(options, false) ? binaries_new(options->symfs) : NULL;
 #else
-    if (perf_wants_inlines(options))
+    if (perf_wants_inlines(options, false))
         diag_note(input->diag,
                   "this build has no elfutils, so only the inlined functions that perf script lists are shown");
 #endif
