@@ -5,7 +5,7 @@ load common
 agrees() {
     stackcollapse -q --no-inline "${@:2}" perf.data > ours
     # Times rounded to microseconds could put a sample on the other side of --time.
-    perf script --ns --no-inline ${SCRIPT_FIELDS:+-F $SCRIPT_FIELDS} 2> /dev/null | stackcollapse -q "${@:2}" > theirs
+    perf script --header --ns --no-inline ${SCRIPT_FIELDS:+-F $SCRIPT_FIELDS} 2> /dev/null | stackcollapse -q "${@:2}" > theirs
     awk -v least="$1" '{ weight = $NF; sub(/ [0-9]+$/, "") }
         NR == FNR { ours[$0] = weight; our_total += weight; next }
         { their_total += weight; same += weight < ours[$0] ? weight : ours[$0] }
@@ -42,9 +42,10 @@ BUSY=(./busy ./spin ./one.so ./two.so)
     build_busy -fomit-frame-pointer
     record --call-graph dwarf "${BUSY[@]}"
     # After an exec, perf itself unwinds through the old program's copy of libc, and loses frames.
-    agrees 990 --ignore '^spin$'
+    # It also names a signal's trampoline by the byte before it.
+    agrees 990 --ignore '^(spin|in_handler)$'
     stackcollapse -q perf.data | grep '^spin;_start;.*;main;descend;descend;descend;leaf;count_inlined '
-    grep -q '^busy;_start;.*;main;.*;in_handler;count ' ours
+    stackcollapse -q perf.data | grep '^busy;_start;.*;main;.*;in_handler;count '
     stackcollapse -q -n5 perf.data > expected
     stackcollapse -q -n1 perf.data | cmp - expected
 }
@@ -90,8 +91,8 @@ BUSY=(./busy ./spin ./one.so ./two.so)
     cmp piped ours
     record -z --call-graph dwarf ./spin
     agrees 990
-    cat perf.data | stackcollapse -q | cmp - ours
-    gzip -c perf.data | stackcollapse -q | cmp - ours
+    cat perf.data | stackcollapse -q --no-inline | cmp - ours
+    gzip -c perf.data | stackcollapse -q --no-inline | cmp - ours
 }
 
 @test "several events, and no call chains" {
