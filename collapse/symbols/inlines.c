@@ -64,25 +64,41 @@ static bool may_hold_functions(int tag)
            tag == DW_TAG_enumeration_type || tag == DW_TAG_try_block || tag == DW_TAG_catch_block;
 }
 
+/* Moves to the entry that follows this one and its children, and takes from `depth` each list of children that ends on
+ * the way. False once it reaches 0. Asking libdw for a parent's sibling instead would read all its children again. */
+static bool pass_entry(Dwarf_Die *die, size_t *depth)
+{
+    Dwarf *dwarf = dwarf_cu_getdwarf(die->cu);
+    Dwarf_Die next;
+    int status = dwarf_siblingof(die, &next);
+    if (status < 0 || (status > 0 && !next.addr))
+        return false;
+    /* After a last child, libdw gives the place of the zero byte that ends the list. */
+    while (*(const char *)next.addr == 0)
+        if (!--*depth || !dwarf_die_addr_die(dwarf, (char *)next.addr + 1, &next) || next.cu != die->cu)
+            return false;
+    *die = next;
+    return true;
+}
+
 /* A unit holds functions, even those declared inside others, such as lambdas. A function holds inlined calls. */
 static void index_scope(struct inline_index *index, size_t place, bool is_unit)
 {
     range_list inner = {0};
-    VEC(Dwarf_Die) pending = {0};
-    VEC_NEXT(pending) = index->scopes.items[place].die;
-    while (pending.count) {
-        Dwarf_Die parent = pending.items[--pending.count], die;
-        for (int status = dwarf_child(&parent, &die); status == 0; status = dwarf_siblingof(&die, &die)) {
-            int tag = dwarf_tag(&die);
-            if (tag == DW_TAG_subprogram && dwarf_hasattr(&die, DW_AT_declaration))
-                continue;
-            if (tag == (is_unit ? DW_TAG_subprogram : DW_TAG_inlined_subroutine))
-                add_scope(index, &inner, &die, die);
-            if (may_hold_functions(tag) || (is_unit && tag == DW_TAG_subprogram))
-                VEC_NEXT(pending) = die;
+    Dwarf_Die die, child;
+    size_t depth = 1;
+    for (bool has_entry = dwarf_child(&index->scopes.items[place].die, &die) == 0; has_entry;) {
+        int tag = dwarf_tag(&die);
+        bool is_function = is_unit && tag == DW_TAG_subprogram && !dwarf_hasattr(&die, DW_AT_declaration);
+        if (is_function || (!is_unit && tag == DW_TAG_inlined_subroutine))
+            add_scope(index, &inner, &die, die);
+        if ((is_function || may_hold_functions(tag)) && dwarf_child(&die, &child) == 0) {
+            die = child;
+            depth++;
+        } else {
+            has_entry = pass_entry(&die, &depth);
         }
     }
-    free(pending.items);
     VEC_SORT(inner, compare_ranges);
     index->scopes.items[place].inner = inner;
     index->scopes.items[place].is_indexed = true;

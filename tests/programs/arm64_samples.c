@@ -15,7 +15,15 @@
 #define NOT_INLINED __attribute__((noipa))
 #define SAMPLE_HERE() __asm__ volatile("brk #0")
 
-enum { PID = 77, FRAME = 29, LINK = 30, RECORD_ATTR = 64, TIMER_SAMPLES = 200 };
+enum {
+    PID = 77,
+    FRAME = 29,
+    LINK = 30,
+    RECORD_ATTR = 64,
+    RECORD_FEATURE = 80,
+    FEATURE_ARCHITECTURE = 6,
+    TIMER_SAMPLES = 200
+};
 
 static const char *program;
 static char *stack_top;
@@ -80,7 +88,7 @@ static int write_module(struct dl_phdr_info *module, size_t size, void *unused)
     return 0;
 }
 
-static void write_header(void)
+static void write_header(int names_machine)
 {
     struct perf_event_attr event = {.type = PERF_TYPE_SOFTWARE, .size = sizeof event, .sample_period = 1};
     event.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER;
@@ -90,6 +98,12 @@ static void write_header(void)
         _exit(1);
     add(&event, sizeof event);
     write_record(RECORD_ATTR, 0);
+    if (names_machine) {
+        add_word(FEATURE_ARCHITECTURE);
+        add(&(uint32_t){12}, 4);
+        add_text("aarch64");
+        write_record(RECORD_FEATURE, 0);
+    }
     add_ids();
     add_text("app");
     write_record(PERF_RECORD_COMM, 0);
@@ -109,6 +123,8 @@ static void add_chain(const mcontext_t *state)
 static void take_sample(int signal_number, siginfo_t *info, void *context)
 {
     mcontext_t *state = &((ucontext_t *)context)->uc_mcontext;
+    if (samples == TIMER_SAMPLES)
+        return;
     add_ids();
     if (is_dwarf) {
         uint64_t size = (uint64_t)stack_top - state->sp;
@@ -180,7 +196,7 @@ int main(int argc, char **argv)
     program = argv[0];
     stack_top = (char *)argv;
     is_dwarf = strcmp(argv[1], "fp") != 0;
-    write_header();
+    write_header(strcmp(argv[1], "timer") != 0); /* a recording that was cut short names none */
     sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = take_sample, .sa_flags = SA_SIGINFO}, NULL);
     sigaction(SIGALRM, &(struct sigaction){.sa_sigaction = take_sample, .sa_flags = SA_SIGINFO}, NULL);
     sigaction(SIGILL, &(struct sigaction){.sa_sigaction = handler, .sa_flags = SA_SIGINFO}, NULL);
