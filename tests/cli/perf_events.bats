@@ -23,6 +23,16 @@ pipe_form() {
     stackcollapse -q --no-inline perf.data | lacks 'run \|operator()'
 }
 
+@test "those of the C library are there only on request" {
+    needs_perf
+    compile spin
+    mv spin libc.so.0
+    record --call-graph dwarf ./libc.so.0 50
+    stackcollapse -q perf.data | grep ';leaf [0-9]*$'
+    stackcollapse -q perf.data | lacks count_inlined
+    stackcollapse -q --inline perf.data | grep ';leaf;count_inlined '
+}
+
 @test "--no-inline leaves out the inlined functions that perf script lists" {
     printf 'app 1 1.0: 1 cycles:\n' > text
     printf '\t%16s %s\n' 10 'tiny+0x1 (inlined)' 10 'leaf+0x1 (/app)' 20 'alias+0x2 (inlined)' 30 'main+0x3 (/app)' >> text

@@ -83,7 +83,7 @@ static void add_step(struct resolver *resolver, const struct placed_sample *plac
     VEC_NEXT(resolver->steps) = step;
 }
 
-static const struct unwind_rule *rule_at(struct resolver *resolver, struct site site)
+static inline const struct unwind_rule *rule_at(struct resolver *resolver, struct site site)
 {
     struct cached_rule *cached = &resolver->rules[hash_site(resolver, site) % RULE_SLOTS];
     if (cached->site.binary != site.binary || cached->site.offset != site.offset) {
@@ -189,6 +189,16 @@ static void find_kernel_symbol(const struct resolver *resolver, struct site site
         frame->module = kernel->path;
 }
 
+/* The C library and the loader are in nearly every stack, and their debugging information comes compressed. Unpacking
+ * it takes longer than reading a small recording, so their inlined functions are shown only on request. */
+static bool shows_inlines_of(const struct resolver *resolver, const struct binary *binary)
+{
+    struct slice file = slice_basename(binary->path);
+    bool is_c_library = slice_starts(file, "libc.so") || slice_starts(file, "libc-2.") ||
+                        slice_starts(file, "ld-linux") || slice_starts(file, "ld-2.");
+    return is_c_library ? perf_wants_inlines(resolver->sink->options, false) : resolver->with_inlines;
+}
+
 static unsigned push_afresh(struct resolver *resolver, const struct step *step)
 {
     struct sink *sink = resolver->sink;
@@ -209,8 +219,11 @@ static unsigned push_afresh(struct resolver *resolver, const struct step *step)
         address -= step->variant & IS_RETURN_ADDRESS && symbol && address > symbol->start;
     }
     unsigned traits = perf_push_frame(sink, &frame, step->variant & IN_JAVA);
-    if (has_address && frame.symbol.size && (resolver->with_inlines || resolver->with_lines))
-        perf_push_inlined(sink, binary, address, resolver->with_inlines);
+    if (has_address && frame.symbol.size) {
+        bool with_inlines = shows_inlines_of(resolver, binary);
+        if (with_inlines || resolver->with_lines)
+            perf_push_inlined(sink, binary, address, with_inlines);
+    }
     return traits;
 }
 
