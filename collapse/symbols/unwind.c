@@ -228,6 +228,18 @@ static bool find_frame_address(const struct unwinding *unwinding, const struct u
     return false;
 }
 
+/* On x86-64 the trampoline has one word below its return address. Only in some builds is that the frame pointer. */
+enum unwind_result unwind_python_trampoline(struct unwinding *unwinding)
+{
+    uint64_t *registers = unwinding->registers, stack = registers[unwinding->stack_register];
+    if (unwinding->is_arm64 || registers[unwinding->frame_register] == stack)
+        return follow_frame_pointer(unwinding);
+    if (!read_word(unwinding, stack + unwinding->word_size, &registers[unwinding->pc_register]))
+        return UNWIND_OUT_OF_STACK;
+    registers[unwinding->stack_register] = stack + 2 * (uint64_t)unwinding->word_size;
+    return UNWIND_STEPPED;
+}
+
 enum unwind_result unwind_step(struct unwinding *unwinding, const struct unwind_rule *rule)
 {
     if (unwinding->is_arm64 && (!rule || rule->is_signal_frame) && leave_arm64_signal_frame(unwinding))

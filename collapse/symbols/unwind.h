@@ -48,6 +48,9 @@ enum unwind_result {
 /* With no rule, it follows the frame pointer. */
 enum unwind_result unwind_step(struct unwinding *unwinding, const struct unwind_rule *rule);
 
+/* Steps out of one of the trampolines that `python -X perf` puts around each function. They have no rules. */
+enum unwind_result unwind_python_trampoline(struct unwinding *unwinding);
+
 /* On arm64, a function that has not saved its link register has no frame record, so a chain of frame pointers skips
  * its caller. Gives the return address into that caller, or 0 if the leaf's rule does not show that it was skipped. */
 uint64_t unwind_skipped_caller(const struct thread_state *state, const struct unwind_rule *leaf_rule);

@@ -65,6 +65,13 @@ sample() {
     notes_of whole.txt | lacks .
 }
 
+@test "DWARF stacks go on through Python's trampolines" {
+    needs_perf
+    [ "$(uname -m)" = x86_64 ] || skip "the trampoline is x86-64 code"
+    compile trampoline -fomit-frame-pointer
+    stackcollapse -q --record ./trampoline | grep -F ';main;py::work:a.py;_PyEval_EvalFrameDefault '
+}
+
 @test "whoever used --record or --attach is told our own options" {
     needs_perf
     compile spin -fomit-frame-pointer

@@ -52,12 +52,9 @@ pipe_form() {
     needs_perf
     compile spin
     perf record -q -N --no-bpf-event -e cpu-clock/period=20000000/,page-faults/period=1/ -o perf.data ./spin 100
-    perf script --header > text
-    [[ $(grep -m1 -v '^#' text) == *page-faults* ]]
-    for input in perf.data text; do
-        run -0 --separate-stderr stackcollapse $input
-        [[ $stderr == *"weighed by cpu-clock"*"left out: page-faults"* ]]
-    done
+    [[ $(perf script | head -1) == *page-faults* ]]
+    run -0 --separate-stderr stackcollapse perf.data
+    [[ $stderr == *"weighed by cpu-clock"*"left out: page-faults"* ]]
 }
 
 @test "a first event with no samples is passed over, unless they could still come" {

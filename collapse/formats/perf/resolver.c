@@ -137,6 +137,20 @@ static void add_chain(struct resolver *resolver, const struct placed_sample *pla
     }
 }
 
+/* Whether the last step is JIT code that called Python's interpreter. */
+static bool is_at_python_trampoline(const struct resolver *resolver)
+{
+    const struct step *last = &VEC_LAST(resolver->steps);
+    if (last->site.binary->kind != BINARY_JIT || resolver->steps.count < 2)
+        return false;
+    struct site callee = last[-1].site;
+    uint64_t address;
+    if (!callee.binary || callee.binary->kind != BINARY_FILE || !binary_address(callee.binary, callee.offset, &address))
+        return false;
+    const struct symbol *symbol = symbol_table_find(&callee.binary->symbols, address);
+    return symbol && slice_starts(slice_of(symbol->name), "_PyEval_EvalFrameDefault");
+}
+
 static void add_unwound(struct resolver *resolver, const struct placed_sample *placed)
 {
     if (!placed->sample.stack.size)
@@ -151,7 +165,12 @@ static void add_unwound(struct resolver *resolver, const struct placed_sample *p
         bool is_exact = unwinding.is_exact;
         add_step(resolver, placed, MODE_USER, unwind_address(&unwinding), false);
         struct site site = VEC_LAST(resolver->steps).site;
-        result = site.binary ? unwind_step(&unwinding, rule_at(resolver, site)) : UNWIND_ENDED;
+        if (!site.binary)
+            result = UNWIND_ENDED;
+        else if (is_at_python_trampoline(resolver))
+            result = unwind_python_trampoline(&unwinding);
+        else
+            result = unwind_step(&unwinding, rule_at(resolver, site));
         if (result == UNWIND_LEFT_SIGNAL_FRAME) {
             /* A handler returns to the trampoline's first byte, with no call before it to step back into. */
             VEC_LAST(resolver->steps).site.offset += !is_exact;

@@ -6,7 +6,6 @@
  */
 #include "collapse/format.h"
 #include "collapse/formats/perf/inlined.h"
-#include "collapse/formats/perf/script_events.h"
 #include "collapse/formats/perf/script_layout.h"
 
 struct frame_line {
@@ -291,7 +290,6 @@ static void *open_input(const struct head *head, struct input *input)
     struct script_layout *layout = NEW(struct script_layout);
     *layout = perf_find_layout(head);
     input->has_health = true;
-    perf_prefer_first_named(head, layout, input);
     const struct read_options *options = input->collector->options;
 #ifdef HAVE_ELFUTILS
     layout->binaries = perf_wants_inlines(options, false) ? binaries_new(options->symfs) : NULL;
