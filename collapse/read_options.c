@@ -3,6 +3,8 @@
 #include "collapse/format.h"
 #include "core/system.h"
 
+#include <sys/stat.h>
+
 #define FIELD(name) offsetof(struct read_options, name)
 
 static bool set_format(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
@@ -54,6 +56,13 @@ const struct option_spec read_option_specs[] = {
     {0},
 };
 
+static bool set_folder(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    struct stat folder;
+    buffer_add_text(allowed, "a folder that exists");
+    return stat(value, &folder) == 0 && S_ISDIR(folder.st_mode) && set_text(spec, value, field, allowed);
+}
+
 const struct option_spec perf_option_specs[] = {
     {"pid", NULL, set_flag, FIELD(pid), "Add the process id to the root frame"},
     {"tid", NULL, set_flag, FIELD(tid), "Add the process and thread ids to the root frame"},
@@ -65,7 +74,8 @@ const struct option_spec perf_option_specs[] = {
     {"inline", NULL, set_flag, FIELD(inlines), "Add inlined functions; the default for DWARF stacks and --record"},
     {"no-inline", NULL, set_flag, FIELD(no_inlines), "Leave inlined functions out"},
     {"context", NULL, set_flag, FIELD(context), "As --inline, with each frame's file and line"},
-    {"symfs", "FOLDER", set_text, FIELD(symfs), "Look for binaries under this folder, as if it were the root"},
+    {"symfs", "FOLDER", set_folder, FIELD(symfs),
+     "Also look for binaries in this folder, and under it as if it were the root"},
     {0},
 };
 

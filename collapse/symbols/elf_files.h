@@ -1,4 +1,4 @@
-/* Finding a binary's ELF files: itself, its copy in perf's cache, and its separate debug file. */
+/* Loading a program, a library or the vDSO: from the file that ran, or from a copy with its build id. */
 #pragma once
 
 #include "collapse/symbols/binary.h"

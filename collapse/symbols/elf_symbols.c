@@ -19,6 +19,20 @@ bool elf_has_symtab(Elf *elf)
     return next_of_type(elf, NULL, SHT_SYMTAB, &header) != NULL;
 }
 
+Elf_Scn *elf_section_named(Elf *elf, const char *name)
+{
+    size_t section_names;
+    GElf_Shdr header;
+    if (elf_getshdrstrndx(elf, &section_names) != 0)
+        return NULL;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        const char *title = gelf_getshdr(section, &header) ? elf_strptr(elf, section_names, header.sh_name) : NULL;
+        if (title && strcmp(title, name) == 0)
+            return section;
+    }
+    return NULL;
+}
+
 static bool names_code(const GElf_Sym *symbol, const GElf_Shdr *section, const char *name)
 {
     int type = GELF_ST_TYPE(symbol->st_info), visibility = GELF_ST_VISIBILITY(symbol->st_other);
@@ -147,9 +161,10 @@ static bool prefers(const char *name, const char *other)
     return underscores[0] != underscores[1] ? underscores[0] < underscores[1] : lengths[0] > lengths[1];
 }
 
-bool elf_read_symbols(Elf *code, Elf *debug, struct symbol_table *table)
+bool elf_read_symbols(Elf *code, Elf *debug, Elf *mini_debug, struct symbol_table *table)
 {
-    bool has_symtab = add_symbols(debug, SHT_SYMTAB, table) || add_symbols(code, SHT_SYMTAB, table);
+    bool has_symtab = add_symbols(debug, SHT_SYMTAB, table) || add_symbols(code, SHT_SYMTAB, table) ||
+                      (mini_debug && add_symbols(mini_debug, SHT_SYMTAB, table));
     add_symbols(code, SHT_DYNSYM, table);
     add_plt_entries(code, table);
     symbol_table_finish(table, prefers);

@@ -7,5 +7,9 @@
 
 bool elf_has_symtab(Elf *elf);
 
-/* Fills and finishes the table, whose names then live in the files. False if there are only dynamic symbols. */
-bool elf_read_symbols(Elf *code, Elf *debug, struct symbol_table *table);
+/* NULL if there is none. */
+Elf_Scn *elf_section_named(Elf *elf, const char *name);
+
+/* Fills and finishes the table, whose names then live in the files. False if there are only dynamic symbols.
+ * `mini_debug` may be NULL. */
+bool elf_read_symbols(Elf *code, Elf *debug, Elf *mini_debug, struct symbol_table *table);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collapse/formats/perf/naming.h"
-#include "collapse/symbols/binary.h"
+#include "collapse/symbols/store.h"
 
 /* `by_default` says whether this kind of input gets them unasked. */
 static inline bool perf_wants_inlines(const struct read_options *options, bool by_default)

@@ -1,6 +1,7 @@
 #include "collapse/formats/perf/resolver.h"
 
 #include "collapse/formats/perf/inlined.h"
+#include "collapse/formats/perf/late_names.h"
 #include "collapse/symbols/unwind.h"
 
 #include <inttypes.h>
@@ -196,13 +197,17 @@ static bool is_module_named(struct slice path, struct slice name)
 static void find_kernel_symbol(const struct resolver *resolver, struct site site, struct perf_frame *frame)
 {
     struct binary *kernel = resolver->tasks->kernel_binary;
+    if (site.binary && site.binary->kind == BINARY_KERNEL_FUNCTION) {
+        *frame = (struct perf_frame){frame->address, site.binary->path, kernel->path};
+        return;
+    }
     binary_load(kernel);
     const struct symbol *symbol = symbol_table_find(&kernel->symbols, site.offset);
     struct slice module = slice_of(symbol ? symbol->name : ""), name = slice_take_until(&module, '\t');
     bool in_module = site.binary && site.binary != kernel;
-    /* Since the recording, another module may have been loaded at that address. */
+    /* Since the recording, another module may have been loaded at that address, or another BPF program. */
     if (in_module ? module.size && is_module_named(site.binary->path, module)
-                  : !module.size || slice_is(module, "[bpf]"))
+                  : !module.size || (kernel->origin->is_live && slice_is(module, "[bpf]")))
         frame->symbol = name;
     if (frame->symbol.size && !site.binary)
         frame->module = kernel->path;
@@ -231,6 +236,8 @@ static unsigned push_afresh(struct resolver *resolver, const struct step *step)
         find_kernel_symbol(resolver, step->site, &frame);
     } else if (binary) {
         binary_load(binary);
+        if (binary_is_named_late(binary))
+            return late_names_push(sink, binary, address, step->variant & IN_JAVA);
         has_address = binary_address(binary, step->site.offset, &address);
         const struct symbol *symbol =
             has_address || binary->kind == BINARY_JIT ? symbol_table_find(&binary->symbols, address) : NULL;

@@ -1,14 +1,13 @@
 #include "collapse/formats/perf/samples_reader.h"
 
+#include "collapse/formats/perf/binaries.h"
 #include "collapse/formats/perf/naming.h"
 #include "collapse/formats/perf/ordering.h"
 #include "collapse/formats/perf/resolver.h"
-#include "collapse/tidy.h"
 #include "core/parallel.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 /* A batch ends at the first of these. The last keeps the search of replaced mappings short. */
 enum { SHARE_SIZE = 64, SHARE_COUNT = 128, BATCH_BYTES = 8 << 20, BATCH_REPLACED = 512 };
@@ -50,6 +49,7 @@ static bool place_sample(struct reader *reader, const struct perf_record *record
     if (!perf_read_sample(reader->recording, record, &placed.sample))
         return false;
     struct task *task = tasks_get(&reader->tasks, placed.sample.pid, placed.sample.tid);
+    origin_saw_time(&reader->tasks.binaries->origin, placed.sample.time_ns);
     placed.space = task->space;
     placed.moment = reader->tasks.moment;
     placed.root = root_of(reader->sink, task);
@@ -150,17 +150,6 @@ static bool name_batch(struct reader *reader)
     return ok;
 }
 
-static void explain_problems(struct reader *reader)
-{
-    VEC_EACH(each, reader->tasks.binaries->all) {
-        const struct binary *binary = *each;
-        if (binary->problem)
-            collector_explain(reader->sink->input->collector,
-                              binary->kind == BINARY_KERNEL ? NO_NAME : tidy_nameless_name(reader->sink, binary->path),
-                              binary->problem);
-    }
-}
-
 void perf_read_samples(struct recording *recording, struct sink *sink)
 {
     struct source *source = sink->source;
@@ -172,10 +161,7 @@ void perf_read_samples(struct recording *recording, struct sink *sink)
     for (size_t i = 0; i < recording->events.count; i++)
         reader->metrics[i] =
             perf_metric(sink, recording->events.items[i].name, !recording->events.items[i].is_tracepoint);
-    struct binaries *binaries = binaries_new(sink->options->symfs);
-    struct stat file;
-    binaries->release = recording->release;
-    binaries->recorded_at = source->file_size && fstat(source->fd, &file) == 0 ? file.st_mtime : 0;
+    struct binaries *binaries = perf_binaries_begin(recording, sink);
     tasks_init(&reader->tasks, recording, binaries);
     sink->input->has_health = true;
 
@@ -188,7 +174,7 @@ void perf_read_samples(struct recording *recording, struct sink *sink)
     sink->batch->findings.lost += MAX(reader->lost, reader->lost_in_total);
     if (recording->was_cut_short)
         sink_note(sink, "the recording was cut short, as by a kill; this is the part that is whole");
-    explain_problems(reader);
+    perf_binaries_finish(binaries, sink);
 
     for (size_t i = 0; i < reader->threads; i++) {
         resolver_free(reader->workers[i].resolver);

@@ -1,5 +1,7 @@
 #include "collapse/formats/perf/tasks.h"
 
+#include "collapse/formats/perf/sample.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -142,21 +144,35 @@ static bool is_anonymous(struct slice path)
            slice_starts(path, "[anon") || slice_starts(path, "/memfd:");
 }
 
-static struct binary *user_binary(struct tasks *tasks, uint32_t pid, struct slice path, bool is_code,
-                                  struct build_id build_id)
+static struct binary *user_binary(struct tasks *tasks, const struct space *space, struct mapped_file *mapped,
+                                  bool is_code)
 {
     char map_path[32];
-    enum binary_kind kind = slice_is(path, "[vdso]")             ? BINARY_VDSO
-                            : slice_starts(path, "/") && is_code ? BINARY_FILE
-                                                                 : BINARY_NONE;
-    if (is_anonymous(path) && is_code) {
-        snprintf(map_path, sizeof map_path, "/tmp/perf-%" PRIu32 ".map", pid);
-        path = slice_of(map_path);
-        kind = BINARY_JIT;
+    if (is_code && is_anonymous(mapped->path)) {
+        snprintf(map_path, sizeof map_path, "/tmp/perf-%" PRIu32 ".map", mapped->pid);
+        struct mapped_file map = {slice_of(map_path), .pid = mapped->pid, .time = mapped->time};
+        return binaries_get_jit(tasks->binaries, &map, space->started);
     }
-    if (!build_id.size)
-        build_id = recording_build_id(tasks->recording, path);
-    return binaries_get(tasks->binaries, kind, path, &build_id);
+    bool is_file = is_code && slice_starts(mapped->path, "/");
+    if (!mapped->build_id.size) {
+        mapped->build_id = recording_build_id(tasks->recording, mapped->path);
+        if (is_file && mapped->build_id.size && proof_was_replaced_while_recording(&tasks->binaries->origin, mapped))
+            mapped->build_id = (struct build_id){0};
+    }
+    if (is_file)
+        return binaries_get_file(tasks->binaries, mapped);
+    return binaries_get(tasks->binaries, slice_is(mapped->path, "[vdso]") ? BINARY_VDSO : BINARY_NONE, mapped->path,
+                        &mapped->build_id);
+}
+
+static struct file_identity read_identity(struct slice bytes)
+{
+    struct cursor cursor = {bytes};
+    struct file_identity identity = {.major = cursor_u32(&cursor)};
+    identity.minor = cursor_u32(&cursor);
+    identity.inode = cursor_u64(&cursor);
+    identity.generation = cursor_u64(&cursor);
+    return identity;
 }
 
 static bool apply_mapping(struct tasks *tasks, const struct perf_record *record)
@@ -176,17 +192,41 @@ static bool apply_mapping(struct tasks *tasks, const struct perf_record *record)
         slice_first(slice_from(identity, 4), record->misc & HAS_BUILD_ID ? (uint8_t)slice_at(identity, 0) : 0));
     bool in_kernel = (record->misc & MODE_MASK) == MODE_KERNEL;
     if (in_kernel && slice_take(&path, KERNEL_NAME)) {
-        tasks->binaries->kernel_anchor = keep_text(tasks, path);
-        tasks->binaries->kernel_anchor_address = mapping.file_offset;
+        tasks->binaries->origin.kernel_anchor = keep_text(tasks, path);
+        tasks->binaries->origin.kernel_anchor_address = mapping.file_offset;
+        tasks->binaries->origin.kernel_end = mapping.end;
         set_kernel(tasks, build_id);
         mapping.binary = tasks->kernel_binary;
     } else if (in_kernel) {
         mapping.binary = binaries_get(tasks->binaries, BINARY_NONE, path, &build_id);
     } else {
-        mapping.binary = user_binary(tasks, pid, path, !(record->misc & IS_DATA), build_id);
+        struct mapped_file mapped = {path,          build_id,    .pid = pid,
+                                     mapping.start, mapping.end, perf_record_time(tasks->recording, record)};
+        if (!(record->misc & HAS_BUILD_ID))
+            mapped.identity = read_identity(identity);
+        mapping.binary = user_binary(tasks, tasks_get(tasks, pid, tid)->space, &mapped, !(record->misc & IS_DATA));
     }
     if (mapping.end > mapping.start)
         add_mapping(tasks, in_kernel ? &tasks->kernel : tasks_get(tasks, pid, tid)->space, mapping);
+    return true;
+}
+
+/* A function that the kernel makes while it runs is a mapping of its own, until another takes its place. */
+static bool apply_kernel_function(struct tasks *tasks, const struct perf_record *record)
+{
+    enum { IS_REMOVED = 1 };
+    struct cursor cursor = {record->body};
+    struct mapping mapping = {.start = cursor_u64(&cursor)};
+    uint64_t size = cursor_u32(&cursor);
+    mapping.end = mapping.start + MIN(size, ~mapping.start);
+    cursor_u16(&cursor);
+    bool is_removed = cursor_u16(&cursor) & IS_REMOVED;
+    if (cursor.overrun)
+        return false;
+    mapping.binary = binaries_get(tasks->binaries, is_removed ? BINARY_NONE : BINARY_KERNEL_FUNCTION,
+                                  is_removed ? SLICE(KERNEL_NAME) : perf_string(cursor.rest), &(struct build_id){0});
+    if (mapping.end > mapping.start)
+        add_mapping(tasks, &tasks->kernel, mapping);
     return true;
 }
 
@@ -204,6 +244,9 @@ static void apply_fork(struct tasks *tasks, uint32_t pid, uint32_t tid, struct t
 bool tasks_apply(struct tasks *tasks, const struct perf_record *record)
 {
     enum { IS_SYNTHESIZED_FORK = 1 << 13 }; /* of a process that was running already, whose own mappings follow */
+    enum { IS_EXEC = 1 << 13, RECORD_KSYMBOL = 17 };
+    if (record->type == RECORD_KSYMBOL)
+        return apply_kernel_function(tasks, record);
     if (record->type == RECORD_MMAP || record->type == RECORD_MMAP2)
         return apply_mapping(tasks, record);
     struct cursor cursor = {record->body};
@@ -211,12 +254,16 @@ bool tasks_apply(struct tasks *tasks, const struct perf_record *record)
         uint32_t pid = cursor_u32(&cursor), tid = cursor_u32(&cursor);
         struct task *task = tasks_get(tasks, pid, tid);
         *task = (struct task){task->space, keep_text(tasks, slice_trim(perf_string(cursor.rest))), pid, tid};
+        if (record->misc & IS_EXEC)
+            task->space->started = perf_record_time(tasks->recording, record);
     } else if (record->type == RECORD_FORK || record->type == RECORD_EXIT) {
         uint32_t pid = cursor_u32(&cursor), parent_pid = cursor_u32(&cursor);
         uint32_t tid = cursor_u32(&cursor), parent_tid = cursor_u32(&cursor);
         if (record->type == RECORD_FORK) {
             apply_fork(tasks, pid, tid, *tasks_get(tasks, parent_pid, parent_tid),
                        !(record->misc & IS_SYNTHESIZED_FORK));
+            if (pid != parent_pid)
+                tasks_get(tasks, pid, tid)->space->started = perf_record_time(tasks->recording, record);
         } else {
             tasks_get(tasks, pid, tid)->exited_at = ++tasks->exit_count;
             VEC_NEXT(tasks->exited) = tid;
@@ -245,6 +292,7 @@ static void forget_exited(struct tasks *tasks)
 void tasks_forget_past(struct tasks *tasks)
 {
     forget_exited(tasks);
+    binaries_hold_jit_maps(tasks->binaries);
     VEC_EACH(space, tasks->changed) {
         (*space)->past.count = 0;
         release(*space);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "collapse/formats/perf/recording.h"
-#include "collapse/symbols/binary.h"
+#include "collapse/symbols/store.h"
 
 struct mapping {
     uint64_t start, end, file_offset;
@@ -17,6 +17,7 @@ struct space {
     VEC(struct mapping) now; /* by address */
     VEC(struct mapping) past;
     size_t users;
+    uint64_t started; /* the time of its process's fork or exec, or 0 */
 };
 
 struct task {
@@ -46,7 +47,7 @@ struct tasks {
 void tasks_init(struct tasks *tasks, struct recording *recording, struct binaries *binaries);
 void tasks_free(struct tasks *tasks);
 
-/* Applies a record of a mapping, a name, a fork or an exit. False if it is damaged. */
+/* Applies a record of a mapping, a name, a fork, an exit or a new kernel function. False if it is damaged. */
 bool tasks_apply(struct tasks *tasks, const struct perf_record *record);
 
 /* Finds or adds the thread. The pointer is good until the next call, and its space until tasks_forget_past(). */
