@@ -1,7 +1,7 @@
 #include "collapse/load.h"
 
-#include "collapse/detection.h"
-#include "collapse/reading.h"
+#include "collapse/pipeline/detection.h"
+#include "collapse/pipeline/reading.h"
 #include "core/parallel.h"
 
 /* Kept apart for each input, so that messages come in the inputs' order whichever thread read them. */

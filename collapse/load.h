@@ -1,9 +1,9 @@
 /* From paths to one profile. */
 #pragma once
 
+#include "collapse/io/source.h"
 #include "collapse/read_options.h"
-#include "collapse/source.h"
-#include "core/profile.h"
+#include "profile/profile.h"
 
 #include <stdatomic.h>
 

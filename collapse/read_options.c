@@ -1,6 +1,6 @@
 #include "collapse/read_options.h"
 
-#include "collapse/format.h"
+#include "collapse/reader.h"
 #include "core/system.h"
 
 #include <sys/stat.h>

@@ -3,9 +3,9 @@
  */
 #pragma once
 
-#include "collapse/collector.h"
-#include "collapse/frame_cache.h"
-#include "collapse/lines.h"
+#include "collapse/io/lines.h"
+#include "collapse/pipeline/collector.h"
+#include "collapse/pipeline/frame_cache.h"
 
 struct sink {
     const struct read_options *options;

@@ -1,10 +1,10 @@
 #include "flamegraph/graph.h"
 
-#include "core/amount.h"
-#include "core/chart.h"
 #include "core/parallel.h"
-#include "core/transform.h"
 #include "flamegraph/palette.h"
+#include "profile/amount.h"
+#include "profile/chart.h"
+#include "profile/transform.h"
 
 #include <math.h>
 

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "core/map.h"
-#include "core/outline.h"
-#include "core/totals.h"
 #include "flamegraph/draw_options.h"
 #include "flamegraph/name_attributes.h"
 #include "flamegraph/palette_map.h"
+#include "profile/outline.h"
+#include "profile/totals.h"
 
 struct graph {
     const struct profile *profile;

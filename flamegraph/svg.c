@@ -1,9 +1,9 @@
 #include "flamegraph/svg.h"
 
 #include "core/base64.h"
-#include "core/packed.h"
 #include "core/parallel.h"
 #include "flamegraph/picture.h"
+#include "profile/packed.h"
 
 #include <strings.h>
 

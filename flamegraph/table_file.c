@@ -1,6 +1,6 @@
 #include "flamegraph/table_file.h"
 
-#include "collapse/lines.h"
+#include "collapse/io/lines.h"
 
 #include <inttypes.h>
 

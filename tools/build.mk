@@ -26,14 +26,12 @@ endif
 COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -pthread -MMD -MP -c $< -o $@
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ $(LIBRARIES) $(LDLIBS) -o $@
 
-SOURCES := $(filter-out $(LEFT_OUT),$(sort $(wildcard core/*.c collapse/*.c collapse/*/*.c collapse/*/*/*.c flamegraph/*.c record/*.c)))
+FOLDERS := cli record flamegraph export collapse profile core
+SOURCES := $(filter-out $(LEFT_OUT),$(sort $(wildcard $(FOLDERS:=/*.c) collapse/*/*.c collapse/*/*/*.c)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/viewer.o
 LIBRARY := $(BUILD)/libflashover.a
 
-$(BUILD)/stackcollapse $(BUILD)/difffolded: $(BUILD)/%: $(BUILD)/obj/collapse/%_main.o $(LIBRARY)
-	$(LINK)
-
-$(BUILD)/flamegraph: $(BUILD)/obj/flamegraph/main.o $(LIBRARY)
+$(PROGRAMS): $(BUILD)/%: $(BUILD)/obj/cli/%_main.o $(LIBRARY)
 	$(LINK)
 
 $(LIBRARY): $(filter-out %main.o,$(OBJECTS))

@@ -91,7 +91,7 @@ uninstall:
 
 DIST := flashover-$(VERSION)
 DIST_FILES := $(wildcard *.md *.json *.js) LICENSE Makefile .ci .clang-format .clang-tidy .gitignore \
-    bench collapse core docs flamegraph record share tests tools
+    bench cli collapse core docs export flamegraph profile record share tests tools
 dist:
 	rm -rf $(BUILD)/$(DIST) && mkdir -p $(BUILD)/$(DIST)
 	cp -R $(DIST_FILES) $(BUILD)/$(DIST)

@@ -4,7 +4,7 @@
  *         825 Thread_15758523   DispatchQueue_1: com.apple.main-thread  (serial)
  *         + 825 start  (in libdyld.dylib) + 1  [0x7fff737cf3d5]
  */
-#include "collapse/format.h"
+#include "collapse/reader.h"
 #include "collapse/shapes/documents.h"
 #include "collapse/shapes/indented_tree.h"
 #include "collapse/tidy.h"

@@ -6,8 +6,8 @@
  *         -                dd (25036)
  *             7
  */
-#include "collapse/noise.h"
 #include "collapse/shapes/counted_stacks.h"
+#include "collapse/syntax/noise.h"
 #include "collapse/tidy.h"
 
 static bool is_timed_banner(struct slice line)

@@ -5,8 +5,8 @@
  *         ksys_write+95
  *     , shop]: 7
  */
-#include "collapse/format.h"
-#include "collapse/noise.h"
+#include "collapse/reader.h"
+#include "collapse/syntax/noise.h"
 #include "collapse/tidy.h"
 
 struct reader {

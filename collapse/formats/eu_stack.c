@@ -4,7 +4,7 @@
  *     TID 31802:
  *     #0  0x00007ff39acd4517 std::thread::join() - /usr/lib/libstdc++.so.6
  */
-#include "collapse/format.h"
+#include "collapse/reader.h"
 #include "collapse/tidy.h"
 
 static bool is_thread(struct slice line)

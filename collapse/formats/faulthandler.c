@@ -3,7 +3,7 @@
  *     Thread 0x00007fb9df02c6c0 (most recent call first):
  *       File "/home/dev/app/job.py", line 8 in work
  */
-#include "collapse/format.h"
+#include "collapse/reader.h"
 #include "core/utf8.h"
 
 static bool is_header(struct slice line)

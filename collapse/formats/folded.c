@@ -3,8 +3,8 @@
  *     main;parse;read 60
  *     main;parse;read 60 75       (a differential, if every line has two numbers)
  */
-#include "collapse/format.h"
-#include "collapse/noise.h"
+#include "collapse/reader.h"
+#include "collapse/syntax/noise.h"
 
 static bool is_numeral(char c)
 {

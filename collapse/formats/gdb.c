@@ -3,7 +3,7 @@
  *     #0  __libc_pause () at pause.c:29
  *     #1  0x00005608f91092f3 in on_signal (number=10) at srv.cpp:17
  */
-#include "collapse/format.h"
+#include "collapse/reader.h"
 #include "collapse/tidy.h"
 
 static bool take_number(struct slice *line, uint64_t *number)

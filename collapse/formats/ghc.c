@@ -3,7 +3,7 @@
  *     COST CENTRE  MODULE  SRC         no.  entries  %time %alloc   %time %alloc  ticks     bytes
  *     MAIN         MAIN    <built-in>  168        0    2.6    0.0   100.0  100.0    510    456096
  */
-#include "collapse/format.h"
+#include "collapse/reader.h"
 #include "collapse/shapes/documents.h"
 #include "collapse/shapes/indented_tree.h"
 

@@ -4,11 +4,11 @@
  *     4.93 s  100.0%	0 s	 	start
  *     2.45 s   49.7%	846.00 ms	 	 delta()
  */
-#include "collapse/format.h"
+#include "collapse/reader.h"
 #include "collapse/shapes/documents.h"
 #include "collapse/shapes/indented_tree.h"
-#include "collapse/shapes/quantity.h"
-#include "collapse/shapes/table.h"
+#include "collapse/syntax/quantity.h"
+#include "collapse/syntax/table.h"
 #include "collapse/tidy.h"
 
 struct reader {

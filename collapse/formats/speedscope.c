@@ -2,8 +2,8 @@
  *
  *     {"shared":{"frames":[{"name":"a"}]},"profiles":[{"type":"sampled","unit":"seconds","samples":[[0]],"weights":[1]}]}
  */
-#include "collapse/shapes/json_reader.h"
-#include "collapse/urls.h"
+#include "collapse/syntax/json_reader.h"
+#include "collapse/syntax/urls.h"
 
 enum {
     SHARED = JSON_FIRST_PLACE,

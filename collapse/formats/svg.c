@@ -1,8 +1,8 @@
 /* A graph that flamegraph drew, read back from the tree packed inside it. docs/svg-format.md describes it. */
-#include "collapse/shapes/xml_reader.h"
+#include "collapse/syntax/xml_reader.h"
 #include "core/base64.h"
 #include "core/deflate.h"
-#include "core/packed.h"
+#include "profile/packed.h"
 
 struct reader {
     struct xml_reader xml;

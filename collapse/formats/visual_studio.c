@@ -3,11 +3,11 @@
  *     Level,Function Name,Inclusive Samples,Exclusive Samples,Module Name,
  *     1,"main","2,500",100,"shop.exe",
  */
-#include "collapse/format.h"
+#include "collapse/reader.h"
 #include "collapse/shapes/documents.h"
 #include "collapse/shapes/indented_tree.h"
-#include "collapse/shapes/quantity.h"
-#include "collapse/shapes/table.h"
+#include "collapse/syntax/quantity.h"
+#include "collapse/syntax/table.h"
 #include "collapse/tidy.h"
 
 /* Times are in milliseconds. They and percentages keep this many places. */

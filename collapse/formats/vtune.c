@@ -5,11 +5,11 @@
  *      main,0.25,shop
  *       "pack<int, char>",1.5,shop
  */
-#include "collapse/format.h"
+#include "collapse/reader.h"
 #include "collapse/shapes/documents.h"
 #include "collapse/shapes/indented_tree.h"
-#include "collapse/shapes/quantity.h"
-#include "collapse/shapes/table.h"
+#include "collapse/syntax/quantity.h"
+#include "collapse/syntax/table.h"
 #include "collapse/tidy.h"
 
 enum report { TOP_DOWN, CALLSTACKS, BOTTOM_UP };

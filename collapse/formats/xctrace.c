@@ -3,7 +3,7 @@
  *     <row><weight id="9">1000000</weight><backtrace id="10"><frame id="13" name="start"/></backtrace></row>
  *     <row><weight ref="9"/><backtrace ref="10"/></row>
  */
-#include "collapse/shapes/xml_reader.h"
+#include "collapse/syntax/xml_reader.h"
 #include "collapse/tidy.h"
 
 enum kind { WEIGHT, CYCLE_WEIGHT, TIME, THREAD, PROCESS, BACKTRACE, FRAME, KIND_COUNT };

@@ -1,7 +1,7 @@
 /* Blocks of indented frames, leaf first, each closed by a line with its count. */
 #pragma once
 
-#include "collapse/format.h"
+#include "collapse/reader.h"
 
 static inline bool counted_is_count(struct slice line)
 {

@@ -1,6 +1,6 @@
 #include "collapse/shapes/v8_json.h"
 
-#include "collapse/urls.h"
+#include "collapse/syntax/urls.h"
 
 const struct json_rule v8_rules[] = {
     {V8_NODES, JSON_ELEMENT, V8_NODE},

@@ -1,8 +1,8 @@
 /* Reads V8's profile from JSON, where it is a whole .cpuprofile or a part of a trace's event. */
 #pragma once
 
-#include "collapse/shapes/json_reader.h"
 #include "collapse/shapes/v8_profile.h"
+#include "collapse/syntax/json_reader.h"
 
 /* A format leads to these places with V8_PROFILE_RULES, and numbers its own from V8_PLACES_END. */
 enum {

@@ -1,6 +1,6 @@
 #include "collapse/symbols/files.h"
 
-#include "collapse/lines.h"
+#include "collapse/io/lines.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>

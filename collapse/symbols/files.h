@@ -1,7 +1,7 @@
 /* Opening the files that a recording names, and telling which file is which. */
 #pragma once
 
-#include "collapse/source.h"
+#include "collapse/io/source.h"
 #include "collapse/symbols/build_id.h"
 
 #include <libelf.h>

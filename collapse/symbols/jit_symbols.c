@@ -1,6 +1,6 @@
 #include "collapse/symbols/jit_symbols.h"
 
-#include "collapse/lines.h"
+#include "collapse/io/lines.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

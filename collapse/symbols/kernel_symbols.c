@@ -1,6 +1,6 @@
 #include "collapse/symbols/kernel_symbols.h"
 
-#include "collapse/lines.h"
+#include "collapse/io/lines.h"
 #include "core/cursor.h"
 
 #include <elf.h>

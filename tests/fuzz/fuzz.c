@@ -1,12 +1,12 @@
 /* One libFuzzer program for all parsers. FUZZ_TARGET names a format, or one of the other targets below. */
-#include "collapse/command.h"
-#include "collapse/folded_writer.h"
-#include "collapse/format.h"
+#include "cli/command.h"
+#include "collapse/reader.h"
 #include "collapse/tidy.h"
-#include "collapse/top.h"
-#include "core/packed.h"
+#include "export/folded.h"
+#include "export/top.h"
 #include "flamegraph/label.h"
 #include "flamegraph/svg.h"
+#include "profile/packed.h"
 
 #include <assert.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "tests/unit/fixtures.h"
 
-#include "collapse/source.h"
+#include "collapse/io/source.h"
 
 #include <glob.h>
 

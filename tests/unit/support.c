@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "collapse/folded_writer.h"
+#include "export/folded.h"
 
 #include <stdio.h>
 #include <sys/mman.h>

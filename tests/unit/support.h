@@ -1,7 +1,7 @@
 /* What the unit tests share. */
 #pragma once
 
-#include "collapse/command.h"
+#include "cli/command.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
-#include "collapse/frame_cache.h"
-#include "core/amount.h"
+#include "collapse/pipeline/frame_cache.h"
 #include "core/cursor.h"
 #include "core/utf8.h"
+#include "profile/amount.h"
 #include "tests/unit/support.h"
 
 #include <stdio.h>

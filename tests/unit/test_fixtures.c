@@ -1,5 +1,5 @@
 /* Puts every fixture through the same checks. */
-#include "collapse/detection.h"
+#include "collapse/pipeline/detection.h"
 #include "tests/unit/fixtures.h"
 
 #include <unistd.h>

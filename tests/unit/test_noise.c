@@ -1,6 +1,6 @@
 /* Whatever a log adds to a fixture, and whatever is joined to it, the result is the clean one or an error. */
-#include "collapse/format.h"
-#include "collapse/noise.h"
+#include "collapse/reader.h"
+#include "collapse/syntax/noise.h"
 #include "tests/unit/fixtures.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 #include "collapse/shapes/flow.h"
-#include "collapse/shapes/quantity.h"
+#include "collapse/syntax/quantity.h"
 #include "tests/unit/support.h"
 
 enum { FUNCTIONS = 12 };

@@ -1,7 +1,7 @@
 /* Telling DTrace's printouts apart. They follow one another with no name, so this goes by what is plain to see. */
 #pragma once
 
-#include "collapse/collector.h"
+#include "collapse/pipeline/collector.h"
 
 /* What a record's tag says about it. The bits above these are a hash of its frames. */
 enum trait {

@@ -9,7 +9,7 @@
  */
 #include "collapse/formats/dtrace/aggregations.h"
 #include "collapse/formats/dtrace/line_kinds.h"
-#include "collapse/noise.h"
+#include "collapse/syntax/noise.h"
 #include "collapse/tidy.h"
 
 struct layout {

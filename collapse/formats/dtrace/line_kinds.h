@@ -1,7 +1,7 @@
 /* The kinds of line that DTrace prints. */
 #pragma once
 
-#include "collapse/format.h"
+#include "collapse/reader.h"
 
 /* A value is right-aligned to column 17, and a 32-bit key to column 9. */
 enum { VALUE_END = 17, USUAL_INDENT = 14, KEY_INDENT = 2 };

@@ -5,7 +5,7 @@
  *     	... 2 more
  */
 #include "collapse/formats/java/frames.h"
-#include "collapse/noise.h"
+#include "collapse/syntax/noise.h"
 
 /* A stack that a cause or a suppressed exception may share its roots with. */
 struct enclosing {

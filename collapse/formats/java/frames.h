@@ -1,7 +1,7 @@
 /* The `at` lines of Java's thread dumps and exceptions. */
 #pragma once
 
-#include "collapse/format.h"
+#include "collapse/reader.h"
 
 static inline bool java_is_frame(struct slice line)
 {

@@ -7,7 +7,7 @@
  * `jcmd PID Thread.dump_to_file` starts a thread with `#17 "name"` instead, and before JDK 25 leaves out the `at`. */
 #include "collapse/formats/java/frames.h"
 #include "collapse/formats/java/thread_state.h"
-#include "collapse/noise.h"
+#include "collapse/syntax/noise.h"
 
 #include <strings.h>
 

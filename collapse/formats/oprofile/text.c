@@ -4,8 +4,8 @@
  *     samples  %        image name               symbol name
  *     680      36.9364  tree                     leaf
  */
-#include "collapse/format.h"
 #include "collapse/formats/oprofile/row.h"
+#include "collapse/reader.h"
 #include "collapse/shapes/documents.h"
 #include "collapse/shapes/indented_tree.h"
 

@@ -4,7 +4,7 @@
  *     <symboltable><symboldata id="0" name="leaf"/></symboltable>
  */
 #include "collapse/formats/oprofile/report.h"
-#include "collapse/shapes/xml_reader.h"
+#include "collapse/syntax/xml_reader.h"
 
 struct reference {
     name_id application, image; /* in the reader's `texts` */

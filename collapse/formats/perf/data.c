@@ -1,7 +1,7 @@
 /* perf.data, in its file form and its pipe form. What this reader does not cover goes through `perf script`. */
-#include "collapse/format.h"
 #include "collapse/formats/perf/inlined.h"
 #include "collapse/formats/perf/samples_reader.h"
+#include "collapse/reader.h"
 #include "core/output.h"
 #include "core/process.h"
 

@@ -2,7 +2,7 @@
  * of Linux's include/uapi/linux/perf_event.h and tools/perf/Documentation/perf.data-file-format.txt. */
 #pragma once
 
-#include "collapse/source.h"
+#include "collapse/io/source.h"
 #include "collapse/symbols/architecture.h"
 #include "collapse/symbols/build_id.h"
 #include "core/cursor.h"

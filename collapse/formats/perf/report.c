@@ -3,7 +3,7 @@
  *     # Overhead  Command  Shared Object      Symbol
  *         17.13%  shop     shop               [.] step
  */
-#include "collapse/format.h"
+#include "collapse/reader.h"
 
 static bool is_heading(struct slice line)
 {

@@ -4,9 +4,9 @@
  *                1106e step+0xa (/opt/shop/bin/shop)
  *                110a5 main+0xd (/opt/shop/bin/shop)
  */
-#include "collapse/format.h"
 #include "collapse/formats/perf/inlined.h"
 #include "collapse/formats/perf/script_layout.h"
+#include "collapse/reader.h"
 
 struct frame_line {
     struct slice text, source_line;

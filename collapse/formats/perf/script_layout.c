@@ -1,6 +1,6 @@
 #include "collapse/formats/perf/script_layout.h"
 
-#include "collapse/noise.h"
+#include "collapse/syntax/noise.h"
 
 /* The kernel's limit on a thread's name. */
 enum { LONGEST_COMM = 15 };

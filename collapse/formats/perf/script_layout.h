@@ -1,8 +1,8 @@
 /* Which columns the text of `perf script` has, and so what each of its lines is. */
 #pragma once
 
-#include "collapse/format.h"
 #include "collapse/formats/perf/script_line.h"
+#include "collapse/reader.h"
 
 /* A frame line is a tab and an address 16 wide; a frame on its header's line ends one blank and 16 from the last. */
 enum { FRAME_ADDRESS_END = 17 };

@@ -5,7 +5,7 @@
  *     	example.com/shop/main.go:133 +0x1d
  */
 #include "collapse/formats/pprof/samples.h"
-#include "collapse/noise.h"
+#include "collapse/syntax/noise.h"
 
 /* From Go 1.27, a goroutine's labels may follow its state: `[sleep] {tenant: a}:`. */
 static bool is_header(struct slice line)

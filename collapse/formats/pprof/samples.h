@@ -1,9 +1,9 @@
 /* What pprof's forms have in common: sample types, labels, and values as its reports print them. */
 #pragma once
 
-#include "collapse/format.h"
+#include "collapse/reader.h"
 #include "collapse/shapes/documents.h"
-#include "collapse/shapes/quantity.h"
+#include "collapse/syntax/quantity.h"
 
 /* Sample types in the order of their columns. All zeros is none. */
 typedef VEC(struct metric_id) sample_types;

@@ -1,0 +1,51 @@
+/* What the commands share: options for reading, --help, --version, the inputs and the output. */
+#pragma once
+
+#include "cli/describe.h"
+#include "collapse/read_options.h"
+#include "core/output.h"
+#include "profile/filter.h"
+#include "profile/profile.h"
+#include "record/options.h"
+
+struct command {
+    /* Set by the program. */
+    const char *name, *usage, *summary;
+    const struct option_group *own_options;
+    bool is_plain; /* takes no options for recording, reading or filtering */
+
+    struct read_options reading;
+    struct filter_options filters;
+    struct record_options recording;
+    string_list inputs; /* with --record, the command */
+    const char *output_path;
+    enum description description;
+    bool quiet, help, version, list_formats;
+    struct diag diag;
+    const char *why_empty; /* for when the profile that was loaded has no weight */
+
+    struct output kept;  /* the file of --keep, which is replaced only if the whole run succeeds */
+    int recorded_output; /* the descriptor that a recorded command gets as its standard output */
+    int recorded_status;
+};
+
+/* False if the program should end now: after --help, or a wrong call. */
+bool command_parse(struct command *command, char **argv);
+
+/* With no input named, takes standard input, unless that is a terminal or there is something to record. */
+bool command_default_input(struct command *command);
+
+/* Fails if the output would replace this file, which may be NULL. */
+bool command_spares(struct command *command, const char *path);
+
+/* Spares every input. Opens the file of --keep too. */
+bool command_open_output(struct command *command, struct output *output);
+
+/* Reads the inputs, or records, and applies the filters. NULL on failure. */
+struct profile *command_load(struct command *command);
+
+/* Fails if the profile has no samples and the output is a file, which a mistyped filter must not destroy. */
+bool command_may_write(struct command *command, const struct profile *profile, const struct output *output);
+
+/* Prints the notes and any error, and gives the exit status: a recorded command's, if that failed. */
+int command_end(struct command *command);

@@ -1,0 +1,27 @@
+#include "cli/fold.h"
+
+#include "export/folded.h"
+#include "export/top.h"
+
+void collapse(struct command *command, unsigned top)
+{
+    struct output output;
+    if (!command_default_input(command) || !command_open_output(command, &output))
+        return;
+    struct profile *profile = command_load(command);
+    if (!profile || !command_may_write(command, profile, &output)) {
+        profile_free(profile);
+        output_abandon(&output);
+        return;
+    }
+    if (tree_is_empty(profile->tree))
+        diag_note(&command->diag, "%s", command->why_empty);
+    else if (top)
+        top_write(profile, top, &output);
+    else if (command->reading.flame_chart)
+        folded_write_timeline(profile, &output);
+    else
+        folded_write(profile, &output);
+    output_commit(&output, &command->diag);
+    profile_free(profile);
+}

@@ -1,0 +1,41 @@
+#include "cli/fold.h"
+#include "collapse/reader.h"
+
+static bool set_top(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    return set_count(spec, value ? value : "20", field, allowed);
+}
+
+static const struct option_spec specs[] = {
+    {"top", "[=N]", set_top, 0, "Print a table of the N heaviest functions (20), or of the largest changes", .least = 1,
+     .most = 1e9},
+    {0},
+};
+
+/* Under the name of another tool's collapser, such as stackcollapse-perf.pl, this takes its format. */
+static bool follow_own_name(struct command *command, const char *path)
+{
+    struct slice name = slice_basename(slice_of(path ? path : ""));
+    if (!slice_take(&name, "stackcollapse-"))
+        return true;
+    name = slice_take_until(&name, '.');
+    command->filters.merge_recursion = slice_is(name, "recursive");
+    command->reading.format = format_named(name);
+    return command->reading.format || command->filters.merge_recursion ||
+           diag_misuse(&command->diag, "there is no format '%.*s'; see stackcollapse --list-formats", SLICE_ARG(name));
+}
+
+int main(int argc, char **argv)
+{
+    unsigned top = 0;
+    struct command command = {
+        .name = "stackcollapse",
+        .usage = "[OPTION]... [FILE]...\n[OPTION]... --record COMMAND [ARGUMENT]...",
+        .summary = "Fold profiles into one line per stack. With no FILE, or with -, read standard input.\n"
+                   "The format and any compression are found from the content. Several inputs are merged.",
+        .own_options = (const struct option_group[]){{"Output", specs, &top}, {0}},
+    };
+    if (follow_own_name(&command, argv[0]) && command_parse(&command, argv))
+        collapse(&command, top);
+    return command_end(&command);
+}

@@ -1,0 +1,207 @@
+#include "collapse/formats/perf/health.h"
+
+/* kernel.perf_event_max_stack, unless it was changed */
+enum { USUAL_MAX_STACK = 127, FEW_SAMPLES = 100 };
+
+/* Why a chain does not reach the start of its thread. TROUBLE_COUNT if it does, or if there is no telling. */
+static enum trouble why_cut(const struct chain_check *check)
+{
+    enum { STUB_FRAMES = 2, FEW_FRAMES = 3 };
+    unsigned root = check->outermost.traits;
+    bool ends_dump = check->seen & FRAME_ENDS_DUMP;
+    if (check->seen & FRAME_IS_ENTRY || !check->frames)
+        return TROUBLE_COUNT;
+    if (check->frames == USUAL_MAX_STACK && !check->is_dwarf)
+        return DEEP_CHAIN;
+    if (!check->user_frames)
+        return TROUBLE_COUNT;
+    if (root & FRAME_IS_PYTHON || (root & FRAME_IN_JIT && check->seen & FRAME_RUNS_PYTHON))
+        return ends_dump && check->user_frames > 100 ? SHORT_DUMP : PYTHON_CHAIN;
+    /* Of the common JITs, only the JVM's gives up the frame pointer. What is left in it can point past the copy. */
+    if (root & FRAME_IN_JIT && (!ends_dump || check->user_frames <= STUB_FRAMES))
+        return JVM_CHAIN;
+    if (ends_dump)
+        return check->user_frames <= FEW_FRAMES && !(root & FRAME_NAMELESS) ? LARGE_FRAME : SHORT_DUMP;
+    if (check->is_dwarf)
+        return root & FRAME_NAMELESS ? PROGRAM_NAMELESS : NO_UNWIND_TABLES;
+    return check->user_frames <= STUB_FRAMES ? BROKEN_CHAIN : TROUBLE_COUNT;
+}
+
+uint64_t chain_check_tag(const struct chain_check *check, bool has_chain, bool is_sampled)
+{
+    enum trouble cut = has_chain ? why_cut(check) : NO_CHAIN;
+    struct checked_frame culprit = cut == PROGRAM_NAMELESS                    ? check->outermost
+                                   : check->innermost.traits & FRAME_NAMELESS ? check->innermost
+                                                                              : check->culprit;
+    bool runs_python = check->seen & FRAME_RUNS_PYTHON;
+    uint64_t tag = (uint64_t)is_sampled << IS_SAMPLED | (uint64_t)check->has_nameless_kernel << KERNEL_NAMELESS;
+    if (cut != TROUBLE_COUNT)
+        tag |= 1U << cut;
+    if (culprit.name)
+        tag |= 1U << (!(culprit.traits & FRAME_IN_JIT) ? PROGRAM_NAMELESS
+                      : runs_python                    ? PYTHON_NOT_INJECTED
+                                                       : JIT_NAMELESS);
+    /* A chain that is cut may have lost the trampolines. */
+    if (runs_python && check->seen & FRAME_IS_ENTRY && !(check->seen & FRAME_IN_JIT))
+        tag |= 1U << PYTHON_NAMELESS;
+    return tag | (uint64_t)(tag & 1U << PROGRAM_NAMELESS ? culprit.name : check->outermost.name) << 32;
+}
+
+/* The notes on these name the module or function that is most to blame. */
+static bool has_suspect(enum trouble trouble)
+{
+    return trouble == PROGRAM_NAMELESS || trouble == LARGE_FRAME || trouble == NO_UNWIND_TABLES;
+}
+
+static void blame(struct health *health, enum trouble trouble, name_id name, double weight)
+{
+    uint64_t key = (uint64_t)trouble << 32 | name;
+    if (!map_get(&health->suspect_places, key)) {
+        VEC_NEXT(health->suspects) = (struct suspect){0, name, trouble};
+        map_put(&health->suspect_places, key, (uint32_t)health->suspects.count);
+    }
+    health->suspects.items[map_get(&health->suspect_places, key) - 1].weight += weight;
+}
+
+void health_add(struct health *health, uint64_t tag, double weight)
+{
+    health->samples++;
+    health->total += weight;
+    for (uint32_t troubles = (uint32_t)tag; troubles; troubles &= troubles - 1) {
+        enum trouble trouble = __builtin_ctz(troubles);
+        health->affected[trouble] += weight;
+        if (has_suspect(trouble))
+            blame(health, trouble, (name_id)(tag >> 32), weight);
+    }
+}
+
+/* Ties go by name, since many inputs arrive in any order. */
+static name_id worst_suspect(const struct health *health, const struct names *names, enum trouble trouble)
+{
+    struct suspect worst = {0};
+    VEC_EACH(suspect, health->suspects) {
+        int order = suspect->weight != worst.weight
+                        ? ORDER(worst.weight, suspect->weight)
+                        : slice_compare(names_text(names, suspect->name), names_text(names, worst.name));
+        if (suspect->trouble == trouble && order < 0)
+            worst = *suspect;
+    }
+    return worst.name;
+}
+
+/* From its frame, which is `[module]` or `[module <address>]`. */
+static struct slice module_name(const struct names *names, name_id frame)
+{
+    struct slice text = slice_from(names_text(names, frame), 1);
+    if (!slice_cut_last(text, " <", &text, NULL))
+        slice_cut_last(text, "]", &text, NULL);
+    return text;
+}
+
+static const char *known_cause(const struct health *health, const struct names *names, struct slice module)
+{
+    const char *first = NULL;
+    VEC_EACH(cause, health->causes)
+        if (slice_equal(module_name(names, cause->name), module) && (!first || strcmp(cause->text, first) < 0))
+            first = cause->text;
+    return first;
+}
+
+/* In a cure, RECORD stands for the command that records. */
+static const struct advice {
+    double least_percent;
+    const char *symptom, *cure;
+    const char *cure_when_recording, *cure_when_attached; /* each NULL if it is the same as the one before */
+} advice[] = {
+    [KERNEL_NAMELESS] = {5, "is in kernel frames with no name",
+                         "Read the recording as the user who made it (sudo perf script), or record again after "
+                         "`sysctl kernel.kptr_restrict=0`",
+                         "Record as root, or after `sysctl kernel.kptr_restrict=0`"},
+    [PROGRAM_NAMELESS] = {15, "has frames with no name, most of all in ",
+                          "It is stripped, was rebuilt or moved since, or was recorded under sudo and is in root's "
+                          "build-id cache. Build it with -g and do not strip it (Rust: `debug = true` in "
+                          "[profile.release]), or install its debug symbols"},
+    [JIT_NAMELESS] = {5, "has JIT frames with no name",
+                      "There is no perf map: run `node --perf-basic-prof`, or `java -XX:+UnlockDiagnosticVMOptions "
+                      "-XX:+DumpPerfMapAtExit`",
+                      .cure_when_attached =
+                          "There is no perf map: for Java, run `jcmd PID Compiler.perfmap` before the "
+                          "recording ends; Node.js must be started with --perf-basic-prof"},
+    [NO_CHAIN] = {50, "has no call chain", "Record with `perf record -g`"},
+    [BROKEN_CHAIN] = {30, "has call chains that break after a frame or two",
+                      "Build with -fno-omit-frame-pointer, or record with `RECORD--call-graph dwarf`"},
+    [DEEP_CHAIN] = {5, "has call chains cut at the depth limit of 127 frames",
+                    "Record again after `sysctl kernel.perf_event_max_stack=1024`"},
+    [SHORT_DUMP] = {10, "has call chains cut where the copy of the stack ends",
+                    "Record with `RECORD--call-graph dwarf,65528`"},
+    [LARGE_FRAME] = {10,
+                     "has call chains cut at a stack frame that is larger than the copy of the stack, most of all at ",
+                     "`RECORD--call-graph dwarf,65528` copies the most that perf can. For a larger frame, build with "
+                     "-fno-omit-frame-pointer and record with `--call-graph fp`"},
+    [NO_UNWIND_TABLES] = {30, "has call chains that stop in code with no unwinding tables, most of all at ",
+                          "Build it with -fasynchronous-unwind-tables or -fno-omit-frame-pointer"},
+    [JVM_CHAIN] = {20, "has call chains that stop in JIT code", "Start Java with -XX:+PreserveFramePointer"},
+    [PYTHON_CHAIN] = {20, "has call chains that stop at Python's trampolines",
+                      "perf cannot unwind those. Record with `RECORD--call-graph dwarf`, and pass the recording "
+                      "itself, not the text of perf script",
+                      "Record with `--call-graph dwarf`, or use a Python that was built with -fno-omit-frame-pointer"},
+    [PYTHON_NAMELESS] = {30, "is in Python's interpreter, with no names of Python functions",
+                         "Run Python 3.12 or later with `-X perf`, or with PYTHONPERFSUPPORT=1",
+                         .cure_when_attached = "Start Python 3.12 or later with `-X perf`, or have the program call "
+                                               "sys.activate_stack_trampoline(\"perf\")"},
+    [PYTHON_NOT_INJECTED] = {5, "has Python functions with no name",
+                             "Their perf map is missing. Use `-X perf`; what `-X perf_jit` writes needs `perf record "
+                             "-k 1` and then `perf inject --jit`"},
+};
+
+static void add_cure(struct buffer *note, const struct advice *row, enum recorder recorder)
+{
+    const char *cure = row->cure;
+    if (recorder >= RECORDED_BY_US && row->cure_when_recording)
+        cure = row->cure_when_recording;
+    if (recorder == ATTACHED_BY_US && row->cure_when_attached)
+        cure = row->cure_when_attached;
+    struct slice rest = slice_of(cure), before;
+    if (slice_cut(rest, "RECORD", &before, &rest))
+        buffer_printf(note, "%.*s%s", (int)before.size, before.data,
+                      recorder == RECORDED_BY_PERF ? "perf record " : "");
+    buffer_add(note, rest);
+}
+
+static void report_trouble(const struct health *health, const struct names *names, enum trouble trouble,
+                           enum recorder recorder, struct diag *diag)
+{
+    name_id worst = worst_suspect(health, names, trouble);
+    struct slice suspect = trouble == PROGRAM_NAMELESS ? module_name(names, worst) : names_text(names, worst);
+    bool may_know_cause = trouble == PROGRAM_NAMELESS || trouble == KERNEL_NAMELESS;
+    const char *cause = may_know_cause ? known_cause(health, names, suspect) : NULL;
+    struct buffer note = {0};
+    buffer_printf(&note, "%.0f%% of the weight %s%.*s. ", 100 * health->affected[trouble] / health->total,
+                  advice[trouble].symptom, SLICE_ARG(suspect));
+    if (cause)
+        buffer_printf(&note, "%s %s", suspect.size ? "It" : "The kernel", cause);
+    else
+        add_cure(&note, &advice[trouble], recorder);
+    diag_note(diag, "%s", buffer_string(&note));
+    buffer_free(&note);
+}
+
+void health_report(const struct health *health, const struct names *names, enum recorder recorder, struct diag *diag)
+{
+    if (health->total <= 0)
+        return;
+    for (enum trouble trouble = 0; trouble < COUNT_OF(advice); trouble++)
+        if (100 * health->affected[trouble] >= advice[trouble].least_percent * health->total)
+            report_trouble(health, names, trouble, recorder, diag);
+    if (health->samples < FEW_SAMPLES && health->affected[IS_SAMPLED] > 0)
+        diag_note(diag, "%u sample%s too few to trust. Record for longer, or faster: `%s-F 4999`",
+                  (unsigned)health->samples, health->samples == 1 ? " is" : "s are",
+                  recorder == RECORDED_BY_PERF ? "perf record " : "");
+}
+
+void health_free(struct health *health)
+{
+    map_free(&health->suspect_places);
+    free(health->suspects.items);
+    free(health->causes.items);
+}

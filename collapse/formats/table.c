@@ -1,0 +1,91 @@
+#include "collapse/reader.h"
+
+#define STRUCTURED_FORMATS(X)                                                                                          \
+    X(perf_data)                                                                                                       \
+    X(pprof)                                                                                                           \
+    X(gperftools_addresses)                                                                                            \
+    X(svg)                                                                                                             \
+    X(oprofile_xml)                                                                                                    \
+    X(xctrace)                                                                                                         \
+    X(cpuprofile)                                                                                                      \
+    X(speedscope)                                                                                                      \
+    X(chrome_trace)
+
+/* Of two that explain a head equally well, the earlier wins. Folded text is last, because any line that ends in a
+ * number can pass for it. */
+#define LINE_FORMATS(X)                                                                                                \
+    X(perf_report)                                                                                                     \
+    X(pprof_raw)                                                                                                       \
+    X(pprof_traces)                                                                                                    \
+    X(pprof_top)                                                                                                       \
+    X(pprof_tree)                                                                                                      \
+    X(gperftools_text)                                                                                                 \
+    X(go_debug)                                                                                                        \
+    X(go_dump)                                                                                                         \
+    X(vtune)                                                                                                           \
+    X(oprofile)                                                                                                        \
+    X(apple_sample)                                                                                                    \
+    X(instruments)                                                                                                     \
+    X(visual_studio)                                                                                                   \
+    X(ghc)                                                                                                             \
+    X(bpftrace)                                                                                                        \
+    X(systemtap)                                                                                                       \
+    X(eu_stack)                                                                                                        \
+    X(gdb)                                                                                                             \
+    X(faulthandler)                                                                                                    \
+    X(jstack)                                                                                                          \
+    X(java_exceptions)                                                                                                 \
+    X(perf_script)                                                                                                     \
+    X(bcc)                                                                                                             \
+    X(dtrace)                                                                                                          \
+    X(fgprof)                                                                                                          \
+    X(gperftools_collapsed)                                                                                            \
+    X(folded)
+
+#define DECLARE(name) extern const struct format format_##name;
+#define ADDRESS(name) &format_##name,
+
+STRUCTURED_FORMATS(DECLARE)
+LINE_FORMATS(DECLARE)
+const struct format *const formats[] = {STRUCTURED_FORMATS(ADDRESS) LINE_FORMATS(ADDRESS) NULL};
+_Static_assert(COUNT_OF(formats) <= 64, "a batch has one bit for each format");
+
+bool format_is_structured(const struct format *const *entry)
+{
+    static const struct format *const structured[] = {STRUCTURED_FORMATS(ADDRESS)};
+    return entry < formats + COUNT_OF(structured);
+}
+
+const struct format *format_named(struct slice name)
+{
+    for (const struct format *const *format = formats; *format; format++) {
+        if ((*format)->refusal)
+            continue;
+        if (slice_is(name, (*format)->name))
+            return *format;
+        for (struct slice aliases = slice_of((*format)->aliases ? (*format)->aliases : ""); aliases.size;)
+            if (slice_equal(name, slice_take_word(&aliases)))
+                return *format;
+    }
+    return NULL;
+}
+
+void format_list_names(struct buffer *out)
+{
+    struct buffer list = {0};
+    for (const struct format *const *format = formats; *format; format++)
+        if (!(*format)->refusal)
+            buffer_add_listed(&list, slice_of((*format)->name));
+    buffer_add(out, buffer_slice(&list));
+    buffer_free(&list);
+}
+
+struct slice probe_find(const struct head *head, bool (*test)(struct slice line))
+{
+    for (struct slice text = head->text; text.size;) {
+        struct slice line = slice_take_line(&text);
+        if (line.size && test(line))
+            return slice_between(line.data, slice_end(head->text));
+    }
+    return SLICE("");
+}

@@ -1,0 +1,12 @@
+/* The threaded driver, for formats whose records can be found from any place in the input.
+ *
+ * Each thread reads a block and parses the whole records in it. Blocks are then committed in order, by whichever
+ * thread completes the next one due; it also parses the record that straddles two blocks. So there is one tree,
+ * and the result is that of a single thread. */
+#pragma once
+
+#include "collapse/reader.h"
+
+/* `sink` serves the calling thread. */
+bool blocks_read(const struct format *format, const void *layout, struct source *source, struct sink *sink,
+                 unsigned threads);

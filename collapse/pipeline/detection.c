@@ -1,0 +1,178 @@
+#include "collapse/pipeline/detection.h"
+
+#include "collapse/pipeline/reading.h"
+#include "collapse/syntax/noise.h"
+
+#include <inttypes.h>
+
+/* The head grows until it holds a profile. A lesser match is accepted once the head is this much longer. */
+enum { FIRST_HEAD_SIZE = 16 << 10, HEAD_GROWTH = 8, PATIENT_HEAD_SIZE = 1 << 20, LAYOUT_SAMPLE_SIZE = 48 << 10 };
+
+static struct head peek_head(struct source *source, size_t size)
+{
+    /* Exactly this size, so that a pipe is judged on the same bytes as a file. */
+    struct slice peeked = source_peek(source, size + 1);
+    struct head head = {slice_first(peeked, size), SLICE(""), peeked.size <= size};
+    if (head.is_whole)
+        head.text = head.bytes;
+    else
+        slice_cut_last(head.bytes, "\n", &head.text, NULL);
+    return head;
+}
+
+static enum match match_of(const struct format *format, const struct head *head)
+{
+    return format->probe ? format->probe(head) : probe_for_line(head, format->is_telling);
+}
+
+/* Reads the head in this format, and throws the stacks away. */
+static uint64_t lines_explained(const struct format *format, const struct head *head)
+{
+    if (format->refusal)
+        return 1;
+    const struct read_options options = {.is_trial = true, .no_demangle = true};
+    struct source text = {.name = "", .ended = true};
+    struct diag diag = {0};
+    struct collector collector;
+    buffer_add(&text.ahead, head->text);
+    collector_init(&collector, &options);
+    struct input input = {&collector, text.name, &diag, format};
+    struct sink *sink = sink_new(&options);
+    reading_run(&input, head, &text, sink, false);
+    sink_free(sink);
+    input_free(&input);
+    profile_free(collector_finish(&collector, &diag));
+    diag_free(&diag);
+    buffer_free(&text.ahead);
+    buffer_free(&text.error);
+    return input.line_count - MIN(input.line_count, input.findings.unreadable.count);
+}
+
+struct verdict {
+    const struct format *format;
+    enum match match;
+    bool wants_more;
+};
+
+static bool beats(const struct format *format, enum match match, const struct verdict *best, const struct head *head)
+{
+    if (!best->format || match != best->match)
+        return match > best->match;
+    if (format->standing != best->format->standing)
+        return format->standing < best->format->standing;
+    return !(format->is_folded && best->format->is_folded) &&
+           lines_explained(format, head) > lines_explained(best->format, head);
+}
+
+static struct verdict weigh(const struct head *head)
+{
+    struct verdict best = {.match = MATCH_MORE};
+    for (const struct format *const *entry = formats; *entry; entry++) {
+        enum match match = match_of(*entry, head);
+        if (match == MATCH_CERTAIN && format_is_structured(entry))
+            return (struct verdict){*entry, match};
+        best.wants_more |= match == MATCH_MORE;
+        if (match >= MATCH_PLAUSIBLE && beats(*entry, match, &best, head))
+            best = (struct verdict){*entry, match, best.wants_more};
+    }
+    if (!best.format)
+        best.wants_more |= !slice_find_byte(slice_trim_right(head->bytes), '\1');
+    else if (best.match == MATCH_CERTAIN && best.format->standing == STANDING_PROFILE)
+        best.wants_more = false;
+    else
+        best.wants_more |= head->bytes.size < PATIENT_HEAD_SIZE;
+    return best;
+}
+
+/* The format that the user named, or another of its family if the head is plainly that: `perf` covers `perf-data`. */
+static struct verdict confirm(const struct format *named, const struct head *head)
+{
+    enum match match = match_of(named, head);
+    for (const struct format *const *entry = formats; *entry && match != MATCH_CERTAIN; entry++) {
+        struct slice name = slice_of((*entry)->name);
+        if (slice_take(&name, named->name) && slice_starts(name, "-") && match_of(*entry, head) == MATCH_CERTAIN)
+            return (struct verdict){*entry, MATCH_CERTAIN};
+    }
+    return (struct verdict){named, MATCH_CERTAIN, match == MATCH_MORE};
+}
+
+static struct detection find_format(struct source *source, const struct format *named)
+{
+    for (size_t size = FIRST_HEAD_SIZE;; size = MIN(size * HEAD_GROWTH, (size_t)MAX_RECORD_SIZE + 1)) {
+        struct head head = peek_head(source, size);
+        struct verdict verdict = named ? confirm(named, &head) : weigh(&head);
+        /* The data may have begun at the very end of the head, and the reader needs a fair sample of it. */
+        if (!verdict.wants_more || head.is_whole || size > MAX_RECORD_SIZE)
+            return (struct detection){verdict.format, peek_head(source, size + LAYOUT_SAMPLE_SIZE),
+                                      verdict.match != MATCH_CERTAIN};
+    }
+}
+
+static void refuse_unknown(const struct source *source, const struct head *head, struct diag *diag)
+{
+    struct slice rest = head->bytes;
+    slice_take_while(&rest, is_space);
+    if (!head->text.size && !head->is_whole)
+        diag_fail(diag, "%s: unknown format, or line 1 is longer than the limit of %d MiB", source->name,
+                  MAX_RECORD_SIZE >> 20);
+    struct slice first = slice_first(slice_take_line(&rest), 60);
+    diag_fail(diag, "%s: unknown format (name one with --format); it starts: %.*s", source->name, SLICE_ARG(first));
+}
+
+/* Damage from editors and terminals that a reader would take for part of a name, and so go wrong without a word. */
+static const char *find_damage(const struct head *head)
+{
+    struct slice text = slice_trim(slice_first(head->bytes, FIRST_HEAD_SIZE));
+    if (slice_find_byte(text, 0) || is_one_of(slice_at(text, 0), "{<"))
+        return NULL;
+    if (!slice_find_byte(text, '\n') && slice_find_byte(text, '\r') && !slice_starts(text, "[{"))
+        return "the lines end in carriage returns alone; convert them with tr '\\r' '\\n'";
+    if (slice_holds(text, "\n\xc2\xa0") || slice_holds(text, "\xc2\xa0\xc2\xa0") || slice_holds(text, "\xc2\xa0 "))
+        return "the lines are laid out with no-break spaces, as in text copied from a web page";
+    return NULL;
+}
+
+/* Logs differ in where their prefix ends, and may mix several programs' lines, so removing it is left to the user. */
+static bool refuse_prefixed(const struct source *source, const struct detection *found, struct diag *diag)
+{
+    bool is_profile = found->format && !found->is_guess && found->format->standing == STANDING_PROFILE;
+    struct slice text = slice_first(found->head.text, is_profile ? FIRST_HEAD_SIZE : SIZE_MAX);
+    for (uint64_t number = 1; text.size; number++) {
+        struct slice line = slice_take_line(&text), prefix = slice_first(line, noise_prefix_size(line));
+        for (const struct format *const *entry = formats; prefix.size && *entry; entry++) {
+            bool could_win = !found->format || found->is_guess || *entry == found->format ||
+                             (*entry)->standing < found->format->standing;
+            if (could_win && (*entry)->is_telling && (*entry)->is_telling(slice_from(line, prefix.size)))
+                return !diag_fail(diag,
+                                  "%s: line %" PRIu64 " is in the %s format, but behind a log's prefix, '%.*s'; remove "
+                                  "that from each line, as with cut -c %zu-",
+                                  source->name, number, (*entry)->name, SLICE_ARG(prefix), prefix.size + 1);
+        }
+    }
+    return false;
+}
+
+struct detection detect_format(struct source **source, const struct read_options *options, struct diag *diag)
+{
+    const struct detection none = {0};
+    struct detection found = find_format(*source, options->format);
+    const struct format *format = found.format;
+    if (format && format->convert && format->probe(&found.head)) {
+        if (!format->convert(source, &format, options, diag))
+            return none;
+        found = find_format(*source, format);
+    }
+    const struct head *head = &found.head;
+    if (!source_check(*source, diag) || (head->is_whole && (!head->bytes.size || slice_all(head->bytes, is_space))))
+        return none;
+    const char *refusal = found.format && found.format->refusal ? found.format->refusal : find_damage(head);
+    if (refusal) {
+        diag_fail(diag, "%s: %s", (*source)->name, refusal);
+        return none;
+    }
+    if (!options->format && refuse_prefixed(*source, &found, diag))
+        return none;
+    if (!found.format)
+        refuse_unknown(*source, head, diag);
+    return found;
+}

@@ -1,0 +1,129 @@
+#include "export/top.h"
+
+#include "core/utf8.h"
+#include "profile/amount.h"
+#include "profile/outline.h"
+#include "profile/totals.h"
+
+struct function {
+    weight_t self[COLUMN_COUNT], total[COLUMN_COUNT];
+    uint32_t rank, open_calls;
+};
+
+/* By rank. A recursive call adds nothing to its function's total. */
+static struct function *tally(const struct outline *outline)
+{
+    const struct tree *tree = outline->profile->tree;
+    struct function *functions = NEW_ARRAY(struct function, outline->sorted.count);
+    struct totals totals[COLUMN_COUNT] = {totals_of(tree, AFTER), totals_of(tree, BEFORE)};
+    VEC(uint32_t) path = {0};
+    for (struct walk walk = {.outline = outline}; walk_next(&walk);) {
+        while (path.count > walk.depth)
+            functions[path.items[--path.count]].open_calls--;
+        uint32_t rank = VEC_NEXT(path) = outline_rank(outline, walk.node);
+        struct function *function = &functions[rank];
+        function->rank = rank;
+        for (size_t column = 0; column < COLUMN_COUNT; column++) {
+            function->self[column] += tree_self(tree, walk.node, column);
+            if (!function->open_calls)
+                function->total[column] += totals_get(&totals[column], walk.node);
+        }
+        function->open_calls++;
+    }
+    free(path.items);
+    totals_free(&totals[AFTER]);
+    totals_free(&totals[BEFORE]);
+    return functions;
+}
+
+/* In an ordinary profile, that is the weight itself. */
+static weight_t change_of(const weight_t *columns)
+{
+    return MAX(columns[AFTER], columns[BEFORE]) - MIN(columns[AFTER], columns[BEFORE]);
+}
+
+static int compare_functions(const void *left, const void *right)
+{
+    const struct function *a = left, *b = right;
+    int order = ORDER(change_of(b->self), change_of(a->self));
+    order = order ? order : ORDER(change_of(b->total), change_of(a->total));
+    return order ? order : ORDER(a->rank, b->rank);
+}
+
+enum { MOST_CELLS = 6 };
+
+/* The numbers, each ending in a NUL, row after row. */
+struct cells {
+    const struct profile *profile;
+    struct buffer text;
+};
+
+static void add_amount(struct cells *cells, const char *sign, weight_t weight)
+{
+    buffer_add_text(&cells->text, sign);
+    amount_print(&cells->text, tree_decimal(cells->profile->tree, weight),
+                 profile_text(cells->profile, cells->profile->unit));
+    buffer_add_byte(&cells->text, '\0');
+}
+
+static void add_weights(struct cells *cells, const weight_t *columns)
+{
+    if (cells->profile->differential) {
+        add_amount(cells, "", columns[BEFORE]);
+        add_amount(cells, "", columns[AFTER]);
+        add_amount(cells,
+                   columns[AFTER] > columns[BEFORE]   ? "+"
+                   : columns[AFTER] < columns[BEFORE] ? "-"
+                                                      : "",
+                   change_of(columns));
+    } else {
+        add_amount(cells, "", columns[AFTER]);
+        buffer_printf(&cells->text, "%.2f%%%c",
+                      100 * (double)columns[AFTER] / (double)cells->profile->tree->total[AFTER], '\0');
+    }
+}
+
+static size_t width_of(struct slice text)
+{
+    size_t width = 0;
+    for (; text.size; width++)
+        utf8_take(&text);
+    return width;
+}
+
+void top_write(const struct profile *profile, size_t count, struct output *output)
+{
+    struct outline *outline = outline_new(profile);
+    struct function *functions = tally(outline);
+    count = MIN(count, outline->sorted.count - 1);
+    qsort(functions + 1, outline->sorted.count - 1, sizeof *functions, compare_functions);
+
+    struct cells cells = {profile};
+    size_t columns = profile->differential ? MOST_CELLS : 4, widths[MOST_CELLS] = {0};
+    buffer_add(&cells.text, profile->differential ? SLICE("Self before\0after\0change\0Total before\0after\0change\0")
+                                                  : SLICE("Self\0%\0Total\0%\0"));
+    for (size_t row = 1; row <= count; row++) {
+        add_weights(&cells, functions[row].self);
+        add_weights(&cells, functions[row].total);
+    }
+    struct slice rest = buffer_slice(&cells.text);
+    for (size_t cell = 0; rest.size; cell++) {
+        size_t width = width_of(slice_take_until(&rest, '\0'));
+        widths[cell % columns] = MAX(widths[cell % columns], width);
+    }
+    rest = buffer_slice(&cells.text);
+    for (size_t row = 0; row <= count && output_drain(output); row++) {
+        for (size_t column = 0; column < columns; column++) {
+            struct slice cell = slice_take_until(&rest, '\0');
+            buffer_printf(&output->text, "%*s", (int)(widths[column] - width_of(cell)), "");
+            utf8_add_printable(&output->text, cell);
+            buffer_add_text(&output->text, "  ");
+        }
+        utf8_add_printable(&output->text,
+                           row ? profile_text(profile, outline->sorted.items[functions[row].rank]) : SLICE("Function"));
+        buffer_add_byte(&output->text, '\n');
+    }
+    buffer_free(&cells.text);
+    free(functions);
+    outline_free(outline);
+}

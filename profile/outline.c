@@ -1,0 +1,78 @@
+#include "profile/outline.h"
+
+#include "core/sort.h"
+
+static void list_children(struct outline *outline)
+{
+    const struct tree *tree = outline->profile->tree;
+    const struct node *nodes = tree->nodes.items;
+    node_id count = (node_id)tree->nodes.count;
+
+    /* Counts go two places up, so that filling the lists leaves each start where it belongs. */
+    uint32_t *starts = outline->starts = NEW_ARRAY(uint32_t, (size_t)count + 2);
+    for (node_id id = count - 1; id != ROOT; id--)
+        starts[nodes[id].parent + 2] += nodes[id].row || starts[id + 2];
+    for (size_t at = 2; at < (size_t)count + 2; at++)
+        starts[at] += starts[at - 1];
+    outline->node_count = starts[count + 1] + 1;
+    outline->children = NEW_ARRAY(node_id, outline->node_count);
+    for (node_id id = 1; id < count; id++) {
+        if (nodes[id].row || starts[id + 2] != starts[id + 1]) {
+            outline->children[starts[nodes[id].parent + 1]++] = id;
+            outline->ranks[nodes[id].name] = 1;
+        }
+    }
+}
+
+static void rank_names(struct outline *outline)
+{
+    const struct names *names = outline->profile->names;
+    VEC_NEXT(outline->sorted) = NO_NAME;
+    for (name_id name = 1; name < names_count(names); name++)
+        if (outline->ranks[name])
+            VEC_NEXT(outline->sorted) = name;
+    names_sort(names, outline->sorted.items + 1, outline->sorted.count - 1);
+    for (uint32_t rank = 0; rank < outline->sorted.count; rank++)
+        outline->ranks[outline->sorted.items[rank]] = rank;
+}
+
+static void sort_children(struct outline *outline)
+{
+    VEC(uint64_t) keys = {0};
+    for (node_id id = 0; id < outline->profile->tree->nodes.count; id++) {
+        size_t count = outline_child_count(outline, id);
+        if (count < 2)
+            continue;
+        node_id *children = outline->children + outline->starts[id];
+        VEC_RESERVE(keys, count);
+        for (size_t i = 0; i < count; i++)
+            keys.items[i] = (uint64_t)outline_rank(outline, children[i]) << 32 | children[i];
+        sort_numbers(keys.items, count);
+        for (size_t i = 0; i < count; i++)
+            children[i] = (node_id)keys.items[i];
+    }
+    free(keys.items);
+}
+
+struct outline *outline_new(const struct profile *profile)
+{
+    struct outline *outline = NEW(struct outline);
+    outline->profile = profile;
+    outline->ranks = NEW_ARRAY(uint32_t, names_count(profile->names));
+    list_children(outline);
+    rank_names(outline);
+    if (!profile->is_chart)
+        sort_children(outline);
+    return outline;
+}
+
+void outline_free(struct outline *outline)
+{
+    if (!outline)
+        return;
+    free(outline->starts);
+    free(outline->children);
+    free(outline->sorted.items);
+    free(outline->ranks);
+    free(outline);
+}

@@ -1,0 +1,66 @@
+/* A finished tree seen from the top: the children of each node, in name order (in a chart, time order),
+ * without those that weigh nothing.
+ * It borrows the profile, which must not change. Any number of threads may read it. */
+#pragma once
+
+#include "profile/profile.h"
+
+struct outline {
+    const struct profile *profile;
+    uint32_t *starts; /* by node: where its children begin */
+    node_id *children;
+    size_t node_count;   /* with the root */
+    VEC(name_id) sorted; /* the names in use, bytewise, after NO_NAME */
+    uint32_t *ranks;     /* by name: its place in `sorted`, or 0 if unused */
+};
+
+struct outline *outline_new(const struct profile *profile);
+void outline_free(struct outline *outline);
+
+static inline size_t outline_child_count(const struct outline *outline, node_id node)
+{
+    return outline->starts[node + 1] - outline->starts[node];
+}
+
+static inline const node_id *outline_children(const struct outline *outline, node_id node)
+{
+    return outline->children + outline->starts[node];
+}
+
+static inline uint32_t outline_rank(const struct outline *outline, node_id node)
+{
+    return outline->ranks[outline->profile->tree->nodes.items[node].name];
+}
+
+/* A walk over the nodes, each before its children. Start it as `struct walk walk = {outline}`, and run it out. */
+struct walk {
+    const struct outline *outline;
+    node_id node;
+    size_t depth;
+    bool has_started;
+    VEC(struct walk_fork { uint32_t next_child, end, depth; }) forks; /* those with children still to visit */
+};
+
+static inline bool walk_next(struct walk *walk)
+{
+    const struct outline *outline = walk->outline;
+    if (!walk->has_started)
+        return walk->has_started = true;
+    uint32_t first = outline->starts[walk->node], end = outline->starts[walk->node + 1];
+    if (first < end) {
+        walk->node = outline->children[first];
+        walk->depth++;
+        if (first + 1 < end)
+            VEC_NEXT(walk->forks) = (struct walk_fork){first + 1, end, (uint32_t)walk->depth};
+        return true;
+    }
+    if (!walk->forks.count) {
+        free(walk->forks.items);
+        return false;
+    }
+    struct walk_fork *fork = &VEC_LAST(walk->forks);
+    walk->node = outline->children[fork->next_child++];
+    walk->depth = fork->depth;
+    walk->forks.count -= fork->next_child == fork->end;
+    return true;
+}
