@@ -2,8 +2,9 @@
 
 #include "cli/live.h"
 #include "cli/progress.h"
+#include "collapse/formats/table.h"
 #include "collapse/load.h"
-#include "collapse/reader.h"
+#include "profile/transform.h"
 
 #include <unistd.h>
 
@@ -68,8 +69,14 @@ bool command_parse(struct command *command, char **argv)
         VEC_NEXT(groups) = (struct option_group){"Recording", record_option_specs, &command->recording};
         VEC_NEXT(groups) = (struct option_group){"Reading", read_option_specs, &command->reading};
         VEC_NEXT(groups) = (struct option_group){"Filters", filter_option_specs, &command->filters};
-        VEC_NEXT(groups) = (struct option_group){"Reading perf", perf_option_specs, &command->reading};
-        VEC_NEXT(groups) = (struct option_group){"Reading other formats", other_option_specs, &command->reading};
+        for (const struct format *const *entry = formats; *entry; entry++) {
+            const struct family *family = format_starts_family(entry) ? (*entry)->family : NULL;
+            if (family && family->specs)
+                VEC_NEXT(groups) = (struct option_group){family->title, family->specs,
+                                                         family_option_target(&command->reading, family)};
+            if (family && family->aliases)
+                VEC_NEXT(groups) = (struct option_group){family->title, family->aliases, &command->reading};
+        }
     }
     VEC_NEXT(groups) = (struct option_group){"General", general_specs, command};
     VEC_NEXT(groups) = (struct option_group){0};
@@ -129,29 +136,75 @@ static struct profile *load_inputs(struct command *command)
     return profile;
 }
 
+/* The program has said what its output needs, and the filters may need more. */
+static void settle_needs(struct command *command)
+{
+    struct read_options *reading = &command->reading;
+    enum grouping *grouping = &command->filters.grouping;
+    if (*grouping == GROUP_BY_FUNCTION && (reading->srcline || reading->context))
+        *grouping = GROUP_BY_LINE;
+    reading->needs.details |= *grouping != GROUP_BY_FUNCTION;
+    reading->needs.caller_lines |= *grouping == GROUP_BY_LINE || *grouping == GROUP_BY_FILE;
+    reading->needs.all_metrics &= !reading->flame_chart;
+    reading->needs.timeline &= !reading->flame_chart && !reading->diff;
+}
+
+static void explain_emptiness(struct command *command, const struct profile *profile)
+{
+    struct buffer *why = &command->why_empty;
+    if (!tree_is_empty(profile->tree)) {
+        buffer_add_text(why, "the filters leave no samples");
+    } else if (command->reading.time.is_set && profile->log.has_times) {
+        buffer_printf(why, "--time%s no samples; the recording covers 0..",
+                      command->reading.thread_patterns.count ? " and --thread select" : " selects");
+        decimal_print(why, (struct decimal){profile->log.duration_ns / 1000000 + 1, 3});
+    } else if (command->reading.thread_patterns.count && profile->threads.count > 1) {
+        buffer_add_text(why, "--thread selects no samples; --info lists the threads");
+    } else {
+        buffer_add_text(why, "there are no samples");
+    }
+}
+
+static bool check_grouping(struct command *command, const struct profile *profile)
+{
+    enum grouping grouping = command->filters.grouping;
+    if (tree_is_empty(profile->tree) || grouping_is_possible(profile, grouping))
+        return true;
+    if (grouping != GROUP_BY_LINE)
+        return diag_misuse(&command->diag, "no frame has a %s to group by", grouping_names[grouping]);
+    diag_note(&command->diag, "no frame has a source line, so frames stand for functions");
+    return true;
+}
+
 struct profile *command_load(struct command *command)
 {
+    bool output_has_details = command->reading.needs.details;
+    settle_needs(command);
     struct profile *profile = command->reading.is_live ? live_load(command) : load_inputs(command);
-    if (!profile)
+    if (!profile || !check_grouping(command, profile)) {
+        profile_free(profile);
         return NULL;
+    }
     if (command->filters.normalize && !profile->differential)
         diag_note(&command->diag, "--normalize has no effect, since this is no differential");
-    bool had_samples = !tree_is_empty(profile->tree) || command->reading.time.is_set;
-    command->why_empty = had_samples ? "the filters leave no samples" : "there are no samples";
+    explain_emptiness(command, profile);
     filter_apply(profile, &command->filters);
+    if (!output_has_details)
+        transform_forget_details(profile);
     return profile;
 }
 
 bool command_may_write(struct command *command, const struct profile *profile, const struct output *output)
 {
     return !tree_is_empty(profile->tree) || !output_replaces_file(output) ||
-           diag_misuse(&command->diag, "%s, so %s was not written", command->why_empty, output->name);
+           diag_misuse(&command->diag, "%s, so %s was not written", buffer_string(&command->why_empty), output->name);
 }
 
 int command_end(struct command *command)
 {
     live_end(command);
     free(command->inputs.items);
+    buffer_free(&command->why_empty);
     record_options_free(&command->recording);
     read_options_free(&command->reading);
     filter_options_free(&command->filters);

@@ -22,7 +22,7 @@ struct command {
     enum description description;
     bool quiet, help, version, list_formats;
     struct diag diag;
-    const char *why_empty; /* for when the profile that was loaded has no weight */
+    struct buffer why_empty; /* for when the profile that was loaded has no weight */
 
     struct output kept;  /* the file of --keep, which is replaced only if the whole run succeeds */
     int recorded_output; /* the descriptor that a recorded command gets as its standard output */
@@ -41,7 +41,7 @@ bool command_spares(struct command *command, const char *path);
 /* Spares every input. Opens the file of --keep too. */
 bool command_open_output(struct command *command, struct output *output);
 
-/* Reads the inputs, or records, and applies the filters. NULL on failure. */
+/* Reads the inputs, or records, and applies the filters. Set `reading.needs` first. NULL on failure. */
 struct profile *command_load(struct command *command);
 
 /* Fails if the profile has no samples and the output is a file, which a mistyped filter must not destroy. */

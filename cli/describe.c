@@ -156,7 +156,7 @@ void describe(const struct program *program, enum description form, struct buffe
         help_option, markdown_option, bash_option, zsh_option, fish_option};
     add_opening(out, program, form);
     for (const struct option_group *group = program->groups; group->title; group++) {
-        if (form <= DESCRIBE_MARKDOWN)
+        if (form <= DESCRIBE_MARKDOWN && (group == program->groups || group->title != group[-1].title))
             buffer_printf(out, form == DESCRIBE_HELP ? "\n%s:\n" : "## %s\n\n", group->title);
         for (const struct option_spec *spec = group->specs; spec->name; spec++)
             writers[form](out, program, spec);

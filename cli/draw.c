@@ -33,13 +33,13 @@ static void draw_profile(struct profile *profile, const struct draw_options *opt
 {
     struct diag *diag = &command->diag;
     if (tree_is_empty(profile->tree)) {
-        svg_write_message(options, command->why_empty, &output->text);
+        svg_write_message(options, buffer_string(&command->why_empty), &output->text);
         if (output_commit(output, diag))
-            diag_misuse(diag, "%s", command->why_empty);
+            diag_misuse(diag, "%s", buffer_string(&command->why_empty));
         return;
     }
     graph_shape(profile, options, diag);
-    unsigned threads = threads_for(&command->reading, profile->tree->nodes.count > 20000);
+    unsigned threads = workers_for(&command->reading, profile->tree->nodes.count > 20000);
     if (options->keep_palette && !palette_map_lock(&files->palette, diag))
         return;
     struct graph *graph =
@@ -72,6 +72,9 @@ void draw(struct command *command, const struct draw_options *options, bool open
         subject = recorder_subject(&command->recording, &command->inputs);
         titled.title = buffer_string(&subject);
     }
+    bool has_data = !options->is_static;
+    command->reading.needs =
+        (struct needs){.details = has_data, .all_metrics = has_data, .timeline = has_data && !options->no_timeline};
     struct side_files files = {0};
     struct output output;
     if (check_call(command, &titled, opens_browser) && read_side_files(&files, &titled, &command->diag) &&

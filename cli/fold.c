@@ -15,7 +15,7 @@ void collapse(struct command *command, unsigned top)
         return;
     }
     if (tree_is_empty(profile->tree))
-        diag_note(&command->diag, "%s", command->why_empty);
+        diag_note(&command->diag, "%s", buffer_string(&command->why_empty));
     else if (top)
         top_write(profile, top, &output);
     else if (command->reading.flame_chart)

@@ -1,5 +1,5 @@
 #include "cli/fold.h"
-#include "collapse/reader.h"
+#include "collapse/formats/table.h"
 
 static bool set_top(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
 {

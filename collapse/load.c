@@ -1,5 +1,6 @@
 #include "collapse/load.h"
 
+#include "collapse/formats/table.h"
 #include "collapse/pipeline/detection.h"
 #include "collapse/pipeline/reading.h"
 #include "core/parallel.h"
@@ -9,7 +10,7 @@ struct outcome {
     struct diag diag;
     name_id caveat;
     bool has_samples; /* of any metric */
-    bool is_done;
+    const struct format *format;
 };
 
 struct loader {
@@ -22,19 +23,8 @@ struct loader {
     struct outcome *outcomes;
 
     pthread_mutex_t lock;
-    pthread_cond_t has_advanced;
-    size_t done;          /* all before this are */
     size_t first_failure; /* none after it need be read */
 };
-
-/* The first input that has a metric settles it, so until one has, those that might must take turns. */
-static void wait_for_metric(struct loader *loader, size_t index)
-{
-    pthread_mutex_lock(&loader->lock);
-    while (loader->done < index && !collector_has_metric(&loader->collector))
-        pthread_cond_wait(&loader->has_advanced, &loader->lock);
-    pthread_mutex_unlock(&loader->lock);
-}
 
 static void read_path(struct loader *loader, size_t index, struct sink *sink)
 {
@@ -44,17 +34,12 @@ static void read_path(struct loader *loader, size_t index, struct sink *sink)
         loader->opened ? loader->opened : source_open(loader->paths[index], loader->progress, &outcome->diag);
     struct detection found = source ? detect_format(&source, options, &outcome->diag) : (struct detection){0};
     if (found.format) {
-        struct input input = {&loader->collector,
-                              source->name,
-                              &outcome->diag,
-                              found.format,
-                              .is_guess = found.is_guess,
-                              .is_before = options->diff && !index};
-        if (!found.format->is_folded)
-            wait_for_metric(loader, index);
+        struct input input = {&loader->collector, {source->name, &outcome->diag}, found.format,
+                              (uint32_t)index,    .is_guess = found.is_guess,     .is_before = options->diff && !index};
         reading_run(&input, &found.head, source, sink, loader->threads == 1);
         outcome->caveat = input.caveat;
-        outcome->has_samples = input.has_columns[AFTER] || input.has_columns[BEFORE] || input.left_out;
+        outcome->has_samples = input.has_stacks;
+        outcome->format = found.format;
         input_free(&input);
     }
     source_free(source);
@@ -74,9 +59,6 @@ static void load_one(void *context, size_t index, unsigned worker)
     pthread_mutex_lock(&loader->lock);
     if (loader->outcomes[index].diag.status != EXIT_OK)
         loader->first_failure = MIN(loader->first_failure, index);
-    for (loader->outcomes[index].is_done = true; loader->outcomes[loader->done].is_done;)
-        loader->done++;
-    pthread_cond_broadcast(&loader->has_advanced);
     pthread_mutex_unlock(&loader->lock);
 }
 
@@ -94,14 +76,30 @@ static void note_empty_inputs(const struct loader *loader, size_t count, struct 
         diag_note(diag, "%zu of the %zu inputs have no samples, starting with %s", empty, count, first);
 }
 
+static name_id list_formats(const struct loader *loader, size_t count, struct names *names)
+{
+    struct buffer list = {0};
+    for (const struct format *const *entry = formats; *entry; entry++) {
+        size_t at = 0;
+        while (at < count && loader->outcomes[at].format != *entry)
+            at++;
+        if (at < count)
+            buffer_add_listed(&list, slice_of((*entry)->name));
+    }
+    name_id name = list.size ? names_intern(names, buffer_slice(&list)) : NO_NAME;
+    buffer_free(&list);
+    return name;
+}
+
 /* Against nothing, all code would seem to be new, or to have vanished. */
 static bool check_sides(const struct tree *tree, const char *const *paths, const struct read_options *options,
                         struct diag *diag)
 {
-    if (tree->total[BEFORE] && tree->total[AFTER])
+    if (tree_total(tree, BEFORE) && tree_total(tree, AFTER))
         return true;
     return diag_fail(diag, "%s: there are no samples%s, so there is nothing to compare",
-                     source_name(paths[tree->total[BEFORE] ? 1 : 0]), options->time.is_set ? " within --time" : "");
+                     source_name(paths[tree_total(tree, BEFORE) ? 1 : 0]),
+                     options->time.is_set ? " within --time" : "");
 }
 
 static struct profile *load(const char *const *paths, size_t count, struct source *opened,
@@ -113,14 +111,13 @@ static struct profile *load(const char *const *paths, size_t count, struct sourc
         .paths = paths,
         .opened = opened,
         .progress = progress,
-        .threads = count >= MANY && !options->flame_chart ? threads_for(options, true) : 1,
-        .outcomes = NEW_ARRAY(struct outcome, count + 1),
+        .threads = count >= MANY && !options->flame_chart ? workers_for(options, true) : 1,
+        .outcomes = NEW_ARRAY(struct outcome, count),
         .lock = PTHREAD_MUTEX_INITIALIZER,
-        .has_advanced = PTHREAD_COND_INITIALIZER,
         .first_failure = count,
     };
     loader.sinks = NEW_ARRAY(struct sink *, loader.threads);
-    collector_init(&loader.collector, options);
+    collector_init(&loader.collector, options, loader.threads == 1);
     parallel_run(load_one, &loader, count, loader.threads);
 
     struct profile *profile = loader.collector.profile;
@@ -131,6 +128,7 @@ static struct profile *load(const char *const *paths, size_t count, struct sourc
             diag_append(diag, &loader.outcomes[i].diag);
         diag_free(&loader.outcomes[i].diag);
     }
+    profile->format = list_formats(&loader, count, profile->names);
     for (unsigned i = 0; i < loader.threads; i++)
         sink_free(loader.sinks[i]);
     free(loader.sinks);

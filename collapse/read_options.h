@@ -1,36 +1,50 @@
-/* The options that say how input is read. Both commands take them all. */
+/* The options that say how input is read. Both commands take them all. A family of formats has its own besides. */
 #pragma once
 
 #include "core/options.h"
 
-/* From the first sample, up to but without the end. */
+/* From the earliest sample, up to but without the end. */
 struct time_window {
     uint64_t from_ns, to_ns;
     bool is_set;
 };
 
+/* The parts of a profile that the output will use. The others are not kept. */
+struct needs {
+    bool details;      /* each frame's module, file and kind, and at least the line of each leaf */
+    bool caller_lines; /* the lines of all other frames too */
+    bool all_metrics;
+    bool timeline; /* the sample log and the threads */
+};
+
+enum { MOST_FAMILIES = 8 };
+
 struct read_options {
     const struct format *format; /* NULL to detect it */
     const char *metric;
-    unsigned threads;  /* 0 for the default */
+    string_list thread_patterns;
+    struct time_window time;
+    struct needs needs;
+    unsigned workers;  /* the threads that read; 0 for the default */
     size_t block_size; /* 0 for the default; tests make it tiny */
     bool is_trial;     /* reading only to see how well a format fits */
     bool is_live;      /* the input is being recorded now, by us */
     bool is_attached;  /* and from a process that was running already */
-    struct time_window time;
     bool diff, flame_chart, no_comm, prefix_file;
-    bool samples, strict, no_diff, no_demangle;
-    bool pid, tid, kernel, jit, all, addrs, srcline;
-    bool inlines, no_inlines, context;
-    const char *symfs;
-    bool include_offset, no_modules;
-    bool no_thread_names, shorten_packages, no_packages;
-    string_list labels, states;
+    bool samples, strict, no_demangle;
+    bool pid, tid, no_modules, srcline, context;
+
+    /* Filled as options are parsed. */
+    struct family_settings {
+        const struct family *family;
+        void *values;
+    } families[MOST_FAMILIES];
 };
 
-extern const struct option_spec read_option_specs[], perf_option_specs[], other_option_specs[];
+extern const struct option_spec read_option_specs[];
 
-void read_options_free(struct read_options *options);
+/* Whether a metric of this name is the one that --metric asks for. */
+bool read_options_ask_for(const struct read_options *options, struct slice metric);
 
 /* The threads to use for a job. A small one is done before another thread would have started. */
-unsigned threads_for(const struct read_options *options, bool is_large);
+unsigned workers_for(const struct read_options *options, bool is_large);

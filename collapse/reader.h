@@ -1,4 +1,4 @@
-/* What a format provides, and the one table of formats. */
+/* What a format provides. This is the one header that a format's reader needs. */
 #pragma once
 
 #include "collapse/sink.h"
@@ -21,6 +21,8 @@ struct format {
     const char *aliases; /* other names, separated by spaces, such as those of other tools' collapsers */
 
     enum standing standing;
+    const struct family *family; /* optional */
+    const char *cure_for_loss;   /* optional: another way to lose fewer samples than a lower rate */
 
     /* Whether a line is one that this format writes, and that no other format and no ordinary log does. Such a line
      * gives the format away in a head, and shows where it begins within an input of another format. */
@@ -39,9 +41,9 @@ struct format {
     bool (*convert)(struct source **source, const struct format **format, const struct read_options *options,
                     struct diag *diag);
 
-    /* Optional. Settles what all threads must agree on. The result is read-only, and released by `close`, or else by
-     * free(). */
-    void *(*open)(const struct head *head, struct input *input);
+    /* Optional. Settles what all threads must agree on. To `parse` the result is read-only. It is released by
+     * `close`, or else by free(). The sink has no lines yet. */
+    void *(*open)(const struct head *head, struct sink *sink);
     void (*close)(void *layout);
 
     /* Optional. Whether a record starts at `line`, so that input cut there reads the same as when whole. With this,
@@ -50,18 +52,12 @@ struct format {
 
     void (*parse)(const void *layout, struct sink *sink);
 
-    /* Optional. Runs once all is committed. */
-    bool (*finish)(const void *layout, struct input *input);
+    /* Optional. Sees all stacks in the order of the input, one run after another, and may change their metrics. */
+    void (*review)(void *layout, struct sink *sink, struct emitted *stacks, size_t count);
+
+    /* Optional. Runs once all is reviewed. */
+    void (*finish)(void *layout, struct sink *sink);
 };
-
-/* Ends with NULL. */
-extern const struct format *const formats[];
-
-const struct format *format_named(struct slice name);
-void format_list_names(struct buffer *out);
-
-/* Whether an entry of the table is binary, XML or JSON, and so is known by its structure and not by its lines. */
-bool format_is_structured(const struct format *const *entry);
 
 /* For probes: takes the next line of the head, and gives up after `*budget` lines. */
 static inline bool probe_line(struct slice *text, struct slice *line, size_t *budget)
@@ -74,7 +70,15 @@ static inline bool probe_line(struct slice *text, struct slice *line, size_t *bu
 }
 
 /* The first of the head's lines that passes the test, with all the text after it; or nothing. */
-struct slice probe_find(const struct head *head, bool (*test)(struct slice line));
+static inline struct slice probe_find(const struct head *head, bool (*test)(struct slice line))
+{
+    for (struct slice text = head->text; text.size;) {
+        struct slice line = slice_take_line(&text);
+        if (line.size && test(line))
+            return slice_between(line.data, slice_end(head->text));
+    }
+    return SLICE("");
+}
 
 /* A probe for formats that one line gives away. */
 static inline enum match probe_for_line(const struct head *head, bool (*test)(struct slice line))

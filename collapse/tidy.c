@@ -90,10 +90,10 @@ name_id tidy_name_in(struct sink *sink, struct slice module, struct slice symbol
         buffer_add(text, symbol);
     }
     size_t key_size = text->size;
-    const struct frames *known =
+    const struct cached_frames *known =
         frame_cache_find(&sink->name_cache, hash, key_size ? buffer_slice(text) : symbol, variant);
     if (known)
-        return known->names[0];
+        return known->frames[0];
     buffer_add(text, module);
     if (module.size)
         buffer_add_byte(text, '`');

@@ -62,7 +62,7 @@ uint32_t names_hash(const struct names *names, struct slice text)
 
 name_id names_intern_hashed(struct names *names, struct slice text, uint32_t hash)
 {
-    if (names->texts.count * 2 > names->slot_count)
+    while (names->texts.count * 2 > names->slot_count)
         grow(names);
 
     struct name_slot *slot = find_slot(names, text, hash);
@@ -71,6 +71,15 @@ name_id names_intern_hashed(struct names *names, struct slice text, uint32_t has
         VEC_NEXT(names->texts) = arena_copy(&names->arena, text);
     }
     return slot->name;
+}
+
+name_id names_add_alias(struct names *names, name_id name)
+{
+    struct slice text = names_text(names, name);
+    if (names->texts.count >= UINT32_MAX)
+        out_of_memory();
+    VEC_NEXT(names->texts) = text;
+    return (name_id)names->texts.count - 1;
 }
 
 name_id names_find(const struct names *names, struct slice text)

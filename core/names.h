@@ -28,6 +28,9 @@ static inline name_id names_intern(struct names *names, struct slice text)
     return names_intern_hashed(names, text, names_hash(names, text));
 }
 
+/* Another number for the same text. Interning never gives it. */
+name_id names_add_alias(struct names *names, name_id name);
+
 /* NO_NAME if the text was never interned. */
 name_id names_find(const struct names *names, struct slice text);
 

@@ -1,10 +1,18 @@
 #include "core/options.h"
 
+#include "core/pattern.h"
+
 #include <strings.h>
 
 bool set_flag(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
 {
     *(bool *)field = true;
+    return true;
+}
+
+bool clear_flag(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    *(bool *)field = false;
     return true;
 }
 
@@ -23,6 +31,11 @@ bool set_list(const struct option_spec *spec, const char *value, void *field, st
 {
     VEC_NEXT(*(string_list *)field) = value;
     return true;
+}
+
+bool set_pattern(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    return pattern_check(value, allowed) && set_list(spec, value, field, allowed);
 }
 
 bool set_count(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)

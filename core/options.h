@@ -31,9 +31,11 @@ struct option_group {
 };
 
 option_setter set_flag;    /* bool */
+option_setter clear_flag;  /* bool */
 option_setter set_nothing; /* accepted for other tools' sake */
 option_setter set_text;    /* const char * */
 option_setter set_list;    /* string_list, one item for each use */
+option_setter set_pattern; /* the same, of regular expressions */
 option_setter set_count;   /* unsigned, from `least` to `most` */
 option_setter set_number;  /* double, from `least` to `most` */
 option_setter set_choice;  /* an enum: the index in `choices` */

@@ -6,7 +6,7 @@
 #include "profile/totals.h"
 
 struct function {
-    weight_t self[COLUMN_COUNT], total[COLUMN_COUNT];
+    weight_t self[SIDE_COUNT], total[SIDE_COUNT];
     uint32_t rank, open_calls;
 };
 
@@ -15,7 +15,7 @@ static struct function *tally(const struct outline *outline)
 {
     const struct tree *tree = outline->profile->tree;
     struct function *functions = NEW_ARRAY(struct function, outline->sorted.count);
-    struct totals totals[COLUMN_COUNT] = {totals_of(tree, AFTER), totals_of(tree, BEFORE)};
+    struct totals totals[SIDE_COUNT] = {totals_of(tree, AFTER), totals_of(tree, BEFORE)};
     VEC(uint32_t) path = {0};
     for (struct walk walk = {.outline = outline}; walk_next(&walk);) {
         while (path.count > walk.depth)
@@ -23,7 +23,7 @@ static struct function *tally(const struct outline *outline)
         uint32_t rank = VEC_NEXT(path) = outline_rank(outline, walk.node);
         struct function *function = &functions[rank];
         function->rank = rank;
-        for (size_t column = 0; column < COLUMN_COUNT; column++) {
+        for (size_t column = 0; column < SIDE_COUNT; column++) {
             function->self[column] += tree_self(tree, walk.node, column);
             if (!function->open_calls)
                 function->total[column] += totals_get(&totals[column], walk.node);
@@ -62,7 +62,7 @@ static void add_amount(struct cells *cells, const char *sign, weight_t weight)
 {
     buffer_add_text(&cells->text, sign);
     amount_print(&cells->text, tree_decimal(cells->profile->tree, weight),
-                 profile_text(cells->profile, cells->profile->unit));
+                 profile_text(cells->profile, profile_shown_metric(cells->profile)->unit));
     buffer_add_byte(&cells->text, '\0');
 }
 
@@ -79,7 +79,7 @@ static void add_weights(struct cells *cells, const weight_t *columns)
     } else {
         add_amount(cells, "", columns[AFTER]);
         buffer_printf(&cells->text, "%.2f%%%c",
-                      100 * (double)columns[AFTER] / (double)cells->profile->tree->total[AFTER], '\0');
+                      100 * (double)columns[AFTER] / (double)tree_total(cells->profile->tree, AFTER), '\0');
     }
 }
 

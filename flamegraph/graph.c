@@ -27,12 +27,12 @@ struct surround graph_surround(const struct draw_options *options)
 
 static double own_width(const struct tree *tree)
 {
-    return (double)tree->total[AFTER] + (double)tree->total[BEFORE];
+    return (double)tree_total(tree, AFTER) + (double)tree_total(tree, BEFORE);
 }
 
 static double asked_width(const struct profile *profile, const struct draw_options *options)
 {
-    return decimal_to_double(options->total) * (double)weight_power_of_ten(profile->tree->decimals) *
+    return decimal_to_double(options->total) * (double)weight_power_of_ten(tree_decimal(profile->tree, 0).decimals) *
            (profile->differential ? 2 : 1);
 }
 
@@ -45,7 +45,7 @@ void graph_shape(struct profile *profile, const struct draw_options *options, st
 {
     if (options->total.digits && asked_width(profile, options) < own_width(profile->tree))
         diag_note(diag, "--total is less than the profile's own total, so it has no effect");
-    if (profile->timeline.count)
+    if (profile->keeps_order)
         chart_build(profile);
     const struct minimum_width *least = &options->minimum_width;
     double width = least->value / (least->is_percent ? 100 : options->width - 2 * MARGIN);
@@ -116,7 +116,7 @@ static void measure_part(void *context, size_t index, unsigned worker)
     struct graph *graph = context;
     if (!index)
         graph->outline = outline_new(graph->profile);
-    for (size_t column = 0; index && column < COLUMN_COUNT; column++)
+    for (size_t column = 0; index && column < SIDE_COUNT; column++)
         graph->totals[column] = totals_of(graph->profile->tree, column);
 }
 
@@ -124,7 +124,8 @@ struct graph *graph_new(const struct profile *profile, const struct draw_options
                         const struct name_attributes *attributes, struct palette_map *map, unsigned threads)
 {
     struct graph *graph = NEW(struct graph);
-    *graph = (struct graph){profile, options, attributes, .full_width = full_width(profile, options)};
+    *graph = (struct graph){profile, view_of(profile), &graph->view.profile,
+                            options, attributes,       .full_width = full_width(profile, options)};
     parallel_run(measure_part, graph, 2, threads);
     graph->name_fills = NEW_ARRAY(uint32_t, graph->outline->sorted.count);
     if (profile->differential || options->diffusion)
@@ -142,6 +143,7 @@ void graph_free(struct graph *graph)
     outline_free(graph->outline);
     totals_free(&graph->totals[AFTER]);
     totals_free(&graph->totals[BEFORE]);
+    view_free(&graph->view);
     free(graph->fills.items);
     free(graph->name_fills);
     free(graph->wakers);
@@ -176,13 +178,15 @@ const char *graph_title(const struct graph *graph)
 void graph_print_weight(const struct graph *graph, weight_t weight, struct buffer *out)
 {
     const struct draw_options *options = graph->options;
-    struct decimal shown = {.decimals = graph->profile->tree->decimals + options->factor.decimals};
+    struct decimal shown = {.decimals = tree_decimal(graph->profile->tree, 0).decimals + options->factor.decimals};
     /* Only a weight with some 20 decimal places has to give any up. */
     while (__builtin_mul_overflow(weight, options->factor.digits, &shown.digits) || shown.decimals > MAX_DECIMALS) {
         weight /= 10;
         shown.decimals--;
     }
-    amount_print(out, shown, options->count_name ? SLICE("") : profile_text(graph->profile, graph->profile->unit));
+    amount_print(out, shown,
+                 options->count_name ? SLICE("")
+                                     : profile_text(graph->profile, profile_shown_metric(graph->profile)->unit));
     if (options->count_name)
         buffer_printf(out, " %s", options->count_name);
 }

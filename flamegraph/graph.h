@@ -7,13 +7,16 @@
 #include "flamegraph/palette_map.h"
 #include "profile/outline.h"
 #include "profile/totals.h"
+#include "profile/view.h"
 
 struct graph {
-    const struct profile *profile;
+    const struct profile *whole; /* with every metric and detail */
+    struct view view;
+    const struct profile *profile; /* the view's, which is what the picture shows */
     const struct draw_options *options;
     const struct name_attributes *attributes;
     struct outline *outline;
-    struct totals totals[COLUMN_COUNT];
+    struct totals totals[SIDE_COUNT];
     double full_width; /* the weight that spans the picture */
     VEC(color) fills;
     uint32_t *name_fills; /* by rank: an index into `fills` */

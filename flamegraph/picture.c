@@ -232,8 +232,9 @@ static void write_captions(struct picture *picture)
     if (options->subtitle)
         write_text(xml, middle, line * 2.5, " text-anchor=\"middle\"", slice_of(options->subtitle));
     describe(picture, &picture->layout->boxes.items[0]);
-    if (graph->profile->unit && graph->profile->unit != graph->profile->metric)
-        buffer_printf(&picture->text, " of %s", profile_text(graph->profile, graph->profile->metric).data);
+    const struct metric *metric = profile_shown_metric(graph->profile);
+    if (metric->unit && metric->unit != metric->name)
+        buffer_printf(&picture->text, " of %s", profile_text(graph->profile, metric->name).data);
     if (graph->profile->differential)
         buffer_printf(&picture->text, ". Red %s, blue %s; widths are before and after together",
                       options->negate ? "shrank" : "grew", options->negate ? "grew" : "shrank");

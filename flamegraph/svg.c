@@ -68,8 +68,8 @@ static void write_settings(struct xml *xml, const struct graph *graph)
     const struct draw_options *options = graph->options;
     const struct profile *profile = graph->profile;
     struct surround surround = graph_surround(options);
-    write_name_setting(xml, "metric", profile, profile->metric);
-    write_name_setting(xml, "unit", profile, profile->unit);
+    write_name_setting(xml, "metric", profile, profile_shown_metric(profile)->name);
+    write_name_setting(xml, "unit", profile, profile_shown_metric(profile)->unit);
     write_name_setting(xml, "caveat", profile, profile->caveat);
     write_text_setting(xml, "title", graph_title(graph));
     write_text_setting(xml, "subtitle", options->subtitle);

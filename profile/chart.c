@@ -1,38 +1,60 @@
 #include "profile/chart.h"
 
+#include "core/map.h"
+#include "profile/transform.h"
+
+/* By thread: its lane, from 1, in the order that they first appear. A thread that changes its name keeps its lane. */
+static uint32_t *find_lanes(const struct profile *profile, size_t *lane_count)
+{
+    uint32_t *lanes = NEW_ARRAY(uint32_t, profile->threads.count);
+    struct map known = {0};
+    VEC_EACH(sample, profile->log.samples) {
+        if (lanes[sample->thread])
+            continue;
+        const struct thread *thread = &profile->threads.items[sample->thread];
+        uint64_t key = (uint64_t)thread->input << 32 | (thread->id ? thread->id : thread->name);
+        if (!map_get(&known, key))
+            map_put(&known, key, (uint32_t)++ * lane_count);
+        lanes[sample->thread] = map_get(&known, key);
+    }
+    map_free(&known);
+    return lanes;
+}
+
 void chart_group_threads(struct profile *profile)
 {
-    VEC(size_t) starts = {0};
-    VEC_EACH(run, profile->timeline) {
-        VEC_EXTEND(starts, (size_t)run->thread + 2);
-        starts.items[run->thread + 1]++;
+    struct sample_log *log = &profile->log;
+    size_t lane_count = 0;
+    uint32_t *lanes = find_lanes(profile, &lane_count);
+    if (lane_count > 1) {
+        size_t *starts = NEW_ARRAY(size_t, lane_count + 1);
+        VEC_EACH(sample, log->samples)
+            starts[lanes[sample->thread]]++;
+        for (size_t i = 1; i < lane_count; i++)
+            starts[i] += starts[i - 1];
+        struct sample *grouped = NEW_ARRAY(struct sample, log->samples.count);
+        VEC_EACH(sample, log->samples)
+            grouped[starts[lanes[sample->thread] - 1]++] = *sample;
+        free(log->samples.items);
+        log->samples.items = grouped;
+        log->samples.capacity = log->samples.count;
+        free(starts);
     }
-    if (starts.count > 2) {
-        for (size_t i = 1; i < starts.count; i++)
-            starts.items[i] += starts.items[i - 1];
-        struct run *grouped = NEW_ARRAY(struct run, profile->timeline.count);
-        VEC_EACH(run, profile->timeline)
-            grouped[starts.items[run->thread]++] = *run;
-        free(profile->timeline.items);
-        profile->timeline.items = grouped;
-        profile->timeline.capacity = profile->timeline.count;
-    }
-    free(starts.items);
+    free(lanes);
 }
 
 bool chart_walk_next(struct chart_walk *walk)
 {
     const struct profile *profile = walk->profile;
-    const struct run *runs = profile->timeline.items;
-    if (walk->next == profile->timeline.count) {
+    const struct sample *samples = profile->log.samples.items;
+    if (walk->next == profile->log.samples.count) {
         free(walk->path.items);
         free(walk->scratch.items);
         return false;
     }
-    node_id node = runs[walk->next].node;
-    for (walk->weight = 0; walk->next < profile->timeline.count && runs[walk->next].node == node; walk->next++)
-        walk->weight +=
-            runs[walk->next].digits * weight_power_of_ten(profile->tree->decimals - runs[walk->next].decimals);
+    node_id node = samples[walk->next].node;
+    for (walk->weight = 0; walk->next < profile->log.samples.count && samples[walk->next].node == node; walk->next++)
+        walk->weight += samples[walk->next].digits;
 
     /* Numbers fall towards the root, so the two stacks meet at the first node that they have in common. */
     for (walk->scratch.count = 0; node != (walk->path.count ? VEC_LAST(walk->path) : ROOT);) {
@@ -51,6 +73,7 @@ bool chart_walk_next(struct chart_walk *walk)
 
 void chart_build(struct profile *profile)
 {
+    transform_forget_details(profile);
     struct tree *chart = tree_new();
     VEC(node_id) open = {0};
     VEC_NEXT(open) = ROOT;
@@ -66,7 +89,7 @@ void chart_build(struct profile *profile)
             break;
         for (open.count = walk.shared + 1; open.count <= walk.path.count;) {
             node_id node =
-                tree_append(chart, VEC_LAST(open), profile->tree->nodes.items[walk.path.items[open.count - 1]].name);
+                tree_append(chart, VEC_LAST(open), profile->tree->nodes.items[walk.path.items[open.count - 1]].frame);
             VEC_NEXT(open) = node;
         }
         waiting = tree_decimal(profile->tree, walk.weight);
@@ -74,6 +97,6 @@ void chart_build(struct profile *profile)
     free(open.items);
     tree_free(profile->tree);
     profile->tree = chart;
-    profile->timeline.count = 0;
+    sample_log_free(&profile->log);
     profile->is_chart = true;
 }

@@ -3,10 +3,11 @@
 
 #include "profile/profile.h"
 
-/* Puts each thread's runs together, in the order that the threads first appear. */
+/* Puts each thread's samples together, in the order that the threads first appear. */
 void chart_group_threads(struct profile *profile);
 
-/* Steps through a timeline, joining neighbours that have one stack. Start it as `{profile}`, and run it out. */
+/* Steps through the log of one metric, joining neighbours that have one stack. Start it as `{profile}`, and run it out.
+ */
 struct chart_walk {
     const struct profile *profile;
     size_t next;

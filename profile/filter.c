@@ -1,18 +1,13 @@
 #include "profile/filter.h"
 
-#include "core/pattern.h"
 #include "profile/transform.h"
 
 #include <regex.h>
 
 #define FIELD(name) offsetof(struct filter_options, name)
 
-static bool set_pattern(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
-{
-    return pattern_check(value, allowed) && set_list(spec, value, field, allowed);
-}
-
 const struct option_spec filter_option_specs[] = {
+    {"group-by", "WHAT", set_choice, FIELD(grouping), "What a frame stands for", .choices = grouping_names},
     {"focus", "REGEX", set_pattern, FIELD(focus), "Keep only the stacks with a frame that matches"},
     {"ignore", "REGEX", set_pattern, FIELD(ignore), "Drop the stacks with a frame that matches"},
     {"hide", "REGEX", set_pattern, FIELD(hide), "Remove the frames that match, and keep their weight"},
@@ -40,39 +35,54 @@ enum mark { FOCUSED = 1, IGNORED = 2, BASED = 4, RESTARTS = 8, HIDDEN = 16 };
 
 struct filter {
     const struct filter_options *options;
+    const struct frames *frames;
     struct verdict {
-        name_id name;
+        frame_id frame;
         unsigned marks;
-    } * verdicts; /* by name */
+    } * verdicts;   /* by frame */
+    uint8_t *marks; /* by name */
     size_t name_count;
     unsigned required;
 };
 
-static void mark_matches(struct filter *filter, const struct names *names, const string_list *patterns, enum mark mark)
+/* A pattern may be written for the name with its mark, or for the name as a graph shows it. */
+static bool matches(const regex_t *regex, struct slice name, struct buffer *scratch)
 {
+    if (regexec(regex, name.data, 0, NULL, 0) == 0)
+        return true;
+    if (!frame_drop_mark(&name))
+        return false;
+    buffer_set(scratch, name);
+    return regexec(regex, buffer_string(scratch), 0, NULL, 0) == 0;
+}
+
+static void mark_matches(struct filter *filter, const string_list *patterns, enum mark mark)
+{
+    struct buffer scratch = {0};
     VEC_EACH(pattern, *patterns) {
         regex_t regex;
         if (regcomp(&regex, *pattern, REG_EXTENDED | REG_NOSUB) != 0)
             out_of_memory();
         bool is_literal = !strpbrk(*pattern, "\\^$.[]|()*+?{}"); /* most are, and strstr() is far faster */
         for (name_id name = 1; name < filter->name_count; name++) {
-            const char *text = names_text(names, name).data;
-            if (is_literal ? strstr(text, *pattern) != NULL : regexec(&regex, text, 0, NULL, 0) == 0)
-                filter->verdicts[name].marks |= mark;
+            struct slice text = names_text(filter->frames->names, name);
+            if (frames_get(filter->frames, name).name == name &&
+                (is_literal ? strstr(text.data, *pattern) != NULL : matches(&regex, text, &scratch)))
+                filter->marks[name] |= mark;
         }
         regfree(&regex);
     }
+    buffer_free(&scratch);
 }
 
-static void mark_names(struct filter *filter, const struct names *names, const string_list *texts, unsigned marks)
+static void mark_names(struct filter *filter, const string_list *texts, unsigned marks)
 {
-    static const char *const suffixes[] = {"", "_[k]", "_[j]", "_[i]", "_[w]"};
     struct buffer marked = {0};
     VEC_EACH(text, *texts) {
-        for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-            marked.size = 0;
-            buffer_printf(&marked, "%s%s", *text, suffixes[i]);
-            filter->verdicts[names_find(names, buffer_slice(&marked))].marks |= marks;
+        for (enum frame_kind kind = 0; kind < KIND_COUNT; kind++) {
+            buffer_set(&marked, slice_of(*text));
+            buffer_add(&marked, frame_mark(kind));
+            filter->marks[names_find(filter->frames->names, buffer_slice(&marked))] |= marks;
         }
     }
     buffer_free(&marked);
@@ -95,35 +105,55 @@ static struct place filter_step(struct profile *profile, node_id node, struct pl
 {
     const struct filter *filter = context;
     const struct filter_options *options = filter->options;
-    struct verdict verdict = filter->verdicts[profile->tree->nodes.items[node].name];
+    struct verdict verdict = filter->verdicts[profile->tree->nodes.items[node].frame];
     place.marks |= verdict.marks & (FOCUSED | IGNORED | BASED);
     place.drops_weight = place.marks != filter->required;
     if (verdict.marks & RESTARTS)
         place.node = place.depth = 0;
-    if (verdict.marks & HIDDEN || (options->max_depth && place.depth == options->max_depth) ||
-        (options->merge_recursion && profile->tree->nodes.items[place.node].name == verdict.name))
+    if (verdict.marks & HIDDEN || (options->max_depth && place.depth == options->max_depth))
         return place;
-    place.node = transform_child(profile, place.node, verdict.name, node);
+    struct node caller = profile->tree->nodes.items[place.node];
+    if ((options->merge_recursion || options->grouping >= GROUP_BY_FILE) &&
+        frames_get(filter->frames, caller.frame).name == frames_get(filter->frames, verdict.frame).name) {
+        /* The inner frame takes the place of the outer, since its line is the one that has the weight. */
+        place.node = caller.parent;
+        place.depth--;
+    }
+    place.node = transform_child(profile, place.node, verdict.frame, node);
     place.depth++;
     return place;
 }
 
+/* A frame is judged by its function's name, and by that of the line, file or module that stands for it. */
 static void filter_stacks(struct profile *profile, const struct filter_options *options)
 {
-    struct names *names = profile->names;
-    struct filter filter = {options, NEW_ARRAY(struct verdict, names_count(names)), names_count(names),
-                            (options->focus.count ? FOCUSED : 0) | (options->base.count ? BASED : 0)};
-    mark_matches(&filter, names, &options->focus, FOCUSED);
-    mark_matches(&filter, names, &options->ignore, IGNORED);
-    mark_matches(&filter, names, &options->hide, HIDDEN);
-    mark_names(&filter, names, &options->base, BASED | RESTARTS);
-    mark_names(&filter, names, &options->skip_after, RESTARTS);
+    struct frames *frames = &profile->frames;
+    size_t frame_count = names_count(profile->names);
+    struct filter filter = {options, frames, NEW_ARRAY(struct verdict, frame_count)};
     struct buffer scratch = {0};
-    for (name_id name = 1; name < filter.name_count; name++)
-        filter.verdicts[name].name = options->strip_hex ? without_hex(names, name, &scratch) : name;
+    for (frame_id id = 1; id < frame_count; id++)
+        filter.verdicts[id].frame = grouping_frame(profile, id, options->grouping, &scratch);
+    filter.name_count = names_count(profile->names);
+    filter.marks = NEW_ARRAY(uint8_t, filter.name_count);
+    filter.required = (options->focus.count ? FOCUSED : 0) | (options->base.count ? BASED : 0);
+    mark_matches(&filter, &options->focus, FOCUSED);
+    mark_matches(&filter, &options->ignore, IGNORED);
+    mark_matches(&filter, &options->hide, HIDDEN);
+    mark_names(&filter, &options->base, BASED | RESTARTS);
+    mark_names(&filter, &options->skip_after, RESTARTS);
+    for (frame_id id = 1; id < frame_count; id++) {
+        struct frame grouped = frames_get(frames, filter.verdicts[id].frame);
+        filter.verdicts[id].marks = filter.marks[frames_get(frames, id).name] | filter.marks[grouped.name];
+        if (!options->strip_hex)
+            continue;
+        grouped.name = without_hex(profile->names, grouped.name, &scratch);
+        grouped.function = without_hex(profile->names, grouped.function, &scratch);
+        filter.verdicts[id].frame = frames_intern(frames, grouped);
+    }
     transform_rewrite(profile, filter_step, &filter);
     buffer_free(&scratch);
     free(filter.verdicts);
+    free(filter.marks);
 }
 
 void filter_apply(struct profile *profile, const struct filter_options *options)
@@ -132,7 +162,8 @@ void filter_apply(struct profile *profile, const struct filter_options *options)
     if (options->normalize)
         transform_normalize(profile);
     if (options->focus.count || options->ignore.count || options->hide.count || options->base.count ||
-        options->skip_after.count || options->max_depth || options->merge_recursion || options->strip_hex)
+        options->skip_after.count || options->max_depth || options->merge_recursion || options->strip_hex ||
+        options->grouping)
         filter_stacks(profile, options);
     if (options->reverse)
         transform_reverse(profile);

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "core/options.h"
-#include "profile/profile.h"
+#include "profile/grouping.h"
 
 struct filter_options {
     string_list focus, ignore, hide; /* POSIX extended regular expressions */
     string_list base, skip_after;    /* whole names */
-    unsigned max_depth;              /* 0 for any */
+    enum grouping grouping;
+    unsigned max_depth; /* 0 for any */
     bool merge_recursion, strip_hex, reverse, normalize;
 };
 

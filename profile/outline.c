@@ -19,9 +19,38 @@ static void list_children(struct outline *outline)
     for (node_id id = 1; id < count; id++) {
         if (nodes[id].row || starts[id + 2] != starts[id + 1]) {
             outline->children[starts[nodes[id].parent + 1]++] = id;
-            outline->ranks[nodes[id].name] = 1;
+            outline->ranks[nodes[id].frame] = 1;
         }
     }
+}
+
+struct tied_frame {
+    const struct frames *frames;
+    frame_id id;
+};
+
+static int compare_tied(const void *left, const void *right)
+{
+    const struct tied_frame *a = left, *b = right;
+    return frames_compare(a->frames, a->id, b->id);
+}
+
+/* Frames of one name share its bytes. */
+static void order_by_details(const struct frames *frames, frame_id *ids, size_t count)
+{
+    VEC(struct tied_frame) tied = {0};
+    for (size_t start = 0; start < count; start += tied.count) {
+        const char *name = names_text(frames->names, ids[start]).data;
+        for (tied.count = 0;
+             start + tied.count < count && names_text(frames->names, ids[start + tied.count]).data == name;) {
+            frame_id id = ids[start + tied.count];
+            VEC_NEXT(tied) = (struct tied_frame){frames, id};
+        }
+        VEC_SORT(tied, compare_tied);
+        for (size_t i = 0; i < tied.count; i++)
+            ids[start + i] = tied.items[i].id;
+    }
+    free(tied.items);
 }
 
 static void rank_names(struct outline *outline)
@@ -32,6 +61,8 @@ static void rank_names(struct outline *outline)
         if (outline->ranks[name])
             VEC_NEXT(outline->sorted) = name;
     names_sort(names, outline->sorted.items + 1, outline->sorted.count - 1);
+    if (frames_have_details(&outline->profile->frames))
+        order_by_details(&outline->profile->frames, outline->sorted.items + 1, outline->sorted.count - 1);
     for (uint32_t rank = 0; rank < outline->sorted.count; rank++)
         outline->ranks[outline->sorted.items[rank]] = rank;
 }

@@ -9,9 +9,9 @@ struct outline {
     const struct profile *profile;
     uint32_t *starts; /* by node: where its children begin */
     node_id *children;
-    size_t node_count;   /* with the root */
-    VEC(name_id) sorted; /* the names in use, bytewise, after NO_NAME */
-    uint32_t *ranks;     /* by name: its place in `sorted`, or 0 if unused */
+    size_t node_count;    /* with the root */
+    VEC(frame_id) sorted; /* the frames in use, bytewise by name, after NO_NAME */
+    uint32_t *ranks;      /* by frame: its place in `sorted`, or 0 if unused */
 };
 
 struct outline *outline_new(const struct profile *profile);
@@ -29,7 +29,7 @@ static inline const node_id *outline_children(const struct outline *outline, nod
 
 static inline uint32_t outline_rank(const struct outline *outline, node_id node)
 {
-    return outline->ranks[outline->profile->tree->nodes.items[node].name];
+    return outline->ranks[outline->profile->tree->nodes.items[node].frame];
 }
 
 /* A walk over the nodes, each before its children. Start it as `struct walk walk = {outline}`, and run it out. */

@@ -7,8 +7,8 @@
 static weight_t common_divisor(const struct tree *tree)
 {
     weight_t divisor = 0;
-    for (size_t column = 0; column < COLUMN_COUNT; column++)
-        VEC_EACH(self, tree->self[column])
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        VEC_EACH(self, tree->columns.items[side].self)
             if (divisor != 1 && *self != divisor)
                 divisor = weight_gcd(*self, divisor);
     return divisor ? divisor : 1;
@@ -77,7 +77,7 @@ bool packed_write(const struct outline *outline, const uint32_t *fills, unsigned
     weight_t divisor = common_divisor(tree);
     struct buffer header = {0}, sections[SECTION_COUNT] = {0};
     buffer_add_varint(&header, outline->profile->differential ? 2 : 1);
-    buffer_add_varint(&header, tree->decimals);
+    buffer_add_varint(&header, tree_decimal(tree, 0).decimals);
     buffer_add_varint(&header, divisor);
     buffer_add_varint(&header, outline->sorted.count - 1);
     buffer_add_varint(&header, outline->node_count);

@@ -16,7 +16,7 @@ enum shape { LEAF, LINK, WEIGHTED_LINK, FORK };
 bool packed_write(const struct outline *outline, const uint32_t *fills, unsigned threads, struct buffer *out);
 
 struct packed_node {
-    struct decimal self[COLUMN_COUNT];
+    struct decimal self[SIDE_COUNT];
     size_t depth;
     name_id name; /* as the visitor gave it; NO_NAME for the root and for a chart's gaps */
     bool has_before;

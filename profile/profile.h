@@ -1,29 +1,31 @@
-/* A call tree with its names and what is known about its weights. It owns all of them. */
+/* A profile: frames, metrics, one call tree and, if an output needs them, samples and threads. It owns all of them. */
 #pragma once
 
-#include "profile/tree.h"
+#include "profile/sample_log.h"
 
 enum { MAX_DEPTH = 100000 };
 
 /* The frame of weight that has no other. */
 #define NO_STACK "[no stack]"
 
-/* A stretch of time that one thread spent in one stack. */
-struct run {
-    weight_t digits;
-    node_id node;
-    uint32_t thread; /* numbered as they first appear */
-    unsigned decimals;
+struct metric {
+    name_id name, unit;           /* NO_NAME if not known */
+    uint64_t samples[SIDE_COUNT]; /* how many the profiler took; 0 if that is not known */
 };
 
 struct profile {
     struct names *names;
+    struct frames frames;
     struct tree *tree;
-    name_id metric, unit; /* NO_NAME if not known */
-    name_id caveat;       /* a sentence to show with the graph */
+    VEC(struct metric) metrics; /* as in the tree: there is at least one, and the first is the one that is shown */
     bool differential;
-    VEC(struct run) timeline; /* only if a flame chart was asked for */
-    bool is_chart;            /* the tree was made from the timeline */
+    name_id caveat; /* a sentence to show with the graph */
+    name_id format; /* of the inputs, for the user to read */
+
+    struct sample_log log;
+    VEC(struct thread) threads; /* by number, from 1 */
+    bool keeps_order;           /* the log was kept whole, for a flame chart */
+    bool is_chart;              /* the tree was made from that log */
 };
 
 struct profile *profile_new(void);
@@ -32,6 +34,15 @@ void profile_free(struct profile *profile);
 /* Adds a sentence to the caveat, unless it is there. */
 void profile_add_caveat(struct profile *profile, const char *sentence);
 
+/* Keeps only these metrics, in this order, in the tree and in the log. */
+void profile_keep_metrics(struct profile *profile, const size_t *metrics, size_t count);
+
+static inline const struct metric *profile_shown_metric(const struct profile *profile)
+{
+    return &profile->metrics.items[0];
+}
+
+/* Of a name, or of a frame. */
 static inline struct slice profile_text(const struct profile *profile, name_id name)
 {
     return names_text(profile->names, name);
@@ -39,5 +50,5 @@ static inline struct slice profile_text(const struct profile *profile, name_id n
 
 static inline struct slice profile_node_name(const struct profile *profile, node_id node)
 {
-    return profile_text(profile, profile->tree->nodes.items[node].name);
+    return profile_text(profile, profile->tree->nodes.items[node].frame);
 }

@@ -8,13 +8,13 @@ static inline void add(struct totals *totals, node_id node, weight_t weight)
         totals->high[node] = (uint64_t)(weight >> 64);
 }
 
-struct totals totals_of(const struct tree *tree, enum column column)
+struct totals totals_of(const struct tree *tree, size_t column)
 {
     struct totals totals = {0};
-    if (!tree->total[column])
+    if (!tree_total(tree, column))
         return totals;
     totals.low = NEW_ARRAY(uint64_t, tree->nodes.count);
-    if (tree->total[column] > UINT64_MAX)
+    if (tree_total(tree, column) > UINT64_MAX)
         totals.high = NEW_ARRAY(uint64_t, tree->nodes.count);
     for (node_id node = (node_id)tree->nodes.count - 1; node != ROOT; node--) {
         add(&totals, node, tree_self(tree, node, column));

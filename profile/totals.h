@@ -8,7 +8,7 @@ struct totals {
     uint64_t *low, *high;
 };
 
-struct totals totals_of(const struct tree *tree, enum column column);
+struct totals totals_of(const struct tree *tree, size_t column);
 void totals_free(struct totals *totals);
 
 static inline weight_t totals_get(const struct totals *totals, node_id node)

@@ -2,10 +2,10 @@
 
 #include "profile/outline.h"
 #include "profile/totals.h"
+#include "profile/view.h"
 
 static void move_weights(struct tree *tree, const struct place *places, node_id count)
 {
-    struct tree old = *tree;
     VEC(struct move {
         node_id to;
         uint32_t row;
@@ -17,16 +17,35 @@ static void move_weights(struct tree *tree, const struct place *places, node_id 
             VEC_NEXT(moves) = (struct move){places[node].node, *row};
         *row = 0;
     }
-    memset(tree->self, 0, sizeof tree->self);
-    memset(tree->total, 0, sizeof tree->total);
-    VEC_NEXT(tree->self[AFTER]) = 0;
-    for (size_t column = 0; column < COLUMN_COUNT; column++) {
+    tree->row_count = 0;
+    for (size_t column = 0; column < tree->columns.count; column++) {
+        struct column old = tree->columns.items[column];
+        tree->columns.items[column] = (struct column){.limit = old.limit, .decimals = old.decimals};
         VEC_EACH(move, moves)
-            if (move->row < old.self[column].count)
-                tree_add(tree, move->to, column, tree_decimal(tree, old.self[column].items[move->row]));
-        free(old.self[column].items);
+            if (move->row < old.self.count)
+                tree_add(tree, move->to, column, (struct decimal){old.self.items[move->row], old.decimals});
+        free(old.self.items);
     }
     free(moves.items);
+}
+
+/* Once some weight is dropped, only the log can tell how many samples are left. */
+static void move_samples(struct profile *profile, const struct place *places, bool drops_weight)
+{
+    VEC_EACH(metric, profile->metrics)
+        if (drops_weight)
+            metric->samples[AFTER] = metric->samples[BEFORE] = 0;
+    size_t kept = 0;
+    VEC_EACH(sample, profile->log.samples) {
+        struct place place = places[sample->node];
+        if (place.drops_weight)
+            continue;
+        sample->node = place.node;
+        if (drops_weight)
+            profile->metrics.items[sample->column / SIDE_COUNT].samples[sample->column % SIDE_COUNT] += sample->count;
+        profile->log.samples.items[kept++] = *sample;
+    }
+    profile->log.samples.count = kept;
 }
 
 void transform_rewrite(struct profile *profile, rewrite_step *step, void *context)
@@ -36,19 +55,30 @@ void transform_rewrite(struct profile *profile, rewrite_step *step, void *contex
     struct place *places = NEW_ARRAY(struct place, count);
     for (node_id node = 1; node < count; node++)
         places[node] = step(profile, node, places[tree->nodes.items[node].parent], context);
-    for (node_id node = 1; node < count; node++)
+    bool drops_weight = false;
+    for (node_id node = 1; node < count; node++) {
+        drops_weight |= places[node].drops_weight && tree_has_self(tree, node);
         if (places[node].node == ROOT && !places[node].drops_weight && tree_has_self(tree, node))
             places[node].node = tree_child(tree, ROOT, names_intern(profile->names, SLICE(NO_STACK)));
-    move_weights(tree, places, count);
-    size_t kept = 0;
-    VEC_EACH(run, profile->timeline) {
-        struct place place = places[run->node];
-        run->node = place.node;
-        if (!place.drops_weight)
-            profile->timeline.items[kept++] = *run;
     }
-    profile->timeline.count = kept;
+    move_weights(tree, places, count);
+    move_samples(profile, places, drops_weight);
     free(places);
+}
+
+static struct place name_step(struct profile *profile, node_id node, struct place parent, void *context)
+{
+    name_id name = frames_get(&profile->frames, profile->tree->nodes.items[node].frame).name;
+    return (struct place){transform_child(profile, parent.node, name, node)};
+}
+
+void transform_forget_details(struct profile *profile)
+{
+    if (!frames_have_details(&profile->frames))
+        return;
+    transform_rewrite(profile, name_step, NULL);
+    frames_free(&profile->frames);
+    frames_init(&profile->frames, profile->names);
 }
 
 static struct place reverse_step(struct profile *profile, node_id node, struct place parent, void *context)
@@ -57,7 +87,7 @@ static struct place reverse_step(struct profile *profile, node_id node, struct p
     struct place place = {ROOT};
     if (tree_has_self(tree, node))
         for (; node != ROOT; node = tree->nodes.items[node].parent)
-            place.node = tree_child(tree, place.node, tree->nodes.items[node].name);
+            place.node = tree_child(tree, place.node, tree->nodes.items[node].frame);
     return place;
 }
 
@@ -67,7 +97,8 @@ void transform_reverse(struct profile *profile)
 }
 
 struct pruning {
-    struct totals after, before;
+    struct view view;
+    struct totals after, before; /* by node of the view */
     double least;
     bool has_pruned;
 };
@@ -76,10 +107,11 @@ static struct place prune_step(struct profile *profile, node_id node, struct pla
 {
     struct pruning *pruning = context;
     struct node *old = &profile->tree->nodes.items[node];
-    double weight = (double)totals_get(&pruning->after, node) + (double)totals_get(&pruning->before, node);
+    node_id shown = view_place(&pruning->view, node);
+    double weight = (double)totals_get(&pruning->after, shown) + (double)totals_get(&pruning->before, shown);
     if (weight >= pruning->least)
         return (struct place){node};
-    pruning->has_pruned |= weight > 0 && old->name;
+    pruning->has_pruned |= tree_has_self(profile->tree, node) && old->frame;
     if (parent.node != old->parent || parent.marks)
         return parent;
     if (!profile->is_chart && old->parent != ROOT)
@@ -87,14 +119,16 @@ static struct place prune_step(struct profile *profile, node_id node, struct pla
     name_id name = old->parent == ROOT ? names_intern(profile->names, SLICE("[other]")) : NO_NAME;
     if (!profile->is_chart)
         return (struct place){tree_child(profile->tree, ROOT, name), .marks = 1};
-    old->name = name; /* in a chart it must keep its place in time */
+    old->frame = name; /* in a chart it must keep its place in time */
     return (struct place){node, .marks = 1};
 }
 
 bool transform_prune(struct profile *profile, double least)
 {
-    struct pruning pruning = {totals_of(profile->tree, AFTER), totals_of(profile->tree, BEFORE), least};
+    struct view view = view_of(profile);
+    struct pruning pruning = {view, totals_of(view.profile.tree, AFTER), totals_of(view.profile.tree, BEFORE), least};
     transform_rewrite(profile, prune_step, &pruning);
+    view_free(&view);
     totals_free(&pruning.after);
     totals_free(&pruning.before);
     return pruning.has_pruned;
@@ -111,26 +145,30 @@ static weight_t rescale(weight_t part, weight_t whole, weight_t new_whole)
     return product / whole + (product % whole > whole / 2);
 }
 
-void transform_normalize(struct profile *profile)
+/* Rounding the running sum, and not each weight, makes the totals equal. */
+static void normalize_metric(const struct outline *outline, struct tree *tree, size_t metric)
 {
-    struct tree *tree = profile->tree;
-    if (!tree->total[BEFORE] || !tree->total[AFTER])
+    struct column *before = &tree->columns.items[column_of(metric, BEFORE)];
+    weight_t goal = tree_total(tree, column_of(metric, AFTER)), sum = 0, scaled_sum = 0;
+    if (!before->total || !goal)
         return;
-    /* Rounding the running sum, and not each weight, makes the totals equal. */
-    struct outline *outline = outline_new(profile);
-    weight_t sum = 0, scaled_sum = 0;
     for (struct walk walk = {.outline = outline}; walk_next(&walk);) {
-        weight_t weight = tree_self(tree, walk.node, BEFORE);
+        weight_t weight = tree_self(tree, walk.node, column_of(metric, BEFORE));
         if (!weight)
             continue;
-        weight_t next = rescale(sum += weight, tree->total[BEFORE], tree->total[AFTER]);
-        next = MIN(MAX(next, scaled_sum), tree->total[AFTER]);
-        uint32_t *row = &tree->nodes.items[walk.node].row;
-        tree->self[BEFORE].items[*row] = next - scaled_sum;
-        if (next == scaled_sum && !tree_self(tree, walk.node, AFTER))
-            *row = 0;
+        weight_t next = rescale(sum += weight, before->total, goal);
+        next = MIN(MAX(next, scaled_sum), goal);
+        before->self.items[tree->nodes.items[walk.node].row] = next - scaled_sum;
         scaled_sum = next;
     }
-    tree->total[BEFORE] = scaled_sum;
+    before->total = scaled_sum;
+}
+
+void transform_normalize(struct profile *profile)
+{
+    struct outline *outline = outline_new(profile);
+    for (size_t metric = 0; metric < profile->metrics.count; metric++)
+        normalize_metric(outline, profile->tree, metric);
     outline_free(outline);
+    tree_forget_empty_rows(profile->tree);
 }

@@ -17,18 +17,22 @@ typedef struct place rewrite_step(struct profile *profile, node_id node, struct 
 /* Weight that lands on the root counts as `[no stack]`. */
 void transform_rewrite(struct profile *profile, rewrite_step *step, void *context);
 
-/* The child of `parent` with this name. That is `node` itself, without a search, where nothing changed. */
-static inline node_id transform_child(struct profile *profile, node_id parent, name_id name, node_id node)
+/* The child of `parent` with this frame. That is `node` itself, without a search, where nothing changed. */
+static inline node_id transform_child(struct profile *profile, node_id parent, frame_id frame, node_id node)
 {
     const struct node *old = &profile->tree->nodes.items[node];
-    return old->parent == parent && old->name == name ? node : tree_child(profile->tree, parent, name);
+    return old->parent == parent && old->frame == frame ? node : tree_child(profile->tree, parent, frame);
 }
+
+/* Merges the frames that have one name. */
+void transform_forget_details(struct profile *profile);
 
 /* Turns every stack over, so that leaves become roots. */
 void transform_reverse(struct profile *profile);
 
-/* Removes the nodes whose total, of both columns, is below `least`. Their callers take the weight. False if none is. */
+/* Removes the nodes whose total, as shown and of both sides, is below `least`. Their callers take the weight, in every
+ * metric. False if no weight moved. */
 bool transform_prune(struct profile *profile, double least);
 
-/* Scales a differential's first column to the total of its second. */
+/* Scales a differential's first side to the total of its second, in each metric. */
 void transform_normalize(struct profile *profile);

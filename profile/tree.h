@@ -1,70 +1,111 @@
 /* The call tree. Nodes are numbered in the order they were made, so a parent's number is below its children's. */
 #pragma once
 
-#include "core/names.h"
 #include "core/weight.h"
+#include "profile/frames.h"
 
 typedef uint32_t node_id;
 
 enum { ROOT };
 
-/* An ordinary profile has only AFTER. */
-enum column { AFTER, BEFORE, COLUMN_COUNT };
+/* Each metric has two columns of weights. An ordinary profile fills only AFTER. The first metric is the one that is
+ * shown, so these are also the numbers of its columns. */
+enum side { AFTER, BEFORE, SIDE_COUNT };
+
+static inline size_t column_of(size_t metric, enum side side)
+{
+    return metric * SIDE_COUNT + side;
+}
 
 struct node {
     node_id parent;
-    name_id name;
-    uint32_t row; /* in `self`, or 0: most nodes have no weight of their own */
+    frame_id frame;
+    uint32_t row; /* in the columns, or 0: most nodes have no weight of their own */
+};
+
+struct column {
+    VEC(weight_t) self; /* by row; rows past its end weigh nothing */
+    weight_t total, limit;
+    unsigned decimals; /* weights are in units of 10^-decimals, the same for both sides */
 };
 
 struct tree {
     VEC(struct node) nodes;
-    VEC(weight_t) self[COLUMN_COUNT];
-    weight_t total[COLUMN_COUNT];
-    unsigned decimals; /* weights are in units of 10^-decimals */
-    weight_t limit;    /* of a total */
+    VEC(struct column) columns;
+    uint32_t row_count;
 
-    /* Children by parent and name. A child that directly follows its parent, as most do, is not in here. */
+    /* Children by parent and frame. A child that directly follows its parent, as most do, is not in here. */
     node_id *branches;
     size_t branch_count, branch_slots;
     uint64_t seed;
 };
 
+/* It has one metric. */
 struct tree *tree_new(void);
 void tree_free(struct tree *tree);
 
 /* Finds or makes the child. */
-node_id tree_child(struct tree *tree, node_id parent, name_id name);
+node_id tree_child(struct tree *tree, node_id parent, frame_id frame);
 
-/* The same for a run of names, each below the one before. Writes their nodes to `path`. */
-void tree_descend(struct tree *tree, node_id parent, const name_id *names, size_t count, node_id *path);
+/* The same for a run of frames, each below the one before. Writes their nodes to `path`. */
+void tree_descend(struct tree *tree, node_id parent, const frame_id *frames, size_t count, node_id *path);
 
-/* Makes a child even if the parent has one of that name. tree_child() may not find it. */
-node_id tree_append(struct tree *tree, node_id parent, name_id name);
+/* Makes a child even if the parent has one with that frame. tree_child() may not find it. */
+node_id tree_append(struct tree *tree, node_id parent, frame_id frame);
 
-/* Adds self weight. False if the column's total would overflow. */
-bool tree_add(struct tree *tree, node_id node, enum column column, struct decimal weight);
-
-static inline weight_t tree_self(const struct tree *tree, node_id node, enum column column)
+static inline size_t tree_metric_count(const struct tree *tree)
 {
-    uint32_t row = tree->nodes.items[node].row;
-    return row < tree->self[column].count ? tree->self[column].items[row] : 0;
+    return tree->columns.count / SIDE_COUNT;
 }
 
+/* Gives the new metric's number. */
+size_t tree_add_metric(struct tree *tree);
+
+/* Keeps only these metrics, in this order. */
+void tree_keep_metrics(struct tree *tree, const size_t *metrics, size_t count);
+
+/* For after weights were changed in place: makes tree_has_self() true again. */
+void tree_forget_empty_rows(struct tree *tree);
+
+/* Gives a metric at least this many decimals. False on overflow. */
+bool tree_raise_decimals(struct tree *tree, size_t metric, unsigned decimals);
+
+/* Multiplies a metric's weights by 10^decimals, for a finer unit. False on overflow. */
+bool tree_refine_unit(struct tree *tree, size_t metric, unsigned decimals);
+
+/* Adds self weight. False if the column's total would overflow. */
+bool tree_add(struct tree *tree, node_id node, size_t column, struct decimal weight);
+
+static inline weight_t tree_self(const struct tree *tree, node_id node, size_t column)
+{
+    uint32_t row = tree->nodes.items[node].row;
+    const struct column *weights = &tree->columns.items[column];
+    return row < weights->self.count ? weights->self.items[row] : 0;
+}
+
+/* In any column. */
 static inline bool tree_has_self(const struct tree *tree, node_id node)
 {
     return tree->nodes.items[node].row != 0;
 }
 
+static inline weight_t tree_total(const struct tree *tree, size_t column)
+{
+    return tree->columns.items[column].total;
+}
+
+static inline struct decimal tree_decimal_in(const struct tree *tree, size_t column, weight_t weight)
+{
+    return (struct decimal){weight, tree->columns.items[column].decimals};
+}
+
+/* These two are about the metric that is shown. */
 static inline struct decimal tree_decimal(const struct tree *tree, weight_t weight)
 {
-    return (struct decimal){weight, tree->decimals};
+    return tree_decimal_in(tree, AFTER, weight);
 }
 
 static inline bool tree_is_empty(const struct tree *tree)
 {
-    return !tree->total[AFTER] && !tree->total[BEFORE];
+    return !tree_total(tree, AFTER) && !tree_total(tree, BEFORE);
 }
-
-/* Adds a node's self weights, in every column, to a node of another tree. False on overflow. */
-bool tree_add_self_of(struct tree *tree, node_id node, const struct tree *other, node_id other_node);

@@ -96,18 +96,17 @@ static bool read_banner(struct sink *sink, struct slice line)
 }
 
 /* A banner says what is counted from there on, which only the thread that commits can know. */
-static void carry_metric(struct input *input, struct batch *batch)
+static void carry_metric(void *layout, struct sink *sink, struct emitted *stacks, size_t count)
 {
-    struct metric_id *current = input->review_state;
-    VEC_EACH(record, batch->records)
-        record->metric = *current = record->metric.name ? record->metric : *current;
+    struct metric_id *current = layout;
+    for (size_t i = 0; i < count; i++)
+        stacks[i].metric = *current = stacks[i].metric.name ? stacks[i].metric : *current;
 }
 
-static void *open_input(const struct head *head, struct input *input)
+static void *open_input(const struct head *head, struct sink *sink)
 {
-    struct metric_id *current = input->review_state = NEW(struct metric_id);
-    current->name = collector_name(input->collector, SLICE("count"));
-    input->review = carry_metric;
+    struct metric_id *current = NEW(struct metric_id);
+    *current = sink_metric(sink, SLICE("count"), SLICE(""));
     return current;
 }
 
@@ -124,4 +123,5 @@ const struct format format_bcc = {
     .open = open_input,
     .starts_record = counted_starts_record,
     .parse = parse,
+    .review = carry_metric,
 };

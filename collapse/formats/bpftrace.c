@@ -29,7 +29,7 @@ static bool is_telling(struct slice line)
     return is_entry(line) && (is_one_of(slice_last(line), "[,") || slice_holds(line, "]:"));
 }
 
-static void *open_input(const struct head *head, struct input *input)
+static void *open_input(const struct head *head, struct sink *sink)
 {
     bool *has_stacks = NEW(bool);
     *has_stacks = !head->is_whole || slice_holds(head->text, "\n]") || slice_holds(head->text, "\n,");
@@ -146,7 +146,7 @@ static void parse(const void *has_stacks, struct sink *sink)
         } else if (slice_ends(line, " events") && slice_take(&line, "Lost ")) {
             uint64_t lost = 0;
             slice_to_u64(slice_take_word(&line), &lost);
-            sink->batch->findings.lost += lost;
+            sink_count_lost(sink, lost);
         } else if (line.size && !slice_starts(line, "Attach") && !slice_starts(line, "@") && !slice_is(line, "^C")) {
             sink_unreadable(sink);
         }

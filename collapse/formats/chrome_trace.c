@@ -353,11 +353,13 @@ static void begin_track(struct trace *trace, uint32_t place)
 {
     struct sink *sink = trace->sink;
     sink_truncate(sink, 0);
-    sink->thread = place;
+    sink->thread = NO_THREAD;
     if (!place)
         return;
     const struct track *track = &trace->tracks.items[place - 1];
     uint32_t process = map_get(&trace->track_places, (uint64_t)track->process << 32);
+    sink->thread = sink_thread(sink, sink_text(sink, track->title), sink_text(sink, track->thread),
+                               sink_text(sink, track->process));
     push_title(sink, "process", track->process, process ? trace->tracks.items[process - 1].title : NO_NAME,
                sink->options->pid || sink->options->tid);
     push_title(sink, "thread", track->thread, track->title, sink->options->tid);
@@ -385,8 +387,7 @@ static void emit(struct trace *trace)
     if (chosen != has_samples || chosen == count)
         return;
     /* Threads are emitted one after another, but --time counts from the first event of all. */
-    sink->time_ns = (uint64_t)MAX(trace->first_ns, 0);
-    sink_emit(sink, 0);
+    sink_cover_time(sink, (uint64_t)MAX(trace->first_ns, 0), NO_TIME);
     for (uint32_t i = 0; i < trace->tracks.count; i++) {
         if (trace->tracks.items[i].thread) {
             begin_track(trace, i + 1);

@@ -148,45 +148,64 @@ static enum match probe(const struct head *head)
     return census.readable >= census.unreadable * 10 ? MATCH_PLAUSIBLE : MATCH_NO;
 }
 
+static const struct option_spec specs[] = {
+    {"no-diff", NULL, set_flag, 0, "Never take folded text for a differential"},
+    {0},
+};
+
+static const struct family family = {"Reading folded text", specs, .settings_size = sizeof(bool)};
+
+/* A stack's tag. */
+enum { HAS_ONE_WEIGHT = 1 };
+
 struct layout {
     bool has_stacks; /* so that a line of prose stands out */
+    bool may_be_differential, has_line_with_one_weight;
 };
 
 /* Only the last line settles whether `f 5 7` is a differential or a function `f 5`. So until then its stack ends in
  * `f 5`, in a tree apart, and has both weights. */
-static void *open_input(const struct head *head, struct input *input)
+static void *open_input(const struct head *head, struct sink *sink)
 {
     struct census census = take_census(head);
     struct layout *layout = NEW(struct layout);
     layout->has_stacks = census.with_callers || census.prose * 2 <= census.readable;
     /* A last line that was cut off must not hide that all the others have two numbers. */
     size_t spared = head->is_whole && slice_last(head->text) != '\n' && census.readable > 2;
-    if (census.readable && census.with_two_numbers + spared >= census.readable && !input->collector->options->no_diff)
-        input->own_tree = tree_new();
+    const bool *no_diff = family_settings(sink->options, &family);
+    layout->may_be_differential = census.readable && census.with_two_numbers + spared >= census.readable && !*no_diff;
+    if (layout->may_be_differential)
+        sink_hold_stacks(sink);
     return layout;
 }
 
-static name_id without_number(struct collector *collector, name_id name)
+static void review(void *opaque, struct sink *sink, struct emitted *stacks, size_t count)
 {
-    struct slice text = collector_text(collector, name);
-    struct decimal weight;
-    drop_weight(&text, &weight);
-    return collector_name(collector, text.size ? text : SLICE(NO_STACK));
+    struct layout *layout = opaque;
+    for (size_t i = 0; i < count && layout->may_be_differential; i++)
+        layout->has_line_with_one_weight |= stacks[i].tag == HAS_ONE_WEIGHT;
 }
 
-static bool finish(const void *layout, struct input *input)
+static name_id without_number(struct sink *sink, name_id name)
 {
-    bool is_differential = !input->findings.has_one_column;
-    if (input->own_tree && input->collector->options->flame_chart)
-        return diag_fail(input->diag,
-                         "%s: a differential cannot be a flame chart; if names merely end in a number, use --no-diff",
-                         input->name);
-    if (input->own_tree && is_differential)
-        diag_note(input->diag,
-                  "%s: every line ends in two numbers, so it was read as a differential; if names merely end in a "
-                  "number, use --no-diff",
-                  input->name);
-    return !input->own_tree || input_merge_own_tree(input, is_differential, is_differential ? without_number : NULL);
+    struct slice text = sink_text(sink, name);
+    struct decimal weight;
+    drop_weight(&text, &weight);
+    return sink_intern(sink, text.size ? text : SLICE(NO_STACK));
+}
+
+static void finish(void *opaque, struct sink *sink)
+{
+    const struct layout *layout = opaque;
+    bool is_differential = !layout->has_line_with_one_weight;
+    if (!layout->may_be_differential)
+        return;
+    if (sink->options->flame_chart)
+        sink_fail(sink, "a differential cannot be a flame chart; if names merely end in a number, use --no-diff");
+    else if (is_differential)
+        sink_note(sink, "every line ends in two numbers, so it was read as a differential; if names merely end in a "
+                        "number, use --no-diff");
+    sink_release_stacks(sink, is_differential, is_differential ? without_number : NULL);
 }
 
 static bool starts_record(const void *layout, struct slice previous, struct slice line)
@@ -208,7 +227,7 @@ static name_id name_frame(struct sink *sink, struct slice name, enum dialect dia
 /* Only a line with no callers is in doubt. It is kept, since a thread or an event can have such a name. */
 static void note_doubts(struct sink *sink, struct slice stack)
 {
-    const struct layout *layout = sink->input->layout;
+    const struct layout *layout = sink->layout;
     if (layout && layout->has_stacks && noise_is_prose(stack) && !slice_starts(stack, "["))
         sink_note(sink, "'%.*s' was read as a stack, since a number follows it; remove the line if it is a message",
                   SLICE_ARG(stack));
@@ -271,7 +290,8 @@ static void check_direction(const struct reader *reader, struct slice stack)
 static void parse_dialect(struct sink *sink, enum dialect dialect)
 {
     struct reader reader = {sink, dialect, SLICE("")};
-    bool may_be_differential = sink->input->own_tree;
+    const struct layout *layout = sink->layout;
+    bool may_be_differential = layout && layout->may_be_differential;
     for (struct slice line; sink_line(sink, &line);) {
         struct slice stack = line;
         struct decimal weight, before = {0};
@@ -286,7 +306,7 @@ static void parse_dialect(struct sink *sink, enum dialect dialect)
             continue;
         }
         bool has_before = may_be_differential && has_two_weights(line);
-        if (may_be_differential && !has_before && lines_ended_abruptly(&sink->lines)) {
+        if (may_be_differential && !has_before && sink_line_is_cut(sink)) {
             sink_note(sink, "its last line has one weight and no newline, so it was taken as cut off");
             sink_cut_off(sink);
             continue;
@@ -297,11 +317,11 @@ static void parse_dialect(struct sink *sink, enum dialect dialect)
         slice_drop_suffix(&stack, ";"); /* heaptrack ends each frame with one */
         push_stack(&reader, stack);
         check_direction(&reader, stack);
+        has_before = has_before && drop_weight(&stack, &before);
+        sink->tag = has_before ? 0 : HAS_ONE_WEIGHT;
         sink_emit_to(sink, AFTER, weight);
-        if (has_before && drop_weight(&stack, &before))
+        if (has_before)
             sink_emit_to(sink, BEFORE, before);
-        else
-            sink->batch->findings.has_one_column = true;
     }
     free(reader.ends.items);
 }
@@ -321,7 +341,9 @@ const struct format format_folded = {
     .is_folded = true,
     .starts_record = starts_record,
     .parse = parse,
+    .review = review,
     .finish = finish,
+    .family = &family,
 };
 
 /* Every goroutine starts in runtime.goexit, so that is the root. */
@@ -333,12 +355,11 @@ static enum match probe_fgprof(const struct head *head)
     return census.to_goexit && !census.from_goexit ? probe(head) : MATCH_NO;
 }
 
-static void *open_fgprof(const struct head *head, struct input *input)
+static void *open_fgprof(const struct head *head, struct sink *sink)
 {
-    diag_note(
-        input->diag,
-        "%s: these are fgprof's stacks, leaf first, so they were turned over (--format folded takes them as written)",
-        input->name);
+    sink_note(
+        sink,
+        "these are fgprof's stacks, leaf first, so they were turned over (--format folded takes them as written)");
     return NULL;
 }
 

@@ -125,10 +125,24 @@ static void parse(const void *layout, struct sink *sink)
     documents_read_lines(sink, &reader, read_line, end_report);
 }
 
+static bool set_metric(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    return set_text(spec, spec->name, field, allowed);
+}
+
+static const struct option_spec aliases[] = {
+    {"alloc", NULL, set_metric, offsetof(struct read_options, metric), "The same as --metric alloc", .alias = "bytes"},
+    {"ticks", NULL, set_metric, offsetof(struct read_options, metric), "The same as --metric ticks"},
+    {0},
+};
+
+static const struct family family = {"Reading GHC's reports", .aliases = aliases};
+
 const struct format format_ghc = {
     .name = "ghc",
     .summary = "GHC's .prof",
     .aliases = "ghcprof",
     .is_telling = is_telling,
     .parse = parse,
+    .family = &family,
 };

@@ -318,7 +318,8 @@ static void emit(const struct reader *reader)
         bool counts = sink->options->samples && !profile->events.count;
         sink->metric = sink_metric(sink, slice_of(counts ? "samples" : profile->unit->metric),
                                    slice_of(counts ? "samples" : profile->unit->kept_as));
-        sink->thread++;
+        name_id number = sink_name_printf(sink, "%td", profile - reader->profiles.items + 1);
+        sink->thread = sink_thread(sink, sink_text(sink, profile->name), sink_text(sink, number), SLICE(""));
         sink_truncate(sink, 0);
         if (profile->name && reader->profiles.count > 1)
             sink_push_process(sink, profile->name);

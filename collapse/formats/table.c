@@ -1,4 +1,4 @@
-#include "collapse/reader.h"
+#include "collapse/formats/table.h"
 
 #define STRUCTURED_FORMATS(X)                                                                                          \
     X(perf_data)                                                                                                       \
@@ -80,12 +80,10 @@ void format_list_names(struct buffer *out)
     buffer_free(&list);
 }
 
-struct slice probe_find(const struct head *head, bool (*test)(struct slice line))
+bool format_starts_family(const struct format *const *entry)
 {
-    for (struct slice text = head->text; text.size;) {
-        struct slice line = slice_take_line(&text);
-        if (line.size && test(line))
-            return slice_between(line.data, slice_end(head->text));
-    }
-    return SLICE("");
+    const struct format *const *first = formats;
+    while ((*first)->family != (*entry)->family)
+        first++;
+    return first == entry && (*entry)->family;
 }

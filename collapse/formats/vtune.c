@@ -378,13 +378,11 @@ static enum line_kind read_row(struct reader *reader, struct slice line)
     struct sink *sink = reader->sink;
     table_split(table, with_trailing_blanks(sink, line), reader->part == IN_ROWS ? reader->cells_needed : MAX_COLUMNS);
     struct slice function = table_cell(table, reader->function_column);
-    if (table->cells.count >= MIN(table->headings.count, 3) && is_split_name(function) &&
-        !lines_ended_abruptly(&sink->lines))
+    if (table->cells.count >= MIN(table->headings.count, 3) && is_split_name(function) && !sink_line_is_cut(sink))
         sink_fail(sink, "a quoted name was split at its comma, as spreadsheets do; use VTune's own file");
     if (reader->part == BEFORE_ROWS) {
         /* A row that is cut off no longer shows which columns are percentages. */
-        if (lines_ended_abruptly(&sink->lines) &&
-            (slice_is(function, "Total") || table->cells.count < table->headings.count))
+        if (sink_line_is_cut(sink) && (slice_is(function, "Total") || table->cells.count < table->headings.count))
             return LINE_STRAY;
         if (is_first_row(reader))
             choose_column(reader);

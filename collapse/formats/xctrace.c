@@ -6,7 +6,7 @@
 #include "collapse/syntax/xml_reader.h"
 #include "collapse/tidy.h"
 
-enum kind { WEIGHT, CYCLE_WEIGHT, TIME, THREAD, PROCESS, BACKTRACE, FRAME, KIND_COUNT };
+enum kind { WEIGHT, CYCLE_WEIGHT, TIME, THREAD, PROCESS, BACKTRACE, FRAME, ELEMENT_KINDS };
 
 struct reader {
     struct xml_reader xml;
@@ -14,8 +14,8 @@ struct reader {
     VEC(uint64_t) values; /* a number, a name, or where a backtrace's frames start above where they end */
     VEC(name_id) frames;
 
-    uint64_t row[KIND_COUNT];
-    bool has[KIND_COUNT];
+    uint64_t row[ELEMENT_KINDS];
+    bool has[ELEMENT_KINDS];
     uint64_t open_ids[2]; /* of a backtrace, and of the tagged-backtrace that newer versions put around it */
     uint64_t number_id;
     enum kind number_kind;
@@ -38,8 +38,8 @@ static enum kind kind_of(const char *element)
                                         "process", "backtrace",    "frame",       "tagged-backtrace"};
     for (size_t i = COUNT_OF(names); i--;)
         if (element[0] == names[i][0] && strcmp(element, names[i]) == 0)
-            return i == KIND_COUNT ? BACKTRACE : (enum kind)i;
-    return KIND_COUNT;
+            return i == ELEMENT_KINDS ? BACKTRACE : (enum kind)i;
+    return ELEMENT_KINDS;
 }
 
 static void set(struct reader *reader, enum kind kind, uint64_t id, uint64_t value)
@@ -57,10 +57,9 @@ static void set(struct reader *reader, enum kind kind, uint64_t id, uint64_t val
 static void enter(struct xml_reader *xml, const char *element, const char **attributes)
 {
     struct reader *reader = xml->context;
-    const struct read_options *options = xml->sink->options;
     enum kind kind = kind_of(element);
     uint64_t id = 0;
-    if (kind == KIND_COUNT || (kind == TIME && !options->time.is_set))
+    if (kind == ELEMENT_KINDS || (kind == TIME && !sink_wants_times(xml->sink)))
         return;
     if (slice_to_u64(xml_value(attributes, "ref"), &id)) {
         uint32_t place = map_get(&reader->places, id << 3 | kind);
@@ -102,7 +101,7 @@ static void emit_row(struct reader *reader)
     for (uint32_t at = (uint32_t)row[BACKTRACE]; reader->has[BACKTRACE] && at > row[BACKTRACE] >> 32;)
         sink_push(sink, reader->frames.items[--at]);
     sink->metric = reader->metrics[weight];
-    sink->thread = (uint32_t)row[THREAD];
+    sink->thread = sink_thread(sink, sink_text(sink, (name_id)row[THREAD]), SLICE(""), SLICE(""));
     sink->time_ns = reader->has[TIME] ? row[TIME] : NO_TIME;
     sink_emit(sink, weight == TIME ? 1 : row[weight]);
     memset(reader->has, 0, sizeof reader->has);

@@ -87,7 +87,7 @@ static bool commit_seam(struct driver *driver, struct sink *sink, size_t size)
 {
     parse(driver, sink, slice_first(buffer_slice(&driver->seam), size), &driver->seam_batch);
     buffer_drop_front(&driver->seam, size);
-    return input_commit(driver->input, &driver->seam_batch);
+    return sink_commit(sink, &driver->seam_batch);
 }
 
 /* Blocks too small to show a boundary may still hold some between them. */
@@ -98,19 +98,19 @@ static bool shorten_seam(struct driver *driver, struct sink *sink)
         !commit_seam(driver, sink, (size_t)(slice_end(records) - driver->seam.data)))
         return false;
     return driver->seam.size < MAX_SEAM_SIZE ||
-           diag_fail(driver->input->diag, "%s: line %" PRIu64 ": a sample is longer than the limit of %d MiB",
-                     driver->input->name, driver->input->line_count + 1, MAX_SEAM_SIZE >> 20);
+           diag_fail(driver->input->accounts.diag, "%s: line %" PRIu64 ": a sample is longer than the limit of %d MiB",
+                     driver->input->accounts.name, driver->input->accounts.line_count + 1, MAX_SEAM_SIZE >> 20);
 }
 
 static bool extend_seam(struct driver *driver, struct slice bytes)
 {
     const char *newline = slice_find_byte(bytes, '\n');
     if (driver->open_line_size + (newline ? (size_t)(newline - bytes.data) : bytes.size) > MAX_RECORD_SIZE) {
-        uint64_t line = driver->input->line_count + 1;
+        uint64_t line = driver->input->accounts.line_count + 1;
         for (struct slice rest = buffer_slice(&driver->seam); slice_cut(rest, "\n", NULL, &rest);)
             line++;
-        return diag_fail(driver->input->diag, "%s: line %" PRIu64 " is longer than the limit of %d MiB",
-                         driver->input->name, line, MAX_RECORD_SIZE >> 20);
+        return diag_fail(driver->input->accounts.diag, "%s: line %" PRIu64 " is longer than the limit of %d MiB",
+                         driver->input->accounts.name, line, MAX_RECORD_SIZE >> 20);
     }
     driver->open_line_size = newline ? (size_t)(slice_end(bytes) - line_start(bytes.data, slice_end(bytes)))
                                      : driver->open_line_size + bytes.size;
@@ -121,14 +121,14 @@ static bool extend_seam(struct driver *driver, struct slice bytes)
 static bool commit(struct driver *driver, struct sink *sink, struct block *block)
 {
     if (block->read_error)
-        return diag_fail(driver->input->diag, "%s: %s", driver->input->name, block->read_error);
+        return diag_fail(driver->input->accounts.diag, "%s: %s", driver->input->accounts.name, block->read_error);
     size_t old_size = driver->seam.size;
     if (!extend_seam(driver, buffer_slice(&block->before)))
         return false;
     /* Searching only when the size passes a power of two keeps the work linear. */
     if (!block->has_boundary)
         return (old_size ^ driver->seam.size) <= old_size || shorten_seam(driver, sink);
-    return commit_seam(driver, sink, driver->seam.size) && input_commit(driver->input, &block->batch) &&
+    return commit_seam(driver, sink, driver->seam.size) && sink_commit(sink, &block->batch) &&
            extend_seam(driver, buffer_slice(&block->after));
 }
 
@@ -213,14 +213,13 @@ static void work(void *context, size_t index, unsigned worker)
         sink_free(sink);
 }
 
-bool blocks_read(const struct format *format, const void *layout, struct source *source, struct sink *sink,
-                 unsigned threads)
+bool blocks_read(struct input *input, struct source *source, struct sink *sink, unsigned threads)
 {
     struct driver driver = {
-        .format = format,
-        .layout = layout,
+        .format = input->format,
+        .layout = input->layout,
         .source = source,
-        .input = sink->input,
+        .input = input,
         .first_sink = sink,
         .block_size = sink->options->block_size ? sink->options->block_size : BLOCK_SIZE,
         .source_lock = PTHREAD_MUTEX_INITIALIZER,
@@ -230,8 +229,8 @@ bool blocks_read(const struct format *format, const void *layout, struct source 
     };
     driver.ring = NEW_ARRAY(struct block, driver.ring_size);
     parallel_run(work, &driver, threads, threads);
-    bool ok =
-        !driver.has_failed && source_check(source, driver.input->diag) && commit_seam(&driver, sink, driver.seam.size);
+    bool ok = !driver.has_failed && source_check(source, input->accounts.diag) &&
+              commit_seam(&driver, sink, driver.seam.size);
 
     for (size_t i = 0; i < driver.ring_size; i++) {
         buffer_free(&driver.ring[i].before);

@@ -5,8 +5,7 @@
  * and the result is that of a single thread. */
 #pragma once
 
-#include "collapse/reader.h"
+#include "collapse/pipeline/sink_route.h"
 
 /* `sink` serves the calling thread. */
-bool blocks_read(const struct format *format, const void *layout, struct source *source, struct sink *sink,
-                 unsigned threads);
+bool blocks_read(struct input *input, struct source *source, struct sink *sink, unsigned threads);

@@ -1,5 +1,6 @@
 #include "collapse/pipeline/detection.h"
 
+#include "collapse/formats/table.h"
 #include "collapse/pipeline/reading.h"
 #include "collapse/syntax/noise.h"
 
@@ -35,8 +36,8 @@ static uint64_t lines_explained(const struct format *format, const struct head *
     struct diag diag = {0};
     struct collector collector;
     buffer_add(&text.ahead, head->text);
-    collector_init(&collector, &options);
-    struct input input = {&collector, text.name, &diag, format};
+    collector_init(&collector, &options, true);
+    struct input input = {&collector, {text.name, &diag}, format};
     struct sink *sink = sink_new(&options);
     reading_run(&input, head, &text, sink, false);
     sink_free(sink);
@@ -45,7 +46,7 @@ static uint64_t lines_explained(const struct format *format, const struct head *
     diag_free(&diag);
     buffer_free(&text.ahead);
     buffer_free(&text.error);
-    return input.line_count - MIN(input.line_count, input.findings.unreadable.count);
+    return input.accounts.line_count - MIN(input.accounts.line_count, input.accounts.findings.unreadable.count);
 }
 
 struct verdict {

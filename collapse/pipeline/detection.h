@@ -1,6 +1,7 @@
 /* Finding an input's format, by weighing what each format makes of its first bytes. */
 #pragma once
 
+#include "collapse/io/source.h"
 #include "collapse/reader.h"
 
 struct detection {

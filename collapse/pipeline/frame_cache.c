@@ -29,12 +29,12 @@ void frame_cache_clear(struct frame_cache *cache)
 
 static size_t words_for(size_t text_size, size_t count)
 {
-    return (sizeof(struct frames) + text_size + 3) / 4 + count;
+    return (sizeof(struct cached_frames) + text_size + 3) / 4 + count;
 }
 
 static void link_entry(struct frame_cache *cache, uint32_t offset)
 {
-    uint32_t hash = ((const struct frames *)(cache->entries + offset))->hash;
+    uint32_t hash = ((const struct cached_frames *)(cache->entries + offset))->hash;
     size_t probe = 0;
     while (probe < CACHE_PROBES - 1 && cache->slots[(hash + probe) & cache->slot_mask])
         probe++;
@@ -48,7 +48,7 @@ static void grow(struct frame_cache *cache)
     cache->slot_mask = cache->slot_mask * 2 + 1;
     cache->slots = NEW_ARRAY(uint32_t, cache->slot_mask + 1);
     for (uint32_t offset = 1; offset < cache->used_words;) {
-        const struct frames *frames = (const struct frames *)(cache->entries + offset);
+        const struct cached_frames *frames = (const struct cached_frames *)(cache->entries + offset);
         link_entry(cache, offset);
         offset += (uint32_t)words_for(frames->text_size, frames->count);
     }
@@ -67,12 +67,12 @@ void frame_cache_add(struct frame_cache *cache, uint64_t hash, struct slice text
             vec_grow(cache->entries, &cache->capacity, cache->used_words + words + SLACK_WORDS, sizeof *cache->entries);
     if (cache->count * 3 > cache->slot_mask)
         grow(cache);
-    struct frames *frames = (struct frames *)(cache->entries + cache->used_words);
-    *frames =
-        (struct frames){(uint32_t)hash, (uint16_t)text.size, (uint16_t)count, (uint16_t)variant, (uint16_t)traits};
+    struct cached_frames *frames = (struct cached_frames *)(cache->entries + cache->used_words);
+    *frames = (struct cached_frames){(uint32_t)hash, (uint16_t)text.size, (uint16_t)count, (uint16_t)variant,
+                                     (uint16_t)traits};
     for (size_t i = 0; i < count; i++)
-        frames->names[i] = names[i];
-    memcpy(frames->names + count, text.data, text.size);
+        frames->frames[i] = names[i];
+    memcpy(frames->frames + count, text.data, text.size);
     link_entry(cache, (uint32_t)cache->used_words);
     cache->used_words += words;
     cache->count++;

@@ -4,13 +4,13 @@
 #include "core/hash.h"
 #include "core/names.h"
 
-/* Good until the cache is next added to. The text follows the names. */
-struct frames {
+/* Good until the cache is next added to. The text follows the frames. */
+struct cached_frames {
     uint32_t hash;
     uint16_t text_size, count;
     uint16_t variant; /* tells apart readings of one text */
     uint16_t traits;  /* the reader's own */
-    name_id names[];
+    name_id frames[];
 };
 
 struct frame_cache {
@@ -58,8 +58,8 @@ static inline void frame_cache_prefetch_entry(const struct frame_cache *cache, u
     __builtin_prefetch(entry + 16);
 }
 
-static inline const struct frames *frame_cache_find(const struct frame_cache *cache, uint64_t hash, struct slice text,
-                                                    unsigned variant)
+static inline const struct cached_frames *frame_cache_find(const struct frame_cache *cache, uint64_t hash,
+                                                           struct slice text, unsigned variant)
 {
     for (size_t probe = 0; probe < CACHE_PROBES; probe++) {
         uint32_t slot = cache->slots[(hash + probe) & cache->slot_mask], offset = slot ^ frame_cache_tag(hash);
@@ -67,9 +67,9 @@ static inline const struct frames *frame_cache_find(const struct frame_cache *ca
             break;
         if (offset >> CACHE_OFFSET_BITS)
             continue;
-        const struct frames *frames = (const struct frames *)(cache->entries + offset);
+        const struct cached_frames *frames = (const struct cached_frames *)(cache->entries + offset);
         if (frames->text_size == text.size && frames->variant == variant &&
-            memcmp(frames->names + frames->count, text.data, text.size) == 0)
+            memcmp(frames->frames + frames->count, text.data, text.size) == 0)
             return frames;
     }
     return NULL;

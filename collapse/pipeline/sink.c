@@ -1,7 +1,9 @@
-#include "collapse/sink.h"
+/* The part of sink.h that fills batches and hands them on. */
+#include "collapse/pipeline/sink_route.h"
+#include "profile/transform.h"
 
 /* Small enough to stay in the processor's cache between its writing and its commit. */
-enum { BATCH_RECORDS = 2 << 10, BATCH_FRAMES = 32 << 10 };
+enum { BATCH_STACKS = 2 << 10, BATCH_FRAMES = 32 << 10 };
 
 /* The first holds the return addresses of a large compiler's profile. A miss in the second takes a shared lock, and
  * it grows only as the profile's names do. */
@@ -11,6 +13,7 @@ struct sink *sink_new(const struct read_options *options)
 {
     struct sink *sink = NEW(struct sink);
     sink->options = options;
+    sink->route = NEW(struct sink_route);
     sink->seed = hash_random_seed();
     VEC_RESERVE(sink->stack, 64);
     frame_cache_init(&sink->line_cache, LINE_CACHE_SIZE);
@@ -27,27 +30,28 @@ void sink_free(struct sink *sink)
     free(sink->stack.items);
     buffer_free(&sink->text);
     buffer_free(&sink->tidied);
-    buffer_free(&sink->cleaned);
+    buffer_free(&sink->route->cleaned);
+    free(sink->route);
     free(sink);
 }
 
 void sink_begin_input(struct sink *sink, struct input *input)
 {
-    sink->input = input;
+    sink->route->input = input;
     frame_cache_clear(&sink->line_cache); /* another format may read a line another way */
 }
 
 void sink_begin_block(struct sink *sink, struct slice text, struct batch *batch)
 {
+    struct sink_route *route = sink->route;
     lines_of_text(&sink->lines, text);
-    sink->source = NULL;
-    sink->batch = batch;
-    sink->failed = false;
+    *route = (struct sink_route){route->input, .batch = batch, .cleaned = route->cleaned};
+    sink->layout = route->input->layout;
+    sink->failed = sink->only_if_asked = sink->is_span = false;
     sink->metric = (struct metric_id){0};
-    sink->committed_lines = 0;
     sink->time_ns = NO_TIME;
-    sink->thread = 0;
-    sink->only_if_asked = sink->in_traceback = false;
+    sink->thread = NO_THREAD;
+    sink->tag = sink->samples = 0;
     sink_truncate(sink, 0);
 }
 
@@ -55,7 +59,7 @@ void sink_begin_source(struct sink *sink, struct source *source, struct batch *b
 {
     sink_begin_block(sink, SLICE(""), batch);
     lines_of_source(&sink->lines, source);
-    sink->source = source;
+    sink->route->source = source;
 }
 
 static void stop(struct sink *sink)
@@ -64,65 +68,33 @@ static void stop(struct sink *sink)
     lines_stop(&sink->lines);
 }
 
-static uint64_t line_in_batch(const struct sink *sink)
+bool sink_commit(struct sink *sink, struct batch *batch)
 {
-    return sink->lines.number - sink->committed_lines;
+    struct input *input = sink->route->input;
+    if (input->format->review && batch->stacks.count)
+        input->format->review(input->layout, sink, batch->stacks.items, batch->stacks.count);
+    return input_commit(input, batch);
 }
 
 bool sink_end(struct sink *sink)
 {
+    struct sink_route *route = sink->route;
     /* The current line may yet be spoken of, so it stays with the next batch. */
-    sink->batch->line_count = line_in_batch(sink) - (sink->source && line_in_batch(sink));
-    sink->committed_lines += sink->batch->line_count;
+    route->batch->line_count = sink_line_in_batch(sink) - (route->source && sink_line_in_batch(sink));
+    route->committed_lines += route->batch->line_count;
     sink->unchanged = 0;
-    if (sink->source && !input_commit(sink->input, sink->batch))
+    if (route->source && !sink_commit(sink, route->batch))
         stop(sink);
     return !sink->failed;
-}
-
-name_id sink_intern(struct sink *sink, struct slice text)
-{
-    if (slice_find_byte(text, ';') || slice_find_byte(text, '\n')) {
-        buffer_set(&sink->cleaned, text);
-        buffer_replace_byte(&sink->cleaned, ';', ':');
-        buffer_replace_byte(&sink->cleaned, '\n', ' ');
-        text = buffer_slice(&sink->cleaned);
-    }
-    return collector_name(sink->input->collector, text);
-}
-
-name_id sink_name(struct sink *sink, struct slice text)
-{
-    if (!text.size)
-        text = SLICE("");
-    uint64_t hash = hash_bytes(text, sink->seed);
-    const struct frames *known = frame_cache_find(&sink->name_cache, hash, text, NAME_AS_IS);
-    if (known)
-        return known->names[0];
-    name_id name = sink_intern(sink, text);
-    frame_cache_add(&sink->name_cache, hash, text, NAME_AS_IS, &name, 1, 0);
-    return name;
-}
-
-name_id sink_name_printf(struct sink *sink, const char *format, ...)
-{
-    struct buffer text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
-    name_id name = sink_name(sink, buffer_slice(&text));
-    buffer_free(&text);
-    return name;
 }
 
 void sink_reverse(struct sink *sink, size_t depth)
 {
     sink->unchanged = MIN(sink->unchanged, depth);
     for (size_t low = depth, high = sink->stack.count; low + 1 < high; low++, high--) {
-        name_id name = sink->stack.items[low];
+        frame_id frame = sink->stack.items[low];
         sink->stack.items[low] = sink->stack.items[high - 1];
-        sink->stack.items[high - 1] = name;
+        sink->stack.items[high - 1] = frame;
     }
 }
 
@@ -131,7 +103,7 @@ void sink_fail_too_deep(struct sink *sink)
     sink_fail(sink, "a stack is deeper than the limit of %d frames", MAX_DEPTH);
 }
 
-void sink_emit_to(struct sink *sink, enum column column, struct decimal weight)
+void sink_emit_to(struct sink *sink, enum side side, struct decimal weight)
 {
     if (sink->stack.count > MAX_DEPTH)
         sink_fail_too_deep(sink);
@@ -141,28 +113,30 @@ void sink_emit_to(struct sink *sink, enum column column, struct decimal weight)
     if (!depth)
         sink_push_text(sink, SLICE(NO_STACK));
 
-    struct batch *batch = sink->batch;
+    struct batch *batch = sink->route->batch;
     size_t added = sink->stack.count - sink->unchanged;
     VEC_RESERVE(batch->frames, batch->frames.count + added);
-    memcpy(batch->frames.items + batch->frames.count, sink->stack.items + sink->unchanged, added * sizeof(name_id));
+    memcpy(batch->frames.items + batch->frames.count, sink->stack.items + sink->unchanged, added * sizeof(frame_id));
     batch->frames.count += added;
-    VEC_NEXT(batch->records) = (struct record){
+    VEC_NEXT(batch->stacks) = (struct emitted){
         .digits = weight.digits,
         .decimals = (uint8_t)weight.decimals,
-        .column = (uint8_t)column,
+        .side = (uint8_t)side,
         .kept = (uint32_t)sink->unchanged,
         .added = (uint32_t)added,
         .metric = sink->metric,
         .tag = sink->tag,
         .time_ns = sink->time_ns,
         .thread = sink->thread,
+        .samples = sink->samples,
         .only_if_asked = sink->only_if_asked,
-        .line = (uint32_t)line_in_batch(sink),
+        .is_span = sink->is_span,
+        .line = (uint32_t)sink_line_in_batch(sink),
     };
     sink->stack.count = sink->unchanged = depth;
     /* A batch starts with a whole stack. Batches grow with the depth, so that this stays a fixed share of the work. */
-    if (sink->source &&
-        (batch->records.count >= BATCH_RECORDS + depth || batch->frames.count >= BATCH_FRAMES + 2 * depth))
+    if (sink->route->source &&
+        (batch->stacks.count >= BATCH_STACKS + depth || batch->frames.count >= BATCH_FRAMES + 2 * depth))
         sink_end(sink);
 }
 
@@ -173,19 +147,93 @@ void sink_emit_reversed(struct sink *sink, weight_t weight)
     sink_truncate(sink, 0);
 }
 
-struct metric_id sink_metric(struct sink *sink, struct slice name, struct slice unit)
+/* What a reader says of a whole source must take effect after the stacks that it has emitted so far. */
+static struct input *catch_up(struct sink *sink)
 {
-    return (struct metric_id){sink_name(sink, name), unit.size ? sink_name(sink, unit) : NO_NAME};
+    if (sink->route->source && sink->route->batch->stacks.count && !sink->failed)
+        sink_end(sink);
+    return sink->route->input;
+}
+
+void sink_offer_metrics(struct sink *sink, const struct metric_id *metrics, size_t count, size_t usual, bool *wanted)
+{
+    input_offer_metrics(catch_up(sink), metrics, count, usual, wanted);
 }
 
 size_t sink_choose_metric(struct sink *sink, const struct metric_id *metrics, size_t count, size_t usual)
 {
-    size_t chosen = collector_choose_metric(sink->input->collector, metrics, count, usual);
+    const char *asked = sink->options->metric;
+    bool *wanted = NEW_ARRAY(bool, count);
+    size_t chosen = count;
+    sink_offer_metrics(sink, metrics, count, usual, wanted);
+    for (size_t i = 0; i < count; i++)
+        if (wanted[i] && (chosen == count || (asked ? slice_is(sink_text(sink, metrics[i].name), asked) : i == usual)))
+            chosen = i;
     if (chosen < count)
         sink->metric = metrics[chosen];
-    else
-        sink->input->left_out = true;
+    free(wanted);
     return chosen;
+}
+
+void sink_cover_time(struct sink *sink, uint64_t start_ns, uint64_t end_ns)
+{
+    struct input *input = catch_up(sink);
+    input_clock_see(&input->clock, start_ns);
+    input_clock_see(&input->clock, end_ns);
+}
+
+void sink_end_document(struct sink *sink)
+{
+    input_end_document(catch_up(sink));
+    sink->metric = (struct metric_id){0};
+    sink_truncate(sink, 0);
+}
+
+void sink_hold_stacks(struct sink *sink)
+{
+    sink->route->input->held = tree_new();
+}
+
+void sink_release_stacks(struct sink *sink, bool keep_before, name_id (*rename_leaf)(struct sink *, name_id))
+{
+    const struct tree *held = sink->route->input->held;
+    name_id *leaves = rename_leaf ? NEW_ARRAY(name_id, held->nodes.count) : NULL;
+    for (node_id node = 1; leaves && node < held->nodes.count; node++)
+        if (tree_has_self(held, node))
+            leaves[node] = rename_leaf(sink, held->nodes.items[node].frame);
+    if (!input_release(sink->route->input, keep_before, leaves))
+        stop(sink);
+    free(leaves);
+}
+
+struct replacement {
+    struct sink *sink;
+    frame_replacer *push;
+    void *context;
+};
+
+static struct place replace_step(struct profile *profile, node_id node, struct place place, void *context)
+{
+    const struct replacement *replacement = context;
+    sink_truncate(replacement->sink, 0);
+    replacement->push(replacement->sink, profile->tree->nodes.items[node].frame, replacement->context);
+    VEC_EACH(frame, replacement->sink->stack)
+        place.node = transform_child(profile, place.node, *frame, node);
+    return place;
+}
+
+void sink_replace_frames(struct sink *sink, frame_replacer *push, void *context)
+{
+    struct input *input = catch_up(sink);
+    if (!input_clock_flush(&input->clock, input->collector))
+        sink_fail(sink, OVERFLOW_MESSAGE);
+    transform_rewrite(input->collector->profile, replace_step, &(struct replacement){sink, push, context});
+    sink_truncate(sink, 0);
+}
+
+void sink_count_lost(struct sink *sink, uint64_t samples)
+{
+    sink->route->batch->findings.lost += samples;
 }
 
 bool sink_fail(struct sink *sink, const char *format, ...)
@@ -194,45 +242,64 @@ bool sink_fail(struct sink *sink, const char *format, ...)
         return false;
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&sink->batch->error, format, arguments);
+    buffer_vprintf(&sink->route->batch->error, format, arguments);
     va_end(arguments);
-    sink->batch->findings.error_line = line_in_batch(sink);
+    sink->route->batch->findings.error_line = sink_line_in_batch(sink);
     stop(sink);
     return false;
 }
 
 void sink_note(struct sink *sink, const char *format, ...)
 {
-    if (sink->batch->notes.size > 16 << 10)
+    struct buffer *notes = &sink->route->batch->notes;
+    if (notes->size > 16 << 10)
         return;
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&sink->batch->notes, format, arguments);
+    buffer_vprintf(notes, format, arguments);
     va_end(arguments);
-    buffer_add_byte(&sink->batch->notes, '\0');
+    buffer_add_byte(notes, '\0');
 }
 
 void sink_caveat(struct sink *sink, const char *sentence)
 {
     sink_note(sink, "%s", sentence);
-    sink->input->caveat = sink_name(sink, slice_of(sentence));
+    sink->route->input->caveat = sink_name(sink, slice_of(sentence));
+}
+
+void *sink_lock_summary(struct sink *sink)
+{
+    struct input *input = sink->route->input;
+    pthread_mutex_lock(&input->collector->lock);
+    return collector_summary(input->collector, input->format->family);
+}
+
+void sink_unlock_summary(struct sink *sink)
+{
+    pthread_mutex_unlock(&sink->route->input->collector->lock);
+}
+
+struct source *sink_source(struct sink *sink)
+{
+    return sink->route->source;
 }
 
 void sink_skip_banner(struct sink *sink, size_t size)
 {
     uint64_t lines_before = sink->lines.number;
-    lines_of_text(&sink->lines, slice_first(source_peek(sink->source, size), size));
+    lines_of_text(&sink->lines, slice_first(source_peek(sink_source(sink), size), size));
     sink->lines.number = lines_before;
     for (struct slice line; sink_line(sink, &line);)
         if (line.size)
             sink_unreadable(sink);
-    source_skip(sink->source, size);
+    source_skip(sink_source(sink), size);
 }
 
 struct slice sink_whole_source(struct sink *sink)
 {
-    struct slice all = source_peek(sink->source, sink->source->file_size > MAX_HELD_SIZE ? 0 : MAX_HELD_SIZE + 1);
-    if (sink->source->ended && all.size <= MAX_HELD_SIZE)
+    struct source *source = sink_source(sink);
+    struct slice all = source_peek(source, source->file_size > MAX_HELD_SIZE ? 0 : MAX_HELD_SIZE + 1);
+    if (source->ended && all.size <= MAX_HELD_SIZE)
         return all;
     sink_fail(sink, "this format must be held in memory, and is past the limit of %d MiB", MAX_HELD_SIZE >> 20);
     return SLICE("");

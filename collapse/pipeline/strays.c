@@ -1,10 +1,11 @@
 /* Accounting for the lines that a reader does not take as data. It is the same for every format. */
-#include "collapse/reader.h"
+#include "collapse/formats/table.h"
+#include "collapse/pipeline/sink_route.h"
 #include "collapse/syntax/noise.h"
 
 static struct slice last_line(const struct sink *sink)
 {
-    struct slice line = slice_trim_right(lines_last(&sink->lines));
+    struct slice line = slice_trim_right(sink_raw_line(sink));
     slice_take(&line, UTF8_BYTE_ORDER_MARK);
     return line;
 }
@@ -21,7 +22,7 @@ static bool is_binary(struct slice line)
 
 static void check_for_other_format(struct sink *sink, struct slice line)
 {
-    const struct input *input = sink->input;
+    const struct input *input = sink->route->input;
     /* A name in folded text may hold any byte. */
     if (is_binary(line) && !(input->format->is_folded && is_digit(slice_last(line))))
         sink_fail(sink, "binary data begins here, in what was read as %s; pass joined files as separate inputs",
@@ -39,10 +40,11 @@ static void check_for_other_format(struct sink *sink, struct slice line)
                       "this line is in the %s format, but the input was read as %s; pass joined files as "
                       "separate inputs",
                       other->name, input->format->name);
-        else if (other->standing == STANDING_DUMP && !(sink->batch->findings.formats_noted >> (entry - formats) & 1))
+        else if (other->standing == STANDING_DUMP &&
+                 !(sink->route->batch->findings.formats_noted >> (entry - formats) & 1))
             sink_note(sink, "its lines in the %s format were skipped; --format %s reads those instead", other->name,
                       other->name);
-        sink->batch->findings.formats_noted |= (uint64_t)1 << (entry - formats);
+        sink->route->batch->findings.formats_noted |= (uint64_t)1 << (entry - formats);
     }
 }
 
@@ -62,20 +64,20 @@ static bool hides_data(const struct format *format, struct slice line)
 static void count_line(struct sink *sink, struct line_tally *tally)
 {
     if (!tally->count++)
-        tally->first = sink->lines.number - sink->committed_lines;
+        tally->first = sink_line_in_batch(sink);
 }
 
 void sink_cut_off(struct sink *sink)
 {
-    count_line(sink, &sink->batch->findings.unreadable);
+    count_line(sink, &sink->route->batch->findings.unreadable);
     if (sink->options->strict)
         sink_fail(sink, "this line cannot be read");
 }
 
 void sink_damaged(struct sink *sink)
 {
-    if (!lines_ended_abruptly(&sink->lines))
-        count_line(sink, &sink->batch->findings.damaged);
+    if (!sink_line_is_cut(sink))
+        count_line(sink, &sink->route->batch->findings.damaged);
     sink_cut_off(sink);
 }
 
@@ -83,10 +85,10 @@ void sink_pass_over(struct sink *sink)
 {
     struct slice line = last_line(sink);
     bool is_debugger_frame = slice_starts(line, "#") && is_digit(slice_at(line, 1));
-    sink->in_traceback =
-        slice_starts(line, "Traceback (") || is_debugger_frame || (sink->in_traceback && slice_indent(line));
+    sink->route->in_traceback =
+        slice_starts(line, "Traceback (") || is_debugger_frame || (sink->route->in_traceback && slice_indent(line));
     /* Whoever names a format has chosen among those that a log may hold. */
-    bool is_chosen = sink->options->format && sink->input->format->standing != STANDING_PROFILE;
+    bool is_chosen = sink->options->format && sink->route->input->format->standing != STANDING_PROFILE;
     if (line.size && !sink->options->is_trial && !is_chosen)
         check_for_other_format(sink, line);
 }
@@ -94,7 +96,7 @@ void sink_pass_over(struct sink *sink)
 void sink_unreadable(struct sink *sink)
 {
     sink_pass_over(sink);
-    if (hides_data(sink->input->format, last_line(sink)))
+    if (hides_data(sink->route->input->format, last_line(sink)))
         sink_damaged(sink);
     else
         sink_cut_off(sink);
@@ -102,5 +104,10 @@ void sink_unreadable(struct sink *sink)
 
 bool sink_is_in_trace(const struct sink *sink, struct slice line)
 {
-    return sink->in_traceback ? is_blank(slice_at(line, 0)) : noise_is_trace_frame(line);
+    return sink->route->in_traceback ? is_blank(slice_at(line, 0)) : noise_is_trace_frame(line);
+}
+
+void sink_end_trace(struct sink *sink)
+{
+    sink->route->in_traceback = false;
 }

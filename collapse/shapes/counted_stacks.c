@@ -15,7 +15,7 @@ void counted_stacks_read(const struct counted_stacks *dialect, struct sink *sink
         } else if (is_blank(slice_at(line, 0)) && dialect->is_frame(line) && !sink_is_in_trace(sink, line)) {
             sink_push_line(sink, line, dialect->read_frame);
         } else if (!line.size || (dialect->read_banner && dialect->read_banner(sink, line))) {
-            sink->in_traceback = false;
+            sink_end_trace(sink);
         } else {
             sink_unreadable(sink);
         }

@@ -3,16 +3,6 @@
 
 #include "collapse/sink.h"
 
-/* All zeros is an input before its first document. */
-struct documents {
-    size_t count;
-    bool has_plain, has_differential;
-};
-
-/* Call before each document, and after the last. */
-void documents_begin_next(struct documents *documents, struct sink *sink);
-void documents_finish(struct documents *documents, struct sink *sink);
-
 enum line_kind {
     LINE_READ,    /* data, or something else that the format is known to write */
     LINE_STRAY,   /* no part of the report; the reader's state must be as it was */

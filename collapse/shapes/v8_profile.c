@@ -146,7 +146,7 @@ static void weigh_samples(struct walk *walk, const struct v8_profile *profile)
     struct sink *sink = walk->sink;
     const int64_t *times = profile->times_ns.items;
     bool is_timed = v8_is_timed(profile, sink);
-    bool keeps_order = sink->options->flame_chart || sink->options->time.is_set;
+    bool keeps_order = sink->options->flame_chart || sink_wants_times(sink);
     /* Old files list the start among the times. */
     bool lists_start = !profile->has_deltas && profile->times_ns.count == profile->samples.count + 1;
     if (is_timed && !lists_start && profile->times_ns.count != profile->samples.count) {

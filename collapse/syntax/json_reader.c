@@ -23,8 +23,8 @@ enum match json_probe(const struct head *head, enum json_kind kind)
 static bool find_document(struct sink *sink, enum json_kind kind)
 {
     for (size_t wanted = PIECE_SIZE; !sink->failed;) {
-        struct slice window = source_peek(sink->source, wanted);
-        bool is_whole = sink->source->ended;
+        struct slice window = source_peek(sink_source(sink), wanted);
+        bool is_whole = sink_source(sink)->ended;
         struct json_found found = json_search(window, is_whole, true);
         sink_skip_banner(sink, found.passed);
         if (!found.kind && !found.is_at_fragment) {
@@ -42,7 +42,7 @@ static bool find_document(struct sink *sink, enum json_kind kind)
         if (found.kind != kind)
             return sink_fail(sink, "a profile in %s format begins here, in input that is read as %s",
                              kind_names[found.kind], kind_names[kind]);
-        source_skip(sink->source, found.start - found.passed);
+        source_skip(sink_source(sink), found.start - found.passed);
         return !sink->failed;
     }
     return false;
@@ -70,11 +70,11 @@ bool json_read_document(struct sink *sink, enum json_kind kind, struct json_pars
         if (backlog > MAX_RECORD_SIZE)
             return sink_fail(sink, "a JSON value is longer than the limit of %d MiB", MAX_RECORD_SIZE >> 20);
         size_t wanted = MIN(backlog, MAX_RECORD_SIZE - backlog) + 1;
-        struct slice piece = source_peek(sink->source, wanted), rest = piece;
+        struct slice piece = source_peek(sink_source(sink), wanted), rest = piece;
         status = piece.size ? json_parser_feed(parser, &rest) : json_parser_finish(parser);
         struct slice taken = slice_first(piece, piece.size - rest.size);
         sink->lines.number += count_newlines(taken);
-        source_skip(sink->source, taken.size);
+        source_skip(sink_source(sink), taken.size);
     }
     if (status == JSON_STOPPED)
         sink_fail(sink, "%s", json_parser_cause(parser));

@@ -1,6 +1,5 @@
 #include "collapse/syntax/xml_reader.h"
 
-#include "collapse/shapes/documents.h"
 #include "collapse/syntax/json_search.h"
 
 #include <expat.h>
@@ -109,13 +108,13 @@ static bool is_whole_comment(struct slice line)
 /* Passes over the lines before the next document. False if there is none. */
 static bool find_document(struct sink *sink)
 {
-    for (struct slice text; !sink->failed && (text = source_peek(sink->source, CHUNK_SIZE)).size;) {
+    for (struct slice text; !sink->failed && (text = source_peek(sink_source(sink), CHUNK_SIZE)).size;) {
         struct slice rest = text, line = slice_take_line(&rest);
         if (is_whole_comment(line)) {
             sink->lines.number++;
-            source_skip(sink->source, text.size - rest.size);
+            source_skip(sink_source(sink), text.size - rest.size);
         } else if (opens_tag(line)) {
-            source_skip(sink->source, (size_t)(slice_find_byte(line, '<') - text.data));
+            source_skip(sink_source(sink), (size_t)(slice_find_byte(line, '<') - text.data));
             return true;
         } else {
             /* Many lines at a time, since each peek may move what is left. The last of them may not be whole yet. */
@@ -136,14 +135,13 @@ static bool find_document(struct sink *sink)
 
 void xml_each_document(struct sink *sink, void (*read_document)(struct sink *sink))
 {
-    struct documents documents = {0};
-    while (find_document(sink)) {
-        documents_begin_next(&documents, sink);
+    size_t count = 0;
+    for (; find_document(sink); count++) {
         read_document(sink);
+        sink_end_document(sink);
     }
-    if (!documents.count)
+    if (!count)
         sink_fail(sink, "there is no XML document");
-    documents_finish(&documents, sink);
 }
 
 bool xml_read(struct xml_reader *reader)
@@ -164,7 +162,8 @@ bool xml_read(struct xml_reader *reader)
         /* expat reads an unfinished tag again with each chunk, so chunks grow with it. They start small, so that a
          * short document costs little. */
         size_t room = MAX(unfinished, MIN(fed + FIRST_CHUNK_SIZE, CHUNK_SIZE));
-        struct slice chunk = slice_first(slice_from(source_peek(sink->source, unfinished + room), unfinished), room);
+        struct slice chunk =
+            slice_first(slice_from(source_peek(sink_source(sink), unfinished + room), unfinished), room);
         fed += chunk.size;
         bool ok = XML_Parse(parser, chunk.data, (int)chunk.size, !chunk.size) != XML_STATUS_ERROR || reader->size;
         if (!ok && XML_GetErrorCode(parser) == XML_ERROR_NO_MEMORY)
@@ -173,7 +172,7 @@ bool xml_read(struct xml_reader *reader)
             xml_fail(reader, chunk.size ? XML_ErrorString(XML_GetErrorCode(parser)) : "the XML is cut off");
         uint64_t parsed = reader->size ? reader->size : (uint64_t)MAX(XML_GetCurrentByteIndex(parser), 0);
         if (parsed > skipped) {
-            source_skip(sink->source, parsed - skipped);
+            source_skip(sink_source(sink), parsed - skipped);
             skipped = parsed;
         }
     }

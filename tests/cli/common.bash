@@ -48,7 +48,10 @@ on_terminal() {
     script -qec "$1" /dev/null
 }
 
+# All of a user's recordings share one allowance of locked memory, so a test of that takes this lock alone.
 needs_perf() {
+    exec 9< "$BIN"
+    flock --shared 9
     perf record -q -N --no-bpf-event -e cpu-clock -o probe.data true 2> /dev/null || skip "perf cannot record here"
 }
 

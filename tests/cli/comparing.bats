@@ -46,7 +46,7 @@ two_profiles() {
     difffolded before after > both
     fails 1 "compared again" stackcollapse --diff both after
     fails 1 "flame chart" stackcollapse --flamechart both
-    fails 1 "some inputs are differentials" stackcollapse both after
+    fails 1 "some profiles are differentials" stackcollapse both after
 }
 
 @test "old graphs can be merged and compared" {

@@ -99,7 +99,7 @@ BUSY=(./busy ./spin ./one.so ./two.so)
     needs_perf
     compile spin
     record -e page-faults ./spin
-    agrees 995
+    agrees 995 --metric cpu-clock
     agrees 990 --metric page-faults
     [[ $(stackcollapse perf.data 2>&1) == *"left out: "* ]]
 }

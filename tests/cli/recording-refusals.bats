@@ -13,6 +13,7 @@ needs_ordinary_perf() {
 
 @test "an ordinary user can record, even with little locked memory" {
     needs_ordinary_perf
+    flock --exclusive 9
     compile spin
     without_privilege prlimit --memlock=65536 stackcollapse --record ./spin 50 | grep "$WHOLE_STACK"
     without_privilege stackcollapse --call-graph fp --record ./spin 50 | grep 'descend;descend'

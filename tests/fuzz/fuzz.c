@@ -1,6 +1,6 @@
 /* One libFuzzer program for all parsers. FUZZ_TARGET names a format, or one of the other targets below. */
 #include "cli/command.h"
-#include "collapse/reader.h"
+#include "collapse/formats/table.h"
 #include "collapse/tidy.h"
 #include "export/folded.h"
 #include "export/top.h"
@@ -36,32 +36,27 @@ static void store(struct slice input)
 }
 
 /* The input's size picks the options, so that every fixture is a seed as it is. */
-static struct command command_for(size_t size)
+static struct profile *load(size_t size, size_t block_size, struct needs needs)
 {
-    static const char *label = "handler";
-    struct command command = {.quiet = true};
-    struct read_options *options = &command.reading;
-    *options =
-        (struct read_options){format_named(slice_of(target)), .threads = 1, .symfs = "tests/fixtures/perf-data/root"};
-    options->flame_chart = size % 7 == 1;
-    options->all = options->tid = options->addrs = options->srcline = options->include_offset = size % 7 == 2;
-    options->no_comm = options->samples = options->shorten_packages = size % 7 == 3;
-    options->context = size % 7 == 4;
-    options->labels = (string_list){&label, size % 7 == 4};
-    options->time = (struct time_window){1000, UINT64_MAX, size % 7 == 5};
-    command.filters.reverse = command.filters.merge_recursion = command.filters.normalize = size % 7 == 6;
-    return command;
-}
-
-static struct profile *load(size_t size, size_t block_size)
-{
-    struct command command = command_for(size);
-    const char *path = input_path;
-    command.inputs = (string_list){&path, 1};
-    command.reading.block_size = block_size;
+    static char *const choices[][5] = {
+        {NULL},
+        {"--flamechart"},
+        {"--all", "--tid", "--addrs", "--srcline", "--includeoffset"},
+        {"--no-comm", "--samples", "--shorten-pkgs"},
+        {"--context", "--label=handler"},
+        {"--time=0.000001.."},
+        {"--reverse", "--merge-recursion", "--normalize"},
+    };
+    char *argv[5 + COUNT_OF(*choices) + 1] = {"fuzz", "-q", "-n1", "--symfs=tests/fixtures/perf-data/root", input_path};
+    memcpy((void *)(argv + 5), (const void *)choices[size % COUNT_OF(choices)], sizeof *choices);
+    struct command command = {"fuzz",
+                              .reading = {format_named(slice_of(target)), .needs = needs, .block_size = block_size}};
+    if (!command_parse(&command, argv))
+        abort();
     struct profile *profile = command_load(&command);
     assert(!profile == (command.diag.status != EXIT_OK));
     diag_free(&command.diag);
+    command_end(&command);
     return profile;
 }
 
@@ -78,7 +73,7 @@ static uint64_t fingerprint(struct profile *profile)
     if (!profile)
         return 0;
     struct output output = begin_output();
-    (profile->timeline.count ? folded_write_timeline : folded_write)(profile, &output);
+    (profile->keeps_order ? folded_write_timeline : folded_write)(profile, &output);
     uint64_t print = hash_bytes(buffer_slice(&output.text), (uint64_t)lseek(output_fd, 0, SEEK_CUR));
     buffer_free(&output.text);
     profile_free(profile);
@@ -88,15 +83,16 @@ static uint64_t fingerprint(struct profile *profile)
 static void fuzz_format(struct slice input)
 {
     const struct format *format = format_named(slice_of(target));
-    uint64_t whole = fingerprint(load(input.size, 0));
+    uint64_t whole = fingerprint(load(input.size, 0, (struct needs){0}));
     if (format && format->starts_record && input.size % 2 &&
-        fingerprint(load(input.size, 64 + input.size % 300)) != whole)
+        fingerprint(load(input.size, 64 + input.size % 300, (struct needs){0})) != whole)
         abort(); /* where blocks end must never matter */
 }
 
 static void fuzz_drawing(struct slice input)
 {
-    struct profile *profile = load(input.size, 0);
+    struct profile *profile =
+        load(input.size, 0, (struct needs){.details = true, .all_metrics = true, .timeline = true});
     if (profile && !tree_is_empty(profile->tree)) {
         struct draw_options options = default_draw_options;
         struct diag diag = {0};

@@ -90,7 +90,7 @@ struct buffer capture_end(struct output *output)
 struct buffer folded_text(const struct profile *profile)
 {
     struct output output = capture_begin();
-    (profile->timeline.count ? folded_write_timeline : folded_write)(profile, &output);
+    (profile->keeps_order ? folded_write_timeline : folded_write)(profile, &output);
     return capture_end(&output);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "collapse/formats/table.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -29,8 +29,8 @@ static void cached_texts_with_equal_hashes_stay_apart(void **state)
     frame_cache_init(&cache, 4 << 20);
     frame_cache_add(&cache, 42, SLICE("one"), 0, (name_id[]){1}, 1, 0);
     frame_cache_add(&cache, 42, SLICE("two"), 0, (name_id[]){2}, 1, 0);
-    assert_int_equal(frame_cache_find(&cache, 42, SLICE("one"), 0)->names[0], 1);
-    assert_int_equal(frame_cache_find(&cache, 42, SLICE("two"), 0)->names[0], 2);
+    assert_int_equal(frame_cache_find(&cache, 42, SLICE("one"), 0)->frames[0], 1);
+    assert_int_equal(frame_cache_find(&cache, 42, SLICE("two"), 0)->frames[0], 2);
     assert_null(frame_cache_find(&cache, 42, SLICE("six"), 0));
     assert_null(frame_cache_find(&cache, 42, SLICE("one"), 1));
     frame_cache_free(&cache);
@@ -43,7 +43,7 @@ static void a_full_cache_starts_over(void **state)
     for (name_id i = 0; i < 300000; i++) {
         struct slice text = {(const char *)&i, sizeof i};
         frame_cache_add(&cache, hash_bytes(text, 0), text, 0, &i, 1, 0);
-        assert_int_equal(frame_cache_find(&cache, hash_bytes(text, 0), text, 0)->names[0], i);
+        assert_int_equal(frame_cache_find(&cache, hash_bytes(text, 0), text, 0)->frames[0], i);
     }
     assert_in_range(cache.count, 1, 299999);
     frame_cache_free(&cache);

@@ -11,7 +11,7 @@ static void expect(const struct fixture *fixture, const char *how, const char *p
 {
     struct trial trial;
     trial_prepare(&trial, fixture->options, path);
-    trial.command.reading.threads = threads;
+    trial.command.reading.workers = threads;
     trial.command.reading.block_size = block_size;
     trial_load(&trial);
     if (!trial.profile)
@@ -111,7 +111,7 @@ static double total_of(const struct fixture *fixture, const char *path)
     trial_load(&trial);
     const struct profile *profile = trial.profile;
 
-    double total = profile ? decimal_to_double(tree_decimal(profile->tree, profile->tree->total[AFTER])) : 0;
+    double total = profile ? decimal_to_double(tree_decimal(profile->tree, tree_total(profile->tree, AFTER))) : 0;
     trial_free(&trial);
     return total;
 }

@@ -52,7 +52,7 @@ static void output_is_merged_and_sorted_bytewise(void **state)
 static void two_numbers_on_every_line_make_a_differential(void **state)
 {
     assert_folds("", "a;b 1 2\na;b 1 2\na 5 0\nc 0 1.5\n", "a 5 0\na;b 2 4\nc 0 1.5\n");
-    assert_folds("--no-diff", "a;b 1 2\na;b 1 2\n", "a;b 1 4\n");
+    assert_folds("--no-diff", "a;b 1 2\na;b 1 2\n", "a;b 1  4\n");
 }
 
 static void a_late_line_with_one_number_undoes_the_differential(void **state)

@@ -1,5 +1,5 @@
 /* Whatever a log adds to a fixture, and whatever is joined to it, the result is the clean one or an error. */
-#include "collapse/reader.h"
+#include "collapse/formats/table.h"
 #include "collapse/syntax/noise.h"
 #include "tests/unit/fixtures.h"
 
@@ -22,7 +22,7 @@ static struct outcome read_inputs(const char *options, const char *path, const c
     struct outcome outcome = {.failed = !trial.profile};
     if (trial.profile) {
         outcome.folded = folded_text(trial.profile);
-        outcome.total = trial.profile->tree->total[AFTER];
+        outcome.total = tree_total(trial.profile->tree, AFTER);
     }
     VEC_EACH(note, trial.command.diag.notes)
         buffer_add_text(&outcome.notes, *note);

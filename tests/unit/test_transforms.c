@@ -8,8 +8,10 @@
 static void each_filter_gives_its_stacks(void **state)
 {
     assert_folds("--focus=^g$", CALLS, "app;main;f;f;g 1\napp;main;g;f;h 2\n");
-    assert_folds("--focus=g --focus=other --ignore=^f$", CALLS, "other;f_[k];h 8\n");
-    assert_folds("--hide=^[fg]$", CALLS, "app;main 5\napp;main;h 2\nother;f_[k];h 8\n");
+    assert_folds("--focus=g --focus=other --ignore=^g$", CALLS, "other;f_[k];h 8\n");
+    assert_folds("--focus=^f$ --ignore=app", CALLS, "other;f_[k];h 8\n");
+    assert_folds("--focus=_\\[k]$", CALLS, "other;f_[k];h 8\n");
+    assert_folds("--hide=^[fg]$", CALLS, "app;main 5\napp;main;h 2\nother;h 8\n");
     assert_folds("--hide=.", CALLS, "[no stack] 15\n");
     assert_folds("--base=f", CALLS, "f;g 1\nf;h 2\nf_[k];h 8\n");
     assert_folds("--skip-after=g", CALLS, "app;main 4\ng 1\ng;f;h 2\nother;f_[k];h 8\n");
@@ -120,7 +122,7 @@ static void a_profile_against_itself_shows_no_change(void **state)
         trial_prepare(&trial, options, path);
         trial_load(&trial);
         const struct tree *tree = trial.profile->tree;
-        assert_true(trial.profile->differential && tree->total[AFTER]);
+        assert_true(trial.profile->differential && tree_total(tree, AFTER));
         for (node_id node = 0; node < tree->nodes.count; node++)
             assert_true(tree_self(tree, node, BEFORE) == tree_self(tree, node, AFTER));
         trial_free(&trial);

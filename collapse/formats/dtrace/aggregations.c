@@ -18,10 +18,9 @@ static struct printout_shape *find_shape(struct aggregations *all, unsigned trai
     return &all->shapes[all->shape_count++];
 }
 
-static void begin_printout(struct input *input, unsigned traits)
+static void begin_printout(struct aggregations *all, struct sink *sink, unsigned traits)
 {
-    struct aggregations *all = input->review_state;
-    const char *asked = input->collector->options->metric;
+    const char *asked = sink->options->metric;
     bool asks_for_sum = asked && slice_ends(slice_of(asked), "+");
     all->run_length = 0;
     all->printout_count++;
@@ -29,14 +28,14 @@ static void begin_printout(struct input *input, unsigned traits)
     if (!all->current->printouts++ || (asked && !asks_for_sum)) {
         char name[24];
         snprintf(name, sizeof name, "@%zu%s", all->printout_count, asks_for_sum ? "+" : "");
-        all->current->metric = collector_name(input->collector, slice_of(name));
+        all->current->metric = sink_name(sink, slice_of(name));
     }
 }
 
 /* Values rise within an aggregation, and no key comes twice. */
-static bool starts_over(const struct aggregations *all, const struct record *record)
+static bool starts_over(const struct aggregations *all, const struct emitted *record)
 {
-    if (!all->is_sorted || record->digits >= all->last_value || record->tag & IS_HISTOGRAM || record->column == BEFORE)
+    if (!all->is_sorted || record->digits >= all->last_value || record->tag & IS_HISTOGRAM || record->side == BEFORE)
         return false;
     if (all->run_length >= LONG_RUN || record->tag & FOLLOWS_GAP)
         return true;
@@ -46,44 +45,42 @@ static bool starts_over(const struct aggregations *all, const struct record *rec
     return false;
 }
 
-static void follow(struct input *input, const struct record *record)
+static void follow(struct aggregations *all, struct sink *sink, const struct emitted *record)
 {
-    struct aggregations *all = input->review_state;
     unsigned shape = record->tag & (KEY_TRAITS | DOMAIN_TRAITS);
     if (!all->current || record->tag & STARTS_PRINTOUT ||
         (record->tag & HAS_FRAMES && !shapes_fit(all->current->traits, shape)))
-        begin_printout(input, all->current && !(record->tag & HAS_FRAMES) ? all->current->traits : shape);
+        begin_printout(all, sink, all->current && !(record->tag & HAS_FRAMES) ? all->current->traits : shape);
     else if (starts_over(all, record))
-        begin_printout(input, shape);
+        begin_printout(all, sink, shape);
     else if (record->digits < all->last_value)
         all->run_length = 0;
     all->current->traits |= shape & DOMAIN_TRAITS;
-    all->last_value = record->column == AFTER ? record->digits : 0;
+    all->last_value = record->side == AFTER ? record->digits : 0;
     if (all->run_length < LONG_RUN)
         all->run_stacks[all->run_length++] = record->tag >> TRAIT_BITS;
 }
 
-void aggregations_review(struct input *input, struct batch *batch)
+void aggregations_review(struct aggregations *all, struct sink *sink, struct emitted *records, size_t count)
 {
-    struct aggregations *all = input->review_state;
-    VEC_EACH(record, batch->records) {
+    for (struct emitted *record = records; record < records + count; record++) {
         /* With a key after the stack, a record that has no frames looks like a row of a table. */
         bool is_table = record->tag & IS_TABLE_ROW &&
                         !(all->current && all->current->traits & HAS_KEY_AFTER && record->digits >= all->last_value);
         if (!is_table)
-            follow(input, record);
+            follow(all, sink, record);
         else if (!all->table_metric)
-            all->table_metric = collector_name(input->collector, SLICE("@table"));
+            all->table_metric = sink_name(sink, SLICE("@table"));
         record->metric.name = is_table ? all->table_metric : all->current->metric;
         record->only_if_asked = is_table;
     }
 }
 
-void aggregations_note(const struct aggregations *all, struct input *input)
+void aggregations_note(const struct aggregations *all, struct sink *sink)
 {
-    if (all->shapes[0].printouts > 1 && !input->collector->options->metric)
-        diag_note(input->diag,
-                  "%s: added up %zu printouts of one shape; if they count different things, pick one with --metric 1, "
+    if (all->shapes[0].printouts > 1 && !sink->options->metric)
+        sink_note(sink,
+                  "added up %zu printouts of one shape; if they count different things, pick one with --metric 1, "
                   "--metric 2 and so on",
-                  input->name, all->shapes[0].printouts);
+                  all->shapes[0].printouts);
 }

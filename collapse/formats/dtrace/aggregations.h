@@ -1,7 +1,7 @@
 /* Telling DTrace's printouts apart. They follow one another with no name, so this goes by what is plain to see. */
 #pragma once
 
-#include "collapse/pipeline/collector.h"
+#include "collapse/reader.h"
 
 /* What a record's tag says about it. The bits above these are a hash of its frames. */
 enum trait {
@@ -35,10 +35,10 @@ struct aggregations {
     uint64_t run_stacks[LONG_RUN];
 };
 
-/* An input's `review`, with a struct aggregations for its state. Printouts are the metrics @1, @2 and so on. Those of
+/* The format's `review`. Printouts are the metrics @1, @2 and so on. Those of
  * one shape add up, unless --metric picks one; `@2+` is the sum of the second's shape. @table has the stackless rows.
  */
-void aggregations_review(struct input *input, struct batch *batch);
+void aggregations_review(struct aggregations *all, struct sink *sink, struct emitted *records, size_t count);
 
 /* Says so if several printouts were added up. */
-void aggregations_note(const struct aggregations *all, struct input *input);
+void aggregations_note(const struct aggregations *all, struct sink *sink);

@@ -12,9 +12,16 @@
 #include "collapse/syntax/noise.h"
 #include "collapse/tidy.h"
 
+static const struct option_spec specs[] = {
+    {"includeoffset", NULL, set_flag, 0, "Keep the offsets of callers"},
+    {0},
+};
+
+static const struct family family = {"Reading DTrace", specs, .settings_size = sizeof(bool)};
+
 struct layout {
     size_t frame_indent;
-    bool has_keys, has_tabs;
+    bool has_keys, has_tabs, keeps_offsets;
     struct aggregations aggregations; /* the committing thread's */
 };
 
@@ -51,7 +58,8 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
     struct slice frame = slice_trim_left(line), symbol = tidy_drop_offset(frame);
     struct dressing dressing = {0};
-    if (sink->options->include_offset && variant == CALLER)
+    const struct layout *layout = sink->layout;
+    if (layout->keeps_offsets && variant == CALLER)
         dressing.mark = slice_from(frame, symbol.size);
     const char *quote = slice_find_byte(symbol, '`');
     if (quote) {
@@ -101,7 +109,7 @@ static void emit(struct reader *reader, struct slice value)
     }
     for (size_t i = reader->frames.count; i--;) {
         const struct frame_line *line = &reader->frames.items[i];
-        sink_push_hashed(sink, line->text, line->hash, !i && sink->options->include_offset ? LEAF_WITH_OFFSET : CALLER,
+        sink_push_hashed(sink, line->text, line->hash, !i && reader->layout->keeps_offsets ? LEAF_WITH_OFFSET : CALLER,
                          read_frame);
         stack_hash = stack_hash * 31 + line->hash;
     }
@@ -154,14 +162,14 @@ static void read_message(struct reader *reader, struct slice line)
 {
     uint64_t drops;
     if (slice_holds(line, " drop") && slice_to_u64(slice_take_word(&line), &drops))
-        reader->sink->batch->findings.lost += drops;
+        sink_count_lost(reader->sink, drops);
 }
 
 /* Cut off, a key or a heading can pass for a value, but not for one that fills its column. */
 static bool is_stump(const struct reader *reader, struct slice line)
 {
     struct slice before = line;
-    return lines_ended_abruptly(&reader->sink->lines) && reader->layout->frame_indent == USUAL_INDENT &&
+    return sink_line_is_cut(reader->sink) && reader->layout->frame_indent == USUAL_INDENT &&
            dtrace_is_integer(slice_drop_word(&before)) && line.size - before.size < VALUE_END;
 }
 
@@ -179,7 +187,7 @@ static bool is_frame(const struct reader *reader, struct slice line)
 /* DTrace pads a text key, but an editor may have trimmed it. A program's own indented line has several words. */
 static bool is_key(const struct reader *reader, struct slice line)
 {
-    struct slice rest = line, padding = slice_from(lines_last(&reader->sink->lines), line.size);
+    struct slice rest = line, padding = slice_from(sink_raw_line(reader->sink), line.size);
     if (dtrace_is_integer(slice_take_word(&rest)))
         return slice_indent(line) && (!rest.size || slice_starts(rest, "  "));
     return slice_indent(line) == KEY_INDENT && line.data[0] == ' ' &&
@@ -276,7 +284,8 @@ static void parse(const void *opaque, struct sink *sink)
         if (line.size)
             read_line(&reader, line);
         reader.blank_lines += !line.size;
-        sink->in_traceback &= line.size > 0;
+        if (!line.size)
+            sink_end_trace(sink);
     }
     if (reader.number.size)
         settle_number(&reader, SLICE(""));
@@ -285,7 +294,7 @@ static void parse(const void *opaque, struct sink *sink)
     free(reader.keys.items);
 }
 
-static void *open_input(const struct head *head, struct input *input)
+static void *open_input(const struct head *head, struct sink *sink)
 {
     struct dtrace_census census = dtrace_take_census(head, PROBE_LINES);
     struct layout *layout = NEW(struct layout);
@@ -294,16 +303,20 @@ static void *open_input(const struct head *head, struct input *input)
     layout->has_keys = census.keyed_records > 0;
     /* blondie, which indents with tabs, neither sorts nor merges its records. */
     layout->aggregations.is_sorted = census.frame_indent > 2 && census.falls <= 1 + census.records / (LONG_RUN * 2);
-    input->review = aggregations_review;
-    input->review_state = &layout->aggregations;
+    layout->keeps_offsets = *(const bool *)family_settings(sink->options, &family);
     return layout;
 }
 
-static bool finish(const void *opaque, struct input *input)
+static void review(void *opaque, struct sink *sink, struct emitted *stacks, size_t count)
+{
+    struct layout *layout = opaque;
+    aggregations_review(&layout->aggregations, sink, stacks, count);
+}
+
+static void finish(void *opaque, struct sink *sink)
 {
     const struct layout *layout = opaque;
-    aggregations_note(&layout->aggregations, input);
-    return true;
+    aggregations_note(&layout->aggregations, sink);
 }
 
 const struct format format_dtrace = {
@@ -314,5 +327,8 @@ const struct format format_dtrace = {
     .open = open_input,
     .starts_record = starts_record,
     .parse = parse,
+    .review = review,
     .finish = finish,
+    .family = &family,
+    .cure_for_loss = "with a larger buffer (dtrace -x aggsize=64m)",
 };

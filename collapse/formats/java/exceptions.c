@@ -95,4 +95,5 @@ const struct format format_java_exceptions = {
     .is_telling = is_telling,
     .starts_record = starts_record,
     .parse = parse,
+    .family = &java_family,
 };

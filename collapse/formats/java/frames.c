@@ -9,12 +9,13 @@ struct slice java_method(struct slice line)
 
 void java_push_method(struct sink *sink, struct slice method)
 {
+    const struct java_options *options = java_options(sink);
     struct slice package = slice_first(method, 0), class;
-    if ((sink->options->shorten_packages || sink->options->no_packages) && slice_cut_last(method, ".", &class, NULL) &&
+    if ((options->shorten_packages || options->no_packages) && slice_cut_last(method, ".", &class, NULL) &&
         slice_cut_last(class, ".", &package, NULL))
         method = slice_from(method, ++package.size);
     sink->text.size = 0;
-    for (size_t i = 0; i < package.size && !sink->options->no_packages; i++)
+    for (size_t i = 0; i < package.size && !options->no_packages; i++)
         if (!is_word(package.data[i]) || !is_word(slice_at(package, i - 1)))
             buffer_add_byte(&sink->text, package.data[i]);
     buffer_add(&sink->text, method);

@@ -1,7 +1,7 @@
 /* The `at` lines of Java's thread dumps and exceptions. */
 #pragma once
 
-#include "collapse/reader.h"
+#include "collapse/formats/java/options.h"
 
 static inline bool java_is_frame(struct slice line)
 {

@@ -66,7 +66,7 @@ static bool starts_record(const void *layout, struct slice previous, struct slic
     return is_header(line);
 }
 
-static bool is_counted(const struct read_options *options, struct slice state)
+static bool is_counted(const struct java_options *options, struct slice state)
 {
     VEC_EACH(wanted, options->states)
         if (strcasecmp(*wanted, "all") == 0 ||
@@ -78,7 +78,7 @@ static bool is_counted(const struct read_options *options, struct slice state)
 static void emit_thread(struct reader *reader)
 {
     struct sink *sink = reader->sink;
-    const struct read_options *options = sink->options;
+    const struct java_options *options = java_options(sink);
     struct slice state = java_true_state(&reader->thread), name = reader->thread.name, stem = name;
     /* Such a dump lists a mounted virtual thread by itself, so its carrier would count the same work again. */
     if (reader->is_numbered && slice_ends(reader->thread.innermost[0], "Continuation.run"))
@@ -90,7 +90,7 @@ static void emit_thread(struct reader *reader)
     sink_reverse(sink, reader->carrier_depth);
     sink_reverse(sink, 0);
     sink_reverse(sink, sink->stack.count - reader->carrier_depth);
-    if (!options->tid && slice_drop_while(&stem, is_digit).size && slice_drop_suffix(&stem, "-"))
+    if (!sink->options->tid && slice_drop_while(&stem, is_digit).size && slice_drop_suffix(&stem, "-"))
         name = stem;
     if (!options->no_thread_names)
         sink_push_process(sink, sink_name(sink, name.size ? name : SLICE("[unnamed]")));
@@ -194,7 +194,7 @@ static void parse(const void *layout, struct sink *sink)
             begin_thread(&reader, line);
         else if (!is_frame(&reader, line))
             read_other_line(&reader, line);
-        else if (slice_last(line) != ')' && lines_ended_abruptly(&sink->lines))
+        else if (slice_last(line) != ')' && sink_line_is_cut(sink))
             sink_cut_off(sink);
         else if (!reader.in_thread)
             sink_unreadable(sink);
@@ -213,4 +213,5 @@ const struct format format_jstack = {
     .is_telling = is_telling,
     .starts_record = starts_record,
     .parse = parse,
+    .family = &java_family,
 };

@@ -213,9 +213,8 @@ static enum line_kind read_line(void *context, struct slice line)
         if (!is_bare_row(line, &guessed))
             return read_other_line(reader, line);
         /* A flat report's row can have other columns only if a report made with -n was joined to it. */
-        return reader->has_started && !reader->is_call_graph && !lines_ended_abruptly(&reader->sink->lines)
-                   ? LINE_OF_NEXT_DOCUMENT
-                   : LINE_DAMAGED;
+        return reader->has_started && !reader->is_call_graph && !sink_line_is_cut(reader->sink) ? LINE_OF_NEXT_DOCUMENT
+                                                                                                : LINE_DAMAGED;
     }
     /* Or it has the same columns, and then shows only by taking the shares past the whole. */
     if (!reader->is_call_graph && !reader->columns.is_summary && !reader->columns.has_difference) {

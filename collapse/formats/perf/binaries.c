@@ -1,15 +1,15 @@
 #include "collapse/formats/perf/binaries.h"
 
 #include "collapse/formats/perf/late_names.h"
+#include "collapse/formats/perf/naming.h"
 #include "collapse/tidy.h"
 
 struct binaries *perf_binaries_begin(const struct recording *recording, struct sink *sink)
 {
-    struct binaries *binaries = binaries_new(sink->options->symfs);
+    struct binaries *binaries = binaries_new(perf_options(sink->options)->symfs);
     binaries->origin.is_live = sink->options->is_live;
     binaries->origin.release = recording->release;
-    origin_read_clocks(&binaries->origin, sink->source->fd);
-    late_names_begin(sink);
+    origin_read_clocks(&binaries->origin, sink_source(sink)->fd);
     return binaries;
 }
 
@@ -21,9 +21,8 @@ void perf_binaries_finish(struct binaries *binaries, struct sink *sink)
     VEC_EACH(each, binaries->all) {
         const struct binary *binary = *each;
         if (binary->problem)
-            collector_explain(sink->input->collector,
-                              binary->kind == BINARY_KERNEL ? NO_NAME : tidy_nameless_name(sink, binary->path),
-                              binary->problem);
+            health_explain(sink, binary->kind == BINARY_KERNEL ? NO_NAME : tidy_nameless_name(sink, binary->path),
+                           binary->problem);
         if (binary->note && notes++ < MOST_NOTES)
             sink_note(sink, "%.*s %s", SLICE_ARG(binary->path), binary->note);
     }

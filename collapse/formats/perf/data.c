@@ -1,7 +1,7 @@
 /* perf.data, in its file form and its pipe form. What this reader does not cover goes through `perf script`. */
 #include "collapse/formats/perf/inlined.h"
 #include "collapse/formats/perf/samples_reader.h"
-#include "collapse/reader.h"
+#include "collapse/formats/table.h"
 #include "core/output.h"
 #include "core/process.h"
 
@@ -80,8 +80,8 @@ static string_list script_arguments(const struct read_options *options, const ch
         perf_wants_lines(options) ? "--fields=+srcline" : NULL,
         options->no_demangle ? "--no-demangle" : NULL,
         strstr(reason, "hardware trace") ? "--itrace=i100usg" : NULL,
-        options->symfs ? "--symfs" : NULL,
-        options->symfs,
+        perf_options(options)->symfs ? "--symfs" : NULL,
+        perf_options(options)->symfs,
     };
     string_list arguments = {0};
     for (size_t i = 0; i < COUNT_OF(always); i++)
@@ -152,8 +152,12 @@ static void parse(const void *layout, struct sink *sink)
 {
 #ifdef HAVE_ELFUTILS
     struct recording recording = {0};
-    if (recording_read(&recording, sink->source, sink->input->diag))
+    struct diag known = {0}; /* `convert` has reported any fault in the header */
+    if (recording_read(&recording, sink_source(sink), &known))
         perf_read_samples(&recording, sink);
+    else
+        sink_fail(sink, "this does not start as a perf.data file does");
+    diag_free(&known);
     recording_free(&recording);
 #endif
 }
@@ -164,4 +168,7 @@ const struct format format_perf_data = {
     .probe = probe,
     .convert = convert,
     .parse = parse,
+    .review = health_review,
+    .family = &perf_family,
+    .cure_for_loss = PERF_CURE_FOR_LOSS,
 };

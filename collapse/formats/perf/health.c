@@ -53,7 +53,7 @@ static bool has_suspect(enum trouble trouble)
     return trouble == PROGRAM_NAMELESS || trouble == LARGE_FRAME || trouble == NO_UNWIND_TABLES;
 }
 
-static void blame(struct health *health, enum trouble trouble, name_id name, double weight)
+static void blame(struct metric_health *health, enum trouble trouble, name_id name, double weight)
 {
     uint64_t key = (uint64_t)trouble << 32 | name;
     if (!map_get(&health->suspect_places, key)) {
@@ -63,7 +63,7 @@ static void blame(struct health *health, enum trouble trouble, name_id name, dou
     health->suspects.items[map_get(&health->suspect_places, key) - 1].weight += weight;
 }
 
-void health_add(struct health *health, uint64_t tag, double weight)
+static void add_sample(struct metric_health *health, uint64_t tag, double weight)
 {
     health->samples++;
     health->total += weight;
@@ -75,8 +75,37 @@ void health_add(struct health *health, uint64_t tag, double weight)
     }
 }
 
+static struct metric_health *health_of(struct health *health, name_id metric)
+{
+    if (!map_get(&health->metric_places, metric)) {
+        VEC_NEXT(health->metrics) = (struct metric_health){metric};
+        map_put(&health->metric_places, metric, (uint32_t)health->metrics.count);
+    }
+    return &health->metrics.items[map_get(&health->metric_places, metric) - 1];
+}
+
+void health_review(void *layout, struct sink *sink, struct emitted *stacks, size_t count)
+{
+    struct health *health = sink_lock_summary(sink);
+    struct metric_health *current = NULL;
+    for (const struct emitted *stack = stacks; stack < stacks + count; stack++) {
+        if (!current || current->metric != stack->metric.name)
+            current = health_of(health, stack->metric.name);
+        if (stack->digits)
+            add_sample(current, stack->tag, (double)(uint64_t)stack->digits);
+    }
+    sink_unlock_summary(sink);
+}
+
+void health_explain(struct sink *sink, name_id frame, const char *cause)
+{
+    struct health *health = sink_lock_summary(sink);
+    VEC_NEXT(health->causes) = (struct known_cause){cause, frame};
+    sink_unlock_summary(sink);
+}
+
 /* Ties go by name, since many inputs arrive in any order. */
-static name_id worst_suspect(const struct health *health, const struct names *names, enum trouble trouble)
+static name_id worst_suspect(const struct metric_health *health, const struct names *names, enum trouble trouble)
 {
     struct suspect worst = {0};
     VEC_EACH(suspect, health->suspects) {
@@ -106,6 +135,9 @@ static const char *known_cause(const struct health *health, const struct names *
             first = cause->text;
     return first;
 }
+
+/* A cure names the options of whatever the user ran. */
+enum recorder { RECORDED_BY_PERF, RECORDED_BY_US, ATTACHED_BY_US };
 
 /* In a cure, RECORD stands for the command that records. */
 static const struct advice {
@@ -168,13 +200,13 @@ static void add_cure(struct buffer *note, const struct advice *row, enum recorde
     buffer_add(note, rest);
 }
 
-static void report_trouble(const struct health *health, const struct names *names, enum trouble trouble,
-                           enum recorder recorder, struct diag *diag)
+static void report_trouble(const struct health *all, const struct metric_health *health, const struct names *names,
+                           enum trouble trouble, enum recorder recorder, struct diag *diag)
 {
     name_id worst = worst_suspect(health, names, trouble);
     struct slice suspect = trouble == PROGRAM_NAMELESS ? module_name(names, worst) : names_text(names, worst);
     bool may_know_cause = trouble == PROGRAM_NAMELESS || trouble == KERNEL_NAMELESS;
-    const char *cause = may_know_cause ? known_cause(health, names, suspect) : NULL;
+    const char *cause = may_know_cause ? known_cause(all, names, suspect) : NULL;
     struct buffer note = {0};
     buffer_printf(&note, "%.0f%% of the weight %s%.*s. ", 100 * health->affected[trouble] / health->total,
                   advice[trouble].symptom, SLICE_ARG(suspect));
@@ -186,22 +218,54 @@ static void report_trouble(const struct health *health, const struct names *name
     buffer_free(&note);
 }
 
-void health_report(const struct health *health, const struct names *names, enum recorder recorder, struct diag *diag)
+static void report(const struct health *all, const struct metric_health *health, const struct names *names,
+                   enum recorder recorder, struct diag *diag)
 {
     if (health->total <= 0)
         return;
     for (enum trouble trouble = 0; trouble < COUNT_OF(advice); trouble++)
         if (100 * health->affected[trouble] >= advice[trouble].least_percent * health->total)
-            report_trouble(health, names, trouble, recorder, diag);
+            report_trouble(all, health, names, trouble, recorder, diag);
     if (health->samples < FEW_SAMPLES && health->affected[IS_SAMPLED] > 0)
         diag_note(diag, "%u sample%s too few to trust. Record for longer, or faster: `%s-F 4999`",
                   (unsigned)health->samples, health->samples == 1 ? " is" : "s are",
                   recorder == RECORDED_BY_PERF ? "perf record " : "");
 }
 
-void health_free(struct health *health)
+/* The JIT frames of a live recording are named after their samples were reviewed, so only the tree can tell. */
+static double share_of_nameless_jit(const struct profile *profile)
 {
-    map_free(&health->suspect_places);
-    free(health->suspects.items);
+    const struct tree *tree = profile->tree;
+    bool *lacks_name = NEW_ARRAY(bool, tree->nodes.count);
+    double weight = 0;
+    for (node_id node = 1; node < tree->nodes.count; node++) {
+        lacks_name[node] =
+            lacks_name[tree->nodes.items[node].parent] || slice_starts(profile_node_name(profile, node), "[perf-");
+        weight += lacks_name[node] ? (double)tree_self(tree, node, AFTER) : 0;
+    }
+    free(lacks_name);
+    return weight > 0 ? weight / (double)tree_total(tree, AFTER) : 0;
+}
+
+void health_conclude(void *summary, const struct profile *profile, const struct read_options *options,
+                     struct diag *diag)
+{
+    struct health *health = summary;
+    if (profile) {
+        struct metric_health *shown = health_of(health, profile_shown_metric(profile)->name);
+        if (options->is_live)
+            shown->affected[JIT_NAMELESS] = share_of_nameless_jit(profile) * shown->total;
+        report(health, shown, profile->names,
+               options->is_attached ? ATTACHED_BY_US
+               : options->is_live   ? RECORDED_BY_US
+                                    : RECORDED_BY_PERF,
+               diag);
+    }
+    VEC_EACH(metric, health->metrics) {
+        map_free(&metric->suspect_places);
+        free(metric->suspects.items);
+    }
+    map_free(&health->metric_places);
+    free(health->metrics.items);
     free(health->causes.items);
 }

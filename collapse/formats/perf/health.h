@@ -1,9 +1,8 @@
 /* Says why a perf recording makes a poor graph, where a notable share of it does. docs/troubleshooting.md has more. */
 #pragma once
 
-#include "core/diag.h"
+#include "collapse/reader.h"
 #include "core/map.h"
-#include "core/names.h"
 
 /* What a reader knows about a frame. It fits 16 bits. */
 enum frame_trait {
@@ -62,11 +61,12 @@ static inline void chain_check_frame(struct chain_check *check, unsigned traits,
     }
 }
 
-/* The tag for the sample's record. `is_sampled` is false for events that are all recorded, such as tracepoints. */
+/* The tag for the sample's stack. `is_sampled` is false for events that are all recorded, such as tracepoints. */
 uint64_t chain_check_tag(const struct chain_check *check, bool has_chain, bool is_sampled);
 
-/* All zeros to start. */
-struct health {
+/* How much of one metric's weight each trouble affects. */
+struct metric_health {
+    name_id metric;
     uint64_t samples;
     double total, affected[TROUBLE_COUNT];
     struct map suspect_places;
@@ -76,6 +76,12 @@ struct health {
         enum trouble trouble;
     })
     suspects;
+};
+
+/* The summary of perf's family. */
+struct health {
+    VEC(struct metric_health) metrics;
+    struct map metric_places; /* from 1 */
     VEC(struct known_cause {
         const char *text;
         name_id name; /* of the module's nameless frame; NO_NAME for the kernel */
@@ -83,10 +89,12 @@ struct health {
     causes;
 };
 
-void health_add(struct health *health, uint64_t tag, double weight);
+/* A format's `review`, for stacks with the tags of chain_check_tag(). */
+void health_review(void *layout, struct sink *sink, struct emitted *stacks, size_t count);
 
-/* A cure names the options of whatever the user ran. */
-enum recorder { RECORDED_BY_PERF, RECORDED_BY_US, ATTACHED_BY_US };
+/* Says why a module has no names. The text is static. */
+void health_explain(struct sink *sink, name_id frame, const char *cause);
 
-void health_report(const struct health *health, const struct names *names, enum recorder recorder, struct diag *diag);
-void health_free(struct health *health);
+/* The family's `conclude`: makes the notes about the metric that is shown. */
+void health_conclude(void *summary, const struct profile *profile, const struct read_options *options,
+                     struct diag *diag);

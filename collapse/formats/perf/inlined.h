@@ -7,12 +7,12 @@
 /* `by_default` says whether this kind of input gets them unasked. */
 static inline bool perf_wants_inlines(const struct read_options *options, bool by_default)
 {
-    return !options->no_inlines && (by_default || options->inlines || options->context);
+    return !perf_options(options)->no_inlines && (by_default || perf_options(options)->inlines || options->context);
 }
 
 static inline bool perf_wants_lines(const struct read_options *options)
 {
-    return options->srcline || options->context;
+    return options->needs.caller_lines;
 }
 
 /* With the function that holds the address on top of the stack, pushes what was inlined there if `with_inlines`, and

@@ -1,12 +1,11 @@
 /* JIT frames of a live recording. A JIT may write its map only as it exits, long after its samples were read. So each
- * address gets a stand-in frame, the stacks gather in a tree of their own, and the stand-ins are named at the end. */
+ * address gets a stand-in frame, and the stand-ins are named at the end. */
 #pragma once
 
 #include "collapse/sink.h"
 #include "collapse/symbols/store.h"
 
-/* Before the first sample, and after the last. They do nothing unless the input is live. */
-void late_names_begin(struct sink *sink);
+/* After the last sample. It does nothing unless the input is live. */
 void late_names_finish(struct sink *sink, struct binaries *binaries);
 
 /* Pushes a stand-in, and gives its frame_traits. */

@@ -43,7 +43,7 @@ static bool is_jit(struct slice module)
            (slice_starts(file, "jitted-") && slice_ends(file, ".so")) || slice_starts(module, "[JIT]");
 }
 
-static unsigned marks_for(const struct read_options *options, struct slice module)
+static unsigned marks_for(const struct perf_options *options, struct slice module)
 {
     if ((options->kernel || options->all) && is_kernel(module))
         return MARK_KERNEL;
@@ -52,7 +52,7 @@ static unsigned marks_for(const struct read_options *options, struct slice modul
 
 static void push_afresh(struct sink *sink, const struct perf_frame *frame, unsigned reading)
 {
-    struct slice mark = slice_of(reading & MARK_KERNEL ? "_[k]" : reading & MARK_JIT ? "_[j]" : "");
+    struct slice mark = frame_mark(reading & MARK_KERNEL ? KIND_KERNEL : reading & MARK_JIT ? KIND_JIT : KIND_PLAIN);
     if (!(reading & NAMELESS)) {
         tidy_push_chain(sink, frame->symbol, (struct dressing){.mark = mark, .in_java = reading & IN_JAVA});
         return;
@@ -60,7 +60,7 @@ static void push_afresh(struct sink *sink, const struct perf_frame *frame, unsig
     struct buffer *text = &sink->text;
     text->size = 0;
     tidy_nameless(text, frame->module);
-    if (sink->options->addrs) {
+    if (perf_options(sink->options)->addrs) {
         text->size--;
         buffer_printf(text, " <%.*s>]", SLICE_ARG(frame->address));
     }
@@ -109,11 +109,13 @@ static unsigned traits_of_address(struct slice address)
 unsigned perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool in_java)
 {
     bool nameless = !frame->symbol.size || slice_is(frame->symbol, "[unknown]");
-    unsigned reading = marks_for(sink->options, frame->module) | (nameless ? NAMELESS : in_java ? IN_JAVA : 0);
+    unsigned reading = marks_for(perf_options(sink->options), frame->module) | (nameless  ? NAMELESS
+                                                                                : in_java ? IN_JAVA
+                                                                                          : 0);
     struct slice key = nameless ? frame->module : frame->symbol;
     unsigned variant = NAME_VARIANT_FREE + reading;
     uint64_t hash = hash_bytes(key, sink->seed + variant);
-    const struct frames *known = frame_cache_find(&sink->name_cache, hash, key, variant);
+    const struct cached_frames *known = frame_cache_find(&sink->name_cache, hash, key, variant);
     if (known) {
         sink_push_frames(sink, known);
         return known->traits | traits_of_address(frame->address);
@@ -121,7 +123,7 @@ unsigned perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool
     size_t depth = sink->stack.count;
     unsigned traits = nameless ? traits_of_nameless(frame->module) : traits_of_named(frame);
     push_afresh(sink, frame, reading);
-    if (!nameless || !sink->options->addrs)
+    if (!nameless || !perf_options(sink->options)->addrs)
         frame_cache_add(&sink->name_cache, hash, key, variant, sink->stack.items + depth, sink->stack.count - depth,
                         traits);
     return traits | traits_of_address(frame->address);
@@ -129,16 +131,12 @@ unsigned perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool
 
 void perf_add_source_line(struct sink *sink, struct slice location)
 {
-    struct slice name = sink_text(sink, VEC_LAST(sink->stack)), mark = slice_from(name, name.size - 4);
-    /* A mark stays at the end, where palettes look for it. */
-    if (!slice_starts(mark, "_[") || slice_last(mark) != ']')
-        mark.size = 0;
-    buffer_set(&sink->text, slice_first(name, name.size - mark.size));
-    buffer_add_byte(&sink->text, ':');
-    buffer_add(&sink->text, location);
-    buffer_add(&sink->text, mark);
-    sink_truncate(sink, sink->stack.count - 1);
-    sink_push_text(sink, buffer_slice(&sink->text));
+    struct slice file, digits;
+    uint64_t line;
+    if (slice_cut_last(location, ":", &file, &digits) && slice_to_u64(digits, &line) && line && line <= UINT32_MAX)
+        sink_describe_top(sink, &(struct frame_details){.file = file, .line = (uint32_t)line});
+    else
+        sink_describe_top(sink, &(struct frame_details){.file = location});
 }
 
 /* Terms such as `period=1` say how an event is sampled. Any other, as in `cpu/event=0x3c/`, says what it counts. */
@@ -164,12 +162,6 @@ static struct slice unit_of(struct slice event)
         return SLICE("nanoseconds");
     /* Modifiers are a few letters. What else follows a colon names a tracepoint, whose period could be anything. */
     return modifiers.size > 4 || (slice_find_byte(event, '/') && !are_sampling_terms(terms)) ? SLICE("") : name;
-}
-
-void perf_prefer_metric(struct sink *sink, struct metric_id metric)
-{
-    if (metric.name && !collector_has_metric(sink->input->collector))
-        collector_choose_metric(sink->input->collector, &metric, 1, 0);
 }
 
 struct metric_id perf_metric(struct sink *sink, struct slice event, bool has_period)

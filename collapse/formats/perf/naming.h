@@ -1,7 +1,8 @@
 /* How perf's threads, frames and events are named, whether they come from text or from perf.data. */
 #pragma once
 
-#include "collapse/sink.h"
+#include "collapse/formats/perf/health.h"
+#include "collapse/formats/perf/options.h"
 
 struct perf_frame {
     struct slice address; /* in hex */
@@ -21,11 +22,8 @@ static inline bool perf_is_java(struct slice comm)
 /* Pushes the frame, or several for an inline chain, outermost first. Gives its frame_traits. */
 unsigned perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool in_java);
 
-/* Adds `:file:line` to the frame on top. */
+/* Gives the frame on top a `file:line`, or what perf prints where it has none. */
 void perf_add_source_line(struct sink *sink, struct slice location);
 
 /* `event` is empty if perf did not give it. */
 struct metric_id perf_metric(struct sink *sink, struct slice event, bool has_period);
-
-/* Makes this the profile's metric, unless it has one already or --metric asks for another. */
-void perf_prefer_metric(struct sink *sink, struct metric_id metric);

@@ -271,7 +271,7 @@ uint64_t resolver_push(struct resolver *resolver, const struct placed_sample *pl
         const struct step *step = &resolver->steps.items[--resolver->steps.count];
         struct slice key = {(const char *)&step->site, sizeof step->site};
         uint64_t hash = hash_site(resolver, step->site);
-        const struct frames *known = frame_cache_find(&sink->line_cache, hash, key, step->variant);
+        const struct cached_frames *known = frame_cache_find(&sink->line_cache, hash, key, step->variant);
         size_t depth = sink->stack.count;
         unsigned traits = known ? known->traits : push_afresh(resolver, step);
         if (known)

@@ -11,6 +11,7 @@ struct placed_sample {
     const struct space *space;
     uint64_t moment;
     name_id root;
+    thread_id thread;
     bool in_java;
 };
 

@@ -44,7 +44,7 @@ static bool push_thread(struct reader *reader)
     struct sink *sink = reader->sink;
     struct slice text = reader->header.thread;
     uint64_t hash = hash_bytes(text, sink->seed);
-    const struct frames *known = frame_cache_find(&sink->line_cache, hash, text, THREAD);
+    const struct cached_frames *known = frame_cache_find(&sink->line_cache, hash, text, THREAD);
     if (known) {
         sink_push_frames(sink, known);
         return known->traits;
@@ -63,7 +63,7 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     bool is_frame = perf_read_frame(line, &frame);
     sink->traits = is_frame ? perf_push_frame(sink, &frame, variant & IN_JAVA) : 0;
 #ifdef HAVE_ELFUTILS
-    const struct script_layout *layout = sink->input->layout;
+    const struct script_layout *layout = sink->layout;
     if (is_frame && variant & ADDS_INLINED)
         perf_push_inlined_text(sink, layout->binaries, &frame, variant & IS_CALLER);
 #endif
@@ -116,12 +116,12 @@ static void set_time_and_thread(struct reader *reader)
 {
     struct sink *sink = reader->sink;
     struct decimal seconds;
-    if (sink->options->time.is_set)
+    if (sink_wants_times(sink))
         sink->time_ns =
             decimal_parse(reader->header.time, &seconds) ? (uint64_t)decimal_times(seconds, 1000000000) : NO_TIME;
-    if (sink->options->flame_chart) {
+    if (sink_wants_threads(sink)) {
         struct perf_thread thread = perf_read_thread(reader->header.thread, reader->layout->has_ids);
-        sink->thread = sink_name(sink, thread.tid.size ? thread.tid : thread.comm);
+        sink->thread = sink_thread(sink, thread.comm, thread.tid, thread.pid);
     }
 }
 
@@ -132,7 +132,7 @@ static void end_sample(struct reader *reader)
     struct sink *sink = reader->sink;
     const struct perf_header *header = &reader->header;
     reader->in_sample = false;
-    if (sink->options->no_inlines)
+    if (perf_options(sink->options)->no_inlines)
         drop_inlined_frames(reader);
     VEC_EACH(line, reader->frames)
         frame_cache_prefetch_entry(&sink->line_cache, line->hash);
@@ -159,6 +159,7 @@ static void end_sample(struct reader *reader)
     struct decimal period = decimal_whole(1);
     if (!sink->options->samples)
         decimal_parse(header->period, &period);
+    sink->samples = 1;
     sink_emit_to(sink, AFTER, period);
 }
 
@@ -173,7 +174,7 @@ static void count_lost(struct sink *sink, struct slice record)
 {
     uint64_t lost;
     if (slice_holds(record, "PERF_RECORD_LOST") && slice_to_u64(slice_drop_word(&record), &lost))
-        sink->batch->findings.lost += lost;
+        sink_count_lost(sink, lost);
 }
 
 static void begin_sample(struct reader *reader, const struct perf_header *header)
@@ -185,7 +186,7 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
         return;
     }
     /* Cut off, a header could be added to the wrong metric, or have the start of an address taken for a period. */
-    if (lines_ended_abruptly(&reader->sink->lines) && !header->event.size && !header->rest.size) {
+    if (sink_line_is_cut(reader->sink) && !header->event.size && !header->rest.size) {
         sink_cut_off(reader->sink);
         return;
     }
@@ -218,7 +219,7 @@ static void read_stray(struct reader *reader, struct slice line)
     /* If this was a header, its frames must not go to the sample before. */
     if (reader->blank_lines && (reader->frames.count || may_be_header))
         end_sample(reader);
-    if (perf_read_evident_header(line, &header) && !lines_ended_abruptly(&reader->sink->lines)) {
+    if (perf_read_evident_header(line, &header) && !sink_line_is_cut(reader->sink)) {
         sink_fail(reader->sink, "this sample has other columns than the rest; pass joined files as separate inputs");
     } else if (has_frame) {
         sink_pass_over(reader->sink);
@@ -239,7 +240,7 @@ static bool read_other_line(struct reader *reader, struct slice line)
     }
     bool at_start = reader->blank_lines || !reader->in_sample;
     bool is_bare = layout->anchor == ANCHOR_NONE && layout->has_chains;
-    bool is_padded = !layout->pads_headers || slice_at(lines_last(&reader->sink->lines), line.size) == ' ';
+    bool is_padded = !layout->pads_headers || slice_at(sink_raw_line(reader->sink), line.size) == ' ';
     bool is_frame = is_bare && at_start ? perf_is_indented_frame(line) : perf_is_frame_line(line);
     if (perf_is_comment(line) || (line.data[0] == '|' && is_digit(slice_at(line, 1))))
         return false;
@@ -285,18 +286,16 @@ static void parse(const void *layout, struct sink *sink)
     free(reader.frames.items);
 }
 
-static void *open_input(const struct head *head, struct input *input)
+static void *open_input(const struct head *head, struct sink *sink)
 {
     struct script_layout *layout = NEW(struct script_layout);
     *layout = perf_find_layout(head);
-    input->has_health = true;
-    const struct read_options *options = input->collector->options;
+    const struct read_options *options = sink->options;
 #ifdef HAVE_ELFUTILS
-    layout->binaries = perf_wants_inlines(options, false) ? binaries_new(options->symfs) : NULL;
+    layout->binaries = perf_wants_inlines(options, false) ? binaries_new(perf_options(options)->symfs) : NULL;
 #else
     if (perf_wants_inlines(options, false))
-        diag_note(input->diag,
-                  "this build has no elfutils, so only the inlined functions that perf script lists are shown");
+        sink_note(sink, "this build has no elfutils, so only the inlined functions that perf script lists are shown");
 #endif
     return layout;
 }
@@ -319,4 +318,7 @@ const struct format format_perf_script = {
     .close = close_input,
     .starts_record = starts_record,
     .parse = parse,
+    .review = health_review,
+    .family = &perf_family,
+    .cure_for_loss = PERF_CURE_FOR_LOSS,
 };

@@ -6,6 +6,7 @@
 
 #include "collapse/formats/perf/recording.h"
 #include "collapse/symbols/store.h"
+#include "profile/sample_log.h"
 
 struct mapping {
     uint64_t start, end, file_offset;
@@ -26,6 +27,7 @@ struct task {
     uint32_t pid, tid;
     uint64_t exited_at; /* the count of exits by then, or 0 */
     name_id root;       /* the reader's to fill in; cleared by a rename */
+    thread_id thread;
 };
 
 struct tasks {

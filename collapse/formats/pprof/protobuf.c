@@ -240,7 +240,7 @@ static void read_sample(struct reader *reader, const struct field *sample)
     struct sink *sink = reader->sink;
     struct cursor cursor = {sample->bytes};
     sink_truncate(sink, 0);
-    for (struct field field; sink->options->labels.count && next_field(&cursor, &field);)
+    for (struct field field; pprof_wanted_labels(sink)->count && next_field(&cursor, &field);)
         if (field.number == SAMPLE_LABEL)
             read_label(reader, field.bytes);
     pprof_push_labels(sink, &reader->labels);
@@ -334,15 +334,13 @@ static void read_profile(struct sink *sink, const char *input_start, struct slic
 
 static void parse(const void *layout, struct sink *sink)
 {
-    struct documents documents = {0};
     struct slice all = sink_whole_source(sink), rest = all;
     do {
         size_t size = first_profile_size(rest);
-        documents_begin_next(&documents, sink);
+        sink_end_document(sink);
         read_profile(sink, all.data, slice_first(rest, size));
         rest = slice_from(rest, size);
     } while (rest.size && !sink->failed);
-    documents_finish(&documents, sink);
 }
 
 const struct format format_pprof = {
@@ -350,4 +348,5 @@ const struct format format_pprof = {
     .summary = "pprof protobuf, from Go, fgprof and others",
     .probe = probe,
     .parse = parse,
+    .family = &pprof_family,
 };

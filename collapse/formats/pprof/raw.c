@@ -21,7 +21,7 @@ struct value {
 };
 
 /* Its locations and then its labels are next in the reader's `items`. */
-struct sample {
+struct listed_sample {
     struct value value;
     uint32_t location_count, label_count;
 };
@@ -37,7 +37,7 @@ struct reader {
     bool *has_weight;
     VEC(struct value) values;
 
-    VEC(struct sample) samples;
+    VEC(struct listed_sample) samples;
     VEC(uint32_t) items;
     bool keeps_sample;
     struct labels labels;
@@ -126,7 +126,7 @@ static bool read_ids(struct reader *reader, struct slice text)
 /* `handler:[/order] tenant:[big corp]` */
 static bool read_labels(struct reader *reader, struct slice line)
 {
-    for (struct slice key, value; reader->sink->options->labels.count && slice_cut(line, ":[", &key, &line);) {
+    for (struct slice key, value; pprof_wanted_labels(reader->sink)->count && slice_cut(line, ":[", &key, &line);) {
         if (!slice_cut(line, "] ", &value, &line))
             value = slice_first(line, line.size - 1);
         pprof_add_label(reader->sink, &reader->labels, slice_trim(key), value);
@@ -168,7 +168,8 @@ static enum line_kind read_sample(struct reader *reader, struct slice line)
     if (keeps && !read_ids(reader, ids))
         return LINE_DAMAGED;
     if ((reader->keeps_sample = keeps))
-        VEC_NEXT(reader->samples) = (struct sample){values[reader->column], (uint32_t)(reader->items.count - start)};
+        VEC_NEXT(reader->samples) =
+            (struct listed_sample){values[reader->column], (uint32_t)(reader->items.count - start)};
     if (!reader->has_chosen) {
         for (size_t i = 0; i < reader->column_count; i++)
             reader->has_weight[i] |= values[i].size != 0;
@@ -176,7 +177,7 @@ static enum line_kind read_sample(struct reader *reader, struct slice line)
         if (reader->has_weight[reader->column])
             choose_type(reader);
     }
-    if (reader->items.count * sizeof(uint32_t) + reader->samples.count * sizeof(struct sample) +
+    if (reader->items.count * sizeof(uint32_t) + reader->samples.count * sizeof(struct listed_sample) +
             reader->values.count * sizeof(struct value) >
         MAX_HELD_SIZE)
         sink_fail(reader->sink, "the samples must be held in memory, and are past the limit of %d MiB",

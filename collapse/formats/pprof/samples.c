@@ -102,7 +102,7 @@ bool pprof_read_flat_row(struct slice line, struct flat_row *row)
 
 void pprof_add_label(struct sink *sink, struct labels *labels, struct slice key, struct slice value)
 {
-    const string_list *wanted = &sink->options->labels;
+    const string_list *wanted = pprof_wanted_labels(sink);
     VEC_EXTEND(labels->frames, wanted->count);
     for (size_t i = 0; i < wanted->count; i++)
         if (slice_is(key, wanted->items[i]) && !labels->frames.items[i])

@@ -1,7 +1,7 @@
 /* What pprof's forms have in common: sample types, labels, and values as its reports print them. */
 #pragma once
 
-#include "collapse/reader.h"
+#include "collapse/formats/pprof/options.h"
 #include "collapse/shapes/documents.h"
 #include "collapse/syntax/quantity.h"
 

@@ -76,7 +76,7 @@ static unsigned find_extras(struct slice text, size_t most_samples)
     return (addressed * 2 > frames ? HAS_ADDRESSES : 0) | (located && located * 10 >= named * 9 ? HAS_LINES : 0);
 }
 
-static void *open_input(const struct head *head, struct input *input)
+static void *open_input(const struct head *head, struct sink *sink)
 {
     struct slice type = SLICE(""), text = head->text;
     for (struct slice line, named; text.size && !is_rule(line = slice_take_line(&text));)

@@ -1,0 +1,18 @@
+#include "collapse/formats/pprof/options.h"
+
+static const struct option_spec specs[] = {
+    {"label", "KEY", set_list, 0, "Add this label of each sample as a root frame; may be repeated"},
+    {0},
+};
+
+static const struct option_spec aliases[] = {
+    {"sample_index", "NAME", set_text, offsetof(struct read_options, metric), "The same as --metric"},
+    {0},
+};
+
+static void free_options(void *labels)
+{
+    free(((string_list *)labels)->items);
+}
+
+const struct family pprof_family = {"Reading pprof", specs, aliases, sizeof(string_list), free_options};

@@ -1,0 +1,76 @@
+#include "profile/paths.h"
+
+struct path {
+    struct slice text;
+    name_id name;
+};
+
+typedef VEC(struct path) path_list;
+
+static size_t common_end(struct slice a, struct slice b)
+{
+    size_t size = 0;
+    while (size < MIN(a.size, b.size) && a.data[a.size - 1 - size] == b.data[b.size - 1 - size])
+        size++;
+    return size;
+}
+
+static int compare_ends(const void *left, const void *right)
+{
+    struct slice a = ((const struct path *)left)->text, b = ((const struct path *)right)->text;
+    size_t same = common_end(a, b);
+    return ORDER((unsigned char)slice_at(a, a.size - 1 - same), (unsigned char)slice_at(b, b.size - 1 - same));
+}
+
+/* The file's own name, and as many folders as reach past the bytes that it shares with another path. */
+static struct slice telling_end(struct slice path, size_t shared)
+{
+    struct slice end = slice_basename(path);
+    while (end.size < shared && end.size < path.size)
+        end = slice_between(slice_basename(slice_first(path, path.size - end.size - 1)).data, slice_end(path));
+    return end.size ? end : path;
+}
+
+/* Once paths are sorted from their ends, those that share the most with one are its neighbours. */
+static void shorten_list(struct names *names, path_list *paths, name_id *shortened)
+{
+    VEC_SORT(*paths, compare_ends);
+    for (size_t i = 0; i < paths->count; i++) {
+        struct slice text = paths->items[i].text;
+        size_t shared = 0;
+        for (size_t other = i ? i - 1 : 1; other <= i + 1 && other < paths->count; other += 2) {
+            size_t same = common_end(text, paths->items[other].text);
+            /* `a.c` is all of one path and the end of `lib/a.c`, which then needs its folder. */
+            shared = MAX(shared, same + (same == paths->items[other].text.size));
+        }
+        shortened[paths->items[i].name] = names_intern(names, telling_end(text, shared));
+    }
+}
+
+static void list_once(path_list *paths, const struct names *names, name_id name, name_id *shortened)
+{
+    if (name && !shortened[name])
+        VEC_NEXT(*paths) = (struct path){names_text(names, name), shortened[name] = name};
+}
+
+void paths_shorten(struct profile *profile)
+{
+    struct frames *frames = &profile->frames;
+    size_t frame_count = frames->by_key.count, name_count = names_count(profile->names);
+    if (!frame_count)
+        return;
+    name_id *files = NEW_ARRAY(name_id, name_count), *modules = NEW_ARRAY(name_id, name_count);
+    path_list file_list = {0}, module_list = {0};
+    for (size_t i = 0; i < frame_count; i++) {
+        struct frame frame = frames_get(frames, frames->by_key.items[i]);
+        list_once(&file_list, profile->names, frame.file, files);
+        list_once(&module_list, profile->names, frame.module, modules);
+    }
+    shorten_list(profile->names, &file_list, files);
+    shorten_list(profile->names, &module_list, modules);
+    frames_replace_paths(frames, files, modules);
+    free(file_list.items);
+    free(module_list.items);
+    free(files);
+    free(modules);
+}
