@@ -1,7 +1,8 @@
 #include "cli/command.h"
 
-#include "cli/live.h"
+#include "cli/option_parser.h"
 #include "cli/progress.h"
+#include "cli/read_specs.h"
 #include "collapse/formats/table.h"
 #include "collapse/load.h"
 #include "profile/transform.h"
@@ -87,6 +88,7 @@ bool command_parse(struct command *command, char **argv)
     }
     free(groups.items);
     go_on = go_on && record_options_check(&command->recording, &command->inputs, &command->diag);
+    command->live = (struct live){&command->recording, &command->inputs, &command->diag};
     command->reading.is_live = wants_recording(&command->recording);
     command->reading.is_attached = command->recording.attach != 0;
     if (go_on && command->reading.diff && command->reading.is_live)
@@ -119,7 +121,7 @@ bool command_open_output(struct command *command, struct output *output)
             return false;
     if (!output_open(output, command->output_path, &command->diag))
         return false;
-    if (!command->reading.is_live || live_prepare(command, output))
+    if (!command->reading.is_live || live_prepare(&command->live, output))
         return true;
     output_abandon(output);
     return false;
@@ -180,7 +182,8 @@ struct profile *command_load(struct command *command)
 {
     bool output_has_details = command->reading.needs.details;
     settle_needs(command);
-    struct profile *profile = command->reading.is_live ? live_load(command) : load_inputs(command);
+    struct profile *profile =
+        command->reading.is_live ? live_load(&command->live, &command->reading) : load_inputs(command);
     if (!profile || !check_grouping(command, profile)) {
         profile_free(profile);
         return NULL;
@@ -202,12 +205,12 @@ bool command_may_write(struct command *command, const struct profile *profile, c
 
 int command_end(struct command *command)
 {
-    live_end(command);
+    live_end(&command->live);
     free(command->inputs.items);
     buffer_free(&command->why_empty);
     record_options_free(&command->recording);
     read_options_free(&command->reading);
     filter_options_free(&command->filters);
     int status = diag_report(&command->diag, command->name, command->quiet);
-    return command->recorded_status ? command->recorded_status : status;
+    return command->live.status ? command->live.status : status;
 }

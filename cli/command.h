@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/describe.h"
-#include "collapse/read_options.h"
+#include "cli/live.h"
 #include "core/output.h"
 #include "profile/filter.h"
 #include "profile/profile.h"
@@ -23,10 +23,7 @@ struct command {
     bool quiet, help, version, list_formats;
     struct diag diag;
     struct buffer why_empty; /* for when the profile that was loaded has no weight */
-
-    struct output kept;  /* the file of --keep, which is replaced only if the whole run succeeds */
-    int recorded_output; /* the descriptor that a recorded command gets as its standard output */
-    int recorded_status;
+    struct live live;
 };
 
 /* False if the program should end now: after --help, or a wrong call. */

@@ -21,6 +21,6 @@ int main(int argc, char **argv)
         .reading.diff = true,
     };
     if (command_parse(&command, argv))
-        collapse(&command, 0);
+        fold_inputs(&command, &(struct fold_options){0});
     return command_end(&command);
 }

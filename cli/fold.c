@@ -1,10 +1,12 @@
 #include "cli/fold.h"
 
 #include "export/folded.h"
+#include "export/info.h"
 #include "export/top.h"
 
-void collapse(struct command *command, unsigned top)
+void fold_inputs(struct command *command, const struct fold_options *options)
 {
+    command->reading.needs = (struct needs){.all_metrics = options->info, .timeline = options->info};
     struct output output;
     if (!command_default_input(command) || !command_open_output(command, &output))
         return;
@@ -16,8 +18,10 @@ void collapse(struct command *command, unsigned top)
     }
     if (tree_is_empty(profile->tree))
         diag_note(&command->diag, "%s", buffer_string(&command->why_empty));
-    else if (top)
-        top_write(profile, top, &output);
+    else if (options->info)
+        info_write(profile, &output);
+    else if (options->top)
+        top_write(profile, options->top, &output);
     else if (command->reading.flame_chart)
         folded_write_timeline(profile, &output);
     else

@@ -3,5 +3,10 @@
 
 #include "cli/command.h"
 
-/* Writes folded text, or a table of `top` functions if that is not 0. */
-void collapse(struct command *command, unsigned top);
+/* All zeros asks for folded text. */
+struct fold_options {
+    unsigned top; /* the number of functions in a table of the heaviest */
+    bool info;
+};
+
+void fold_inputs(struct command *command, const struct fold_options *options);

@@ -26,25 +26,25 @@ static bool have_same_place(const struct output *a, const struct output *b)
            a_folder.st_dev == b_folder.st_dev && a_folder.st_ino == b_folder.st_ino;
 }
 
-static bool open_kept(struct command *command, const char *path, const struct output *result)
+static bool open_kept(struct live *live, const char *path, const struct output *result)
 {
-    struct output *kept = &command->kept;
-    VEC_EACH(word, command->inputs)
+    struct output *kept = &live->kept;
+    VEC_EACH(word, *live->words)
         if (is_same_file(*word, path))
-            return diag_misuse(&command->diag, "%s is part of the command, so --keep cannot replace it", path);
-    if (!output_open(kept, strcmp(path, "-") == 0 ? "./-" : path, &command->diag))
+            return diag_misuse(live->diag, "%s is part of the command, so --keep cannot replace it", path);
+    if (!output_open(kept, strcmp(path, "-") == 0 ? "./-" : path, live->diag))
         return false;
     if (output_replaces_file(kept))
         fchmod(kept->fd, S_IRUSR | S_IWUSR); /* copies of the stack may hold secrets */
-    return !have_same_place(kept, result) || diag_misuse(&command->diag, "--keep and the output need a file each");
+    return !have_same_place(kept, result) || diag_misuse(live->diag, "--keep and the output need a file each");
 }
 
-bool live_prepare(struct command *command, const struct output *result)
+bool live_prepare(struct live *live, const struct output *result)
 {
-    if (command->recording.keep && !open_kept(command, command->recording.keep, result))
+    if (live->options->keep && !open_kept(live, live->options->keep, result))
         return false;
-    bool is_taken = result->fd == STDOUT_FILENO || command->kept.fd == STDOUT_FILENO;
-    command->recorded_output = is_taken ? STDERR_FILENO : STDOUT_FILENO;
+    bool is_taken = result->fd == STDOUT_FILENO || live->kept.fd == STDOUT_FILENO;
+    live->standard_output = is_taken ? STDERR_FILENO : STDOUT_FILENO;
     return true;
 }
 
@@ -65,11 +65,11 @@ static size_t fill_from_recorder(struct source *source, char *out, size_t room)
     return error ? source_fail(source, "cannot write %s: %s", feed->kept->name, strerror(error)) : size;
 }
 
-struct profile *live_load(struct command *command)
+struct profile *live_load(struct live *live, const struct read_options *options)
 {
     struct feed feed = {
-        recorder_start(&command->recording, &command->inputs, command->recorded_output, &command->diag),
-        command->recording.keep ? &command->kept : NULL,
+        recorder_start(live->options, live->words, live->standard_output, live->diag),
+        live->options->keep ? &live->kept : NULL,
     };
     if (!feed.recorder)
         return NULL;
@@ -77,19 +77,19 @@ struct profile *live_load(struct command *command)
     *source = (struct source){"the recording", .fill = fill_from_recorder, .state = &feed, .fd = -1};
     /* If perf failed, that is the cause of whatever the reader found wrong, so it is reported first. */
     struct diag reading = {0};
-    struct profile *profile = load_source(source, &command->reading, &reading);
-    command->recorded_status = recorder_finish(feed.recorder, &command->diag);
-    diag_append(&command->diag, &reading);
+    struct profile *profile = load_source(source, options, &reading);
+    live->status = recorder_finish(feed.recorder, live->diag);
+    diag_append(live->diag, &reading);
     diag_free(&reading);
-    if (command->diag.status == EXIT_OK)
+    if (live->diag->status == EXIT_OK)
         return profile;
     profile_free(profile);
     return NULL;
 }
 
-void live_end(struct command *command)
+void live_end(struct live *live)
 {
-    if (command->kept.name && command->diag.status == EXIT_OK)
-        output_commit(&command->kept, &command->diag);
-    output_abandon(&command->kept);
+    if (live->kept.name && live->diag->status == EXIT_OK)
+        output_commit(&live->kept, live->diag);
+    output_abandon(&live->kept);
 }

@@ -1,13 +1,27 @@
-/* A command's steps when its input is a recording that it makes itself, with --record or --attach. */
+/* Reading a recording while perf makes it, for --record and --attach. */
 #pragma once
 
-#include "cli/command.h"
+#include "collapse/read_options.h"
+#include "core/output.h"
+#include "profile/profile.h"
+#include "record/options.h"
 
-/* Opens the file of --keep, and sees to it that nothing else gets into `result`, the command's open output. */
-bool live_prepare(struct command *command, const struct output *result);
+/* Set the first three, and leave the rest zero. */
+struct live {
+    const struct record_options *options;
+    const string_list *words; /* of the command to record */
+    struct diag *diag;
 
-/* Records, and reads the recording as perf writes it. NULL on failure. */
-struct profile *live_load(struct command *command);
+    struct output kept;  /* the file of --keep, which is replaced only if the whole run succeeds */
+    int standard_output; /* the descriptor that the recorded command gets for that */
+    int status;          /* the recorded command's */
+};
 
-/* Puts the file of --keep in place if there is one and all went well, and otherwise drops it. */
-void live_end(struct command *command);
+/* Opens the file of --keep, and keeps the command's output apart from the result. */
+bool live_prepare(struct live *live, const struct output *result);
+
+/* NULL on failure. */
+struct profile *live_load(struct live *live, const struct read_options *options);
+
+/* Commits the file of --keep if all went well. */
+void live_end(struct live *live);

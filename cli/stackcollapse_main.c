@@ -7,8 +7,9 @@ static bool set_top(const struct option_spec *spec, const char *value, void *fie
 }
 
 static const struct option_spec specs[] = {
-    {"top", "[=N]", set_top, 0, "Print a table of the N heaviest functions (20), or of the largest changes", .least = 1,
-     .most = 1e9},
+    {"top", "[=N]", set_top, offsetof(struct fold_options, top),
+     "Print a table of the N heaviest functions (20), or of the largest changes", .least = 1, .most = 1e9},
+    {"info", NULL, set_flag, offsetof(struct fold_options, info), "Print the format, metrics, duration and threads"},
     {0},
 };
 
@@ -27,15 +28,15 @@ static bool follow_own_name(struct command *command, const char *path)
 
 int main(int argc, char **argv)
 {
-    unsigned top = 0;
+    struct fold_options options = {0};
     struct command command = {
         .name = "stackcollapse",
         .usage = "[OPTION]... [FILE]...\n[OPTION]... --record COMMAND [ARGUMENT]...",
         .summary = "Fold profiles into one line per stack. With no FILE, or with -, read standard input.\n"
                    "The format and any compression are found from the content. Several inputs are merged.",
-        .own_options = (const struct option_group[]){{"Output", specs, &top}, {0}},
+        .own_options = (const struct option_group[]){{"Output", specs, &options}, {0}},
     };
     if (follow_own_name(&command, argv[0]) && command_parse(&command, argv))
-        collapse(&command, top);
+        fold_inputs(&command, &options);
     return command_end(&command);
 }

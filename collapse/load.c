@@ -1,6 +1,7 @@
 #include "collapse/load.h"
 
 #include "collapse/formats/table.h"
+#include "collapse/io/open.h"
 #include "collapse/pipeline/detection.h"
 #include "collapse/pipeline/reading.h"
 #include "core/parallel.h"

@@ -41,8 +41,6 @@ struct read_options {
     } families[MOST_FAMILIES];
 };
 
-extern const struct option_spec read_option_specs[];
-
 /* Whether a metric of this name is the one that --metric asks for. */
 bool read_options_ask_for(const struct read_options *options, struct slice metric);
 

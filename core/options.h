@@ -40,8 +40,5 @@ option_setter set_count;   /* unsigned, from `least` to `most` */
 option_setter set_number;  /* double, from `least` to `most` */
 option_setter set_choice;  /* an enum: the index in `choices` */
 
-/* Takes `--name=x`, `--name x`, `-name x`, unique prefixes and bundled letters. The rest goes to `operands`. */
-bool options_parse(const struct option_group *groups, char **arguments, string_list *operands, struct diag *diag);
-
 /* Adds `a, b or c`. */
 void options_list_choices(const struct option_spec *spec, struct buffer *out);

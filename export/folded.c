@@ -2,7 +2,7 @@
  * and the lines below it, which sort as its name and as its name with a semicolon. */
 #include "export/folded.h"
 
-#include "collapse/syntax/noise.h"
+#include "core/log_prefix.h"
 #include "core/sort.h"
 #include "profile/chart.h"
 #include "profile/outline.h"
@@ -74,7 +74,7 @@ static void schedule_children(struct writer *writer, node_id parent)
 static void add_name(struct buffer *line, struct slice name, bool is_root)
 {
     if (is_root &&
-        (slice_starts(name, "# ") || slice_is(name, "#") || slice_starts(name, "$ ") || noise_prefix_size(name)))
+        (slice_starts(name, "# ") || slice_is(name, "#") || slice_starts(name, "$ ") || log_prefix_size(name)))
         buffer_add_byte(line, ' ');
     buffer_add(line, name);
 }

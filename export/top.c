@@ -1,6 +1,6 @@
 #include "export/top.h"
 
-#include "core/utf8.h"
+#include "export/columns.h"
 #include "profile/amount.h"
 #include "profile/outline.h"
 #include "profile/totals.h"
@@ -50,20 +50,19 @@ static int compare_functions(const void *left, const void *right)
     return order ? order : ORDER(a->rank, b->rank);
 }
 
-enum { MOST_CELLS = 6 };
-
-/* The numbers, each ending in a NUL, row after row. */
 struct cells {
     const struct profile *profile;
-    struct buffer text;
+    struct columns table;
 };
 
 static void add_amount(struct cells *cells, const char *sign, weight_t weight)
 {
-    buffer_add_text(&cells->text, sign);
-    amount_print(&cells->text, tree_decimal(cells->profile->tree, weight),
+    struct buffer amount = {0};
+    buffer_add_text(&amount, sign);
+    amount_print(&amount, tree_decimal(cells->profile->tree, weight),
                  profile_text(cells->profile, profile_shown_metric(cells->profile)->unit));
-    buffer_add_byte(&cells->text, '\0');
+    columns_add(&cells->table, buffer_slice(&amount));
+    buffer_free(&amount);
 }
 
 static void add_weights(struct cells *cells, const weight_t *columns)
@@ -78,17 +77,9 @@ static void add_weights(struct cells *cells, const weight_t *columns)
                    change_of(columns));
     } else {
         add_amount(cells, "", columns[AFTER]);
-        buffer_printf(&cells->text, "%.2f%%%c",
+        buffer_printf(&cells->table.cells, "%.2f%%%c",
                       100 * (double)columns[AFTER] / (double)tree_total(cells->profile->tree, AFTER), '\0');
     }
-}
-
-static size_t width_of(struct slice text)
-{
-    size_t width = 0;
-    for (; text.size; width++)
-        utf8_take(&text);
-    return width;
 }
 
 void top_write(const struct profile *profile, size_t count, struct output *output)
@@ -98,32 +89,16 @@ void top_write(const struct profile *profile, size_t count, struct output *outpu
     count = MIN(count, outline->sorted.count - 1);
     qsort(functions + 1, outline->sorted.count - 1, sizeof *functions, compare_functions);
 
-    struct cells cells = {profile};
-    size_t columns = profile->differential ? MOST_CELLS : 4, widths[MOST_CELLS] = {0};
-    buffer_add(&cells.text, profile->differential ? SLICE("Self before\0after\0change\0Total before\0after\0change\0")
-                                                  : SLICE("Self\0%\0Total\0%\0"));
+    struct cells cells = {profile, {profile->differential ? "rrrrrrl" : "rrrrl"}};
+    buffer_add(&cells.table.cells, profile->differential
+                                       ? SLICE("Self before\0after\0change\0Total before\0after\0change\0Function\0")
+                                       : SLICE("Self\0%\0Total\0%\0Function\0"));
     for (size_t row = 1; row <= count; row++) {
         add_weights(&cells, functions[row].self);
         add_weights(&cells, functions[row].total);
+        columns_add(&cells.table, profile_text(profile, outline->sorted.items[functions[row].rank]));
     }
-    struct slice rest = buffer_slice(&cells.text);
-    for (size_t cell = 0; rest.size; cell++) {
-        size_t width = width_of(slice_take_until(&rest, '\0'));
-        widths[cell % columns] = MAX(widths[cell % columns], width);
-    }
-    rest = buffer_slice(&cells.text);
-    for (size_t row = 0; row <= count && output_drain(output); row++) {
-        for (size_t column = 0; column < columns; column++) {
-            struct slice cell = slice_take_until(&rest, '\0');
-            buffer_printf(&output->text, "%*s", (int)(widths[column] - width_of(cell)), "");
-            utf8_add_printable(&output->text, cell);
-            buffer_add_text(&output->text, "  ");
-        }
-        utf8_add_printable(&output->text,
-                           row ? profile_text(profile, outline->sorted.items[functions[row].rank]) : SLICE("Function"));
-        buffer_add_byte(&output->text, '\n');
-    }
-    buffer_free(&cells.text);
+    columns_write(&cells.table, &output->text);
     free(functions);
     outline_free(outline);
 }

@@ -1,6 +1,7 @@
 #include "flamegraph/table_file.h"
 
 #include "collapse/io/lines.h"
+#include "collapse/io/open.h"
 
 #include <inttypes.h>
 

@@ -85,8 +85,7 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy $(HEADERS)
 
 lint: node_modules $(C_FILES:%.c=$(BUILD)/tidy/%.ok)
 	clang-format --dry-run --Werror $(C_FILES) $(HEADERS) $(wildcard tests/*/*.cpp)
-	! grep -rn '#include "\(collapse\|flamegraph\)/' core record && ! grep -rn '#include "flamegraph/' collapse
-	! grep -rn '#include "record/' core
+	@node tools/lint-includes.js $(filter-out tests/% bench/%,$(C_FILES) $(HEADERS))
 	node tools/lint-bats.js $(wildcard tests/*/*.bats tests/*/*.bash)
 	shellcheck .ci/run tests/fuzz/run $(filter-out %.mk %.js,$(wildcard tools/*))
 	npm run lint

@@ -43,7 +43,7 @@ static bool is_comment(struct slice line)
 static bool is_stray(struct slice stack)
 {
     return !slice_find_byte(stack, ';') &&
-           (slice_starts(stack, "$ ") || noise_prefix_size(stack) || noise_is_trace_frame(stack));
+           (slice_starts(stack, "$ ") || log_prefix_size(stack) || noise_is_trace_frame(stack));
 }
 
 static bool read_line(struct slice *line, struct decimal *weight)
@@ -266,7 +266,7 @@ static inline void push_stack(struct reader *reader, struct slice stack)
 static bool check_root(struct sink *sink, struct slice stack)
 {
     bool has_callers = slice_find_byte(stack, ';');
-    if (has_callers && noise_prefix_size(stack) && !sink->options->format)
+    if (has_callers && log_prefix_size(stack) && !sink->options->format)
         sink_fail(sink, "this line has a log's prefix; remove that, or keep it in the name with --format folded");
     if (has_callers)
         return true;

@@ -1,10 +1,8 @@
 #include "collapse/io/source.h"
 
-#include "collapse/io/decoders.h"
 #include "core/system.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -65,7 +63,7 @@ const char *source_read_at(const struct source *source, uint64_t offset, char *o
     return NULL;
 }
 
-struct source *source_of_fd(int fd, const char *name, atomic_ullong *progress)
+struct source *source_of_raw_fd(int fd, const char *name, atomic_ullong *progress)
 {
     struct source *source = NEW(struct source);
     *source =
@@ -77,23 +75,7 @@ struct source *source_of_fd(int fd, const char *name, atomic_ullong *progress)
         source->file_size = (uint64_t)file.st_size;
     if (S_ISFIFO(file.st_mode))
         system_widen_pipe(fd);
-    return decoders_apply(source);
-}
-
-const char *source_name(const char *path)
-{
-    return strcmp(path, "-") == 0 ? "standard input" : path;
-}
-
-struct source *source_open(const char *path, atomic_ullong *progress, struct diag *diag)
-{
-    if (strcmp(path, "-") == 0)
-        return source_of_fd(STDIN_FILENO, source_name(path), progress);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd >= 0)
-        return source_of_fd(fd, path, progress);
-    diag_fail(diag, "%s: %s", path, strerror(errno));
-    return NULL;
+    return source;
 }
 
 void source_free(struct source *source)

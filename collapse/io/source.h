@@ -1,4 +1,4 @@
-/* An input's bytes, with compression and byte order marks undone. One thread at a time. */
+/* An input's bytes, from a file or from a decoder of another source. One thread at a time. */
 #pragma once
 
 #include "core/diag.h"
@@ -27,14 +27,8 @@ struct source {
     uint64_t file_read;
 };
 
-/* What messages call the input at this path. */
-const char *source_name(const char *path);
-
-/* "-" is standard input. The path is borrowed. NULL if the file cannot be opened. */
-struct source *source_open(const char *path, atomic_ullong *progress, struct diag *diag);
-
-/* Takes over the descriptor. */
-struct source *source_of_fd(int fd, const char *name, atomic_ullong *progress);
+/* The bytes as they are. Takes over the descriptor. */
+struct source *source_of_raw_fd(int fd, const char *name, atomic_ullong *progress);
 
 void source_free(struct source *source);
 

@@ -139,7 +139,7 @@ static bool refuse_prefixed(const struct source *source, const struct detection 
     bool is_profile = found->format && !found->is_guess && found->format->standing == STANDING_PROFILE;
     struct slice text = slice_first(found->head.text, is_profile ? FIRST_HEAD_SIZE : SIZE_MAX);
     for (uint64_t number = 1; text.size; number++) {
-        struct slice line = slice_take_line(&text), prefix = slice_first(line, noise_prefix_size(line));
+        struct slice line = slice_take_line(&text), prefix = slice_first(line, log_prefix_size(line));
         for (const struct format *const *entry = formats; prefix.size && *entry; entry++) {
             bool could_win = !found->format || found->is_guess || *entry == found->format ||
                              (*entry)->standing < found->format->standing;

@@ -1,6 +1,7 @@
 #include "collapse/symbols/files.h"
 
 #include "collapse/io/lines.h"
+#include "collapse/io/open.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>

@@ -1,10 +1,7 @@
 /* What programs and their logs put among a profile's lines. */
 #pragma once
 
-#include "core/slice.h"
-
-/* The size of the time stamp or container name that a log put before a line, with its blank. 0 if there is none. */
-size_t noise_prefix_size(struct slice line);
+#include "core/log_prefix.h"
 
 /* Whether a line is a frame of a Java, JavaScript or Python exception, or stands for such frames. */
 bool noise_is_trace_frame(struct slice line);

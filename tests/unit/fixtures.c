@@ -1,6 +1,6 @@
 #include "tests/unit/fixtures.h"
 
-#include "collapse/io/source.h"
+#include "collapse/io/open.h"
 
 #include <glob.h>
 

@@ -1,4 +1,5 @@
 /* Puts every fixture through the same checks. */
+#include "collapse/io/open.h"
 #include "collapse/pipeline/detection.h"
 #include "tests/unit/fixtures.h"
 

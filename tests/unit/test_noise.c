@@ -243,9 +243,9 @@ static void doubts_are_voiced(void **state)
 
 static void prefixes_are_measured(void **state)
 {
-    assert_int_equal(noise_prefix_size(SLICE("2026-03-04T10:11:12.5Z stdout F x")), 32);
-    assert_int_equal(noise_prefix_size(SLICE("web-1  | [10:11:12] x")), 20);
-    assert_int_equal(noise_prefix_size(SLICE("shop 70 1.000000: 1000 cycles:")), 0);
+    assert_int_equal(log_prefix_size(SLICE("2026-03-04T10:11:12.5Z stdout F x")), 32);
+    assert_int_equal(log_prefix_size(SLICE("web-1  | [10:11:12] x")), 20);
+    assert_int_equal(log_prefix_size(SLICE("shop 70 1.000000: 1000 cycles:")), 0);
 }
 
 int main(void)

@@ -2,6 +2,7 @@
 #include "collapse/formats/perf/inlined.h"
 #include "collapse/formats/perf/samples_reader.h"
 #include "collapse/formats/table.h"
+#include "collapse/io/open.h"
 #include "core/output.h"
 #include "core/process.h"
 

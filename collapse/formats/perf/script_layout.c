@@ -32,7 +32,7 @@ bool perf_is_frame_line(struct slice line)
 bool perf_read_evident_header(struct slice line, struct perf_header *header)
 {
     return line.data[0] != '\t' && perf_read_header(line, ANCHOR_TIME, header) && header->event.size &&
-           perf_read_thread(header->thread, true).tid.size && !noise_prefix_size(line);
+           perf_read_thread(header->thread, true).tid.size && !log_prefix_size(line);
 }
 
 /* An address that fills its column, a blank and a symbol. A short decimal number could be from any table. */
@@ -124,7 +124,7 @@ static bool count_line(struct census *census, struct slice line, struct slice ne
     enum anchor anchor = ANCHOR_TIME;
     while (!perf_read_header(line, anchor, &header))
         anchor--;
-    if (noise_is_trace_frame(line) || noise_prefix_size(line))
+    if (noise_is_trace_frame(line) || log_prefix_size(line))
         return false;
     census->lines++;
     census->telling_lines += perf_is_telling(line);

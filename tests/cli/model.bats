@@ -1,0 +1,53 @@
+# What a profile keeps besides names: times, threads, metrics and lines.
+load common
+
+# sample COMM TID TIME PERIOD EVENT FUNCTION
+sample() {
+    printf '%s 7/%s %s: %s %s:\n\t%16s %s (/bin/shop)\n\t%16s main (/bin/shop)\n\n' "${@:1:5}" 20 "$6" 10
+}
+
+write_recording() {
+    {
+        sample worker 8 11.000000 2000000 cpu-clock parse
+        sample shop 7 10.000000 1000000 cpu-clock draw
+        sample worker 9 12.500000 4000000 cpu-clock parse
+        sample shop 7 12.000000 3 page-faults draw
+    } > recording
+}
+
+@test "--info gives the format, duration, metrics and threads" {
+    write_recording
+    stackcollapse -q --info recording > info
+    diff - info <<'END'
+Format: perf
+Duration: 2.5 s
+
+        Total  Samples  Metric
+         7 ms        3  cpu-clock (default)
+3 page-faults        1  page-faults
+
+Weight  Process  Id  Thread
+  4 ms        7   9  worker
+  2 ms        7   8  worker
+  1 ms        7   7  shop
+END
+}
+
+@test "--thread matches a name or an id" {
+    write_recording
+    [ "$(stackcollapse -q --thread '^work' recording)" = 'worker;main;parse 6000000' ]
+    [ "$(stackcollapse -q --thread '^9$' recording)" = 'worker;main;parse 4000000' ]
+    [[ $(stackcollapse --thread nobody recording 2>&1) == *"--thread selects no samples"* ]]
+    fails 2 "have no threads" stackcollapse --thread x small.folded
+}
+
+@test "--time counts from the earliest sample, and gives the range when it selects nothing" {
+    write_recording
+    [ "$(stackcollapse -q --time ..0.5 recording)" = 'shop;main;draw 1000000' ]
+    [ "$(stackcollapse -q --time 1..2 recording)" = 'worker;main;parse 2000000' ]
+    [[ $(stackcollapse --time 9.. recording 2>&1) == *"covers 0..2.501"* ]]
+}
+
+@test "grouping by what the input lacks is an error" {
+    fails 2 "no frame has a module" stackcollapse --group-by module small.folded
+}
