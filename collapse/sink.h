@@ -61,6 +61,19 @@ static inline bool sink_line_is_cut(const struct sink *sink)
 /* For a format that is read as one stream of bytes: the source. Only a format with no `starts_record` may ask. */
 struct source *sink_source(struct sink *sink);
 
+/* A reader of bytes counts its own lines, so that messages can name the right one. This moves on by so many. */
+static inline void sink_count_lines(struct sink *sink, uint64_t count)
+{
+    sink->lines.number += count;
+}
+
+/* Takes back the current line, if there is one, because the rest of it has yet to be read. */
+static inline void sink_uncount_line(struct sink *sink)
+{
+    if (sink->lines.number)
+        sink->lines.number--;
+}
+
 /* Passes over this many bytes of whole lines before a JSON or XML document. They count as unreadable. */
 void sink_skip_banner(struct sink *sink, size_t size);
 
@@ -224,6 +237,12 @@ static inline bool sink_wants_threads(const struct sink *sink)
 
 /* Any part may be empty. NO_THREAD if threads will not be used. */
 thread_id sink_thread(struct sink *sink, struct slice name, struct slice id, struct slice process);
+
+/* For a clock whose times may be negative: a `time_ns` that keeps their order and their distances. */
+static inline uint64_t sink_signed_time(int64_t time_ns)
+{
+    return MIN((uint64_t)time_ns - (uint64_t)INT64_MIN, NO_TIME - 1);
+}
 
 /* Says that the recording covers at least these times. Call it first if stacks come far out of time order. */
 void sink_cover_time(struct sink *sink, uint64_t start_ns, uint64_t end_ns);

@@ -2,7 +2,7 @@
  *
  *     {"traceEvents":[{"pid":1,"tid":1,"ph":"X","ts":18983,"dur":80,"name":"Source"},…]}
  */
-#include "collapse/shapes/spans.h"
+#include "collapse/shapes/trace.h"
 #include "collapse/shapes/v8_json.h"
 
 enum {
@@ -30,6 +30,7 @@ enum {
     LISTED_SAMPLE,
     LISTED_SAMPLE_FRAME,
     LISTED_SAMPLE_TIME,
+    LISTED_SAMPLE_THREAD,
 };
 
 static const struct json_rule rules[] = {
@@ -68,29 +69,8 @@ static const struct json_rule rules[] = {
     {LISTED_SAMPLES, JSON_ELEMENT, LISTED_SAMPLE},
     {LISTED_SAMPLE, "sf", LISTED_SAMPLE_FRAME},
     {LISTED_SAMPLE, "ts", LISTED_SAMPLE_TIME},
+    {LISTED_SAMPLE, "tid", LISTED_SAMPLE_THREAD},
     {0},
-};
-
-/* A thread or, with its `thread` 0, a process. */
-struct track {
-    name_id process, thread, title;
-    struct spans spans;
-    VEC(int64_t) open_sources; /* the times of clang's Source events that have not ended */
-};
-
-struct sampled {
-    struct v8_profile profile;
-    uint32_t track; /* from 1, or 0 if it is of no one thread */
-};
-
-/* What one document holds. */
-struct trace {
-    struct sink *sink;
-    struct map track_places, sampled_places; /* from 1 */
-    VEC(struct track) tracks;
-    VEC(struct sampled) sampled;
-    int64_t first_ns;
-    bool has_async;
 };
 
 /* The members of an event come in any order, so they are kept until it closes. */
@@ -126,36 +106,10 @@ static enum match probe(const struct head *head)
     return json_probe(head, JSON_TRACE);
 }
 
-static uint32_t track_place(struct trace *trace, name_id process, name_id thread)
-{
-    uint64_t key = (uint64_t)process << 32 | thread;
-    uint32_t place = map_get(&trace->track_places, key);
-    if (place)
-        return place;
-    VEC_NEXT(trace->tracks) = (struct track){process, thread};
-    map_put(&trace->track_places, key, (uint32_t)trace->tracks.count);
-    return (uint32_t)trace->tracks.count;
-}
-
-static struct track *track_of(struct trace *trace, name_id process, name_id thread)
-{
-    uint32_t place = track_place(trace, process, thread);
-    return &trace->tracks.items[place - 1];
-}
-
-static struct sampled *sampled_of(struct trace *trace, uint64_t key)
-{
-    if (!map_get(&trace->sampled_places, key)) {
-        VEC_NEXT(trace->sampled) = (struct sampled){0};
-        map_put(&trace->sampled_places, key, (uint32_t)trace->sampled.count);
-    }
-    return &trace->sampled.items[map_get(&trace->sampled_places, key) - 1];
-}
-
 /* The profile of the frames and samples that are listed beside the events. */
 static struct v8_profile *listed_profile(struct reader *reader)
 {
-    return &sampled_of(&reader->trace, 0)->profile;
+    return &trace_sampled(&reader->trace, LISTED_PROFILE)->profile;
 }
 
 /* DevTools opens a profile on its thread and sends the chunks from another, so either may be written first. */
@@ -163,9 +117,9 @@ static void add_profile_part(struct reader *reader)
 {
     const struct event *event = &reader->event;
     name_id id = sink_name(reader->trace.sink, buffer_slice(&reader->profile_id));
-    struct sampled *sampled = sampled_of(&reader->trace, (uint64_t)event->process << 32 | id);
+    struct sampled *sampled = trace_sampled(&reader->trace, (uint64_t)event->process << 32 | id);
     if (reader->v8.profile.has_start)
-        sampled->track = track_place(&reader->trace, event->process, event->thread);
+        sampled->track = trace_track_place(&reader->trace, event->process, event->thread);
     else if (!sampled->profile.has_start && !sampled->profile.samples.count)
         sampled->profile.start_ns = event->time_ns; /* the best guess, should the opening event be lost */
     v8_append(&sampled->profile, &reader->v8.profile);
@@ -174,7 +128,7 @@ static void add_profile_part(struct reader *reader)
 /* Older versions of Chrome put a thread's whole profile in one event. */
 static void add_whole_profile(struct reader *reader)
 {
-    struct sampled sampled = {.track = track_place(&reader->trace, reader->event.process, reader->event.thread)};
+    struct sampled sampled = {.track = trace_track_place(&reader->trace, reader->event.process, reader->event.thread)};
     v8_append(&sampled.profile, &reader->v8.profile);
     VEC_NEXT(reader->trace.sampled) = sampled;
 }
@@ -192,8 +146,9 @@ static void add_span(struct reader *reader, struct slice name)
     /* clang ends with sums of the events above, each on a thread of its own. */
     if (event->has_average && slice_starts(name, "Total "))
         return;
-    struct track *track = track_of(trace, event->process, event->thread);
+    struct track *track = trace_track(trace, event->process, event->thread);
     trace->first_ns = MIN(trace->first_ns, time);
+    trace->last_ns = MAX(trace->last_ns, end);
     if (event->phase == 'E') {
         spans_leave(&track->spans, time);
         return;
@@ -223,7 +178,7 @@ static void add_event(struct reader *reader)
     else if (phase == 'P' && slice_starts(name, "Profile"))
         add_profile_part(reader);
     else if (phase == 'M' && slice_ends(name, "_name") && reader->title.size)
-        track_of(&reader->trace, event->process, slice_is(name, "thread_name") ? event->thread : NO_NAME)->title =
+        trace_track(&reader->trace, event->process, slice_is(name, "thread_name") ? event->thread : NO_NAME)->title =
             json_name(reader->trace.sink, buffer_slice(&reader->title));
     else if (phase == 'b' || phase == 'S')
         reader->trace.has_async = true;
@@ -253,6 +208,8 @@ static void read_listed_value(struct reader *reader, unsigned place, struct slic
         VEC_NEXT(profile->calls) = (struct v8_call){v8_read_id(sink, text), VEC_LAST(profile->nodes).id};
     else if (place == LISTED_SAMPLE_FRAME)
         VEC_LAST(profile->samples) = v8_read_id(sink, text);
+    else if (place == LISTED_SAMPLE_THREAD && sink_wants_threads(sink))
+        VEC_LAST(reader->trace.listed_threads) = read_id(reader, &reader->last_thread, text);
     else if (place == LISTED_SAMPLE_TIME && !json_number(text, 3, &VEC_LAST(profile->times_ns)))
         json_parser_stop(reader->v8.parser, "a sample has no usable time");
 }
@@ -320,6 +277,8 @@ static void read_open(void *state, unsigned place)
         struct v8_profile *profile = listed_profile(reader);
         VEC_NEXT(profile->samples) = V8_NO_ID;
         VEC_NEXT(profile->times_ns) = 0;
+        if (sink_wants_threads(reader->trace.sink))
+            VEC_NEXT(reader->trace.listed_threads) = NO_NAME;
     } else if (place < V8_PLACES_END) {
         v8_read_open(&reader->v8, place);
     }
@@ -340,88 +299,14 @@ static void read_close(void *state, unsigned place)
 static const struct json_grammar grammar = {rules,     v8_rules,   read_value,
                                             read_open, read_close, .allows_open_lists = true};
 
-static void push_title(struct sink *sink, const char *kind, name_id id, name_id title, bool shows_id)
-{
-    if (title && !shows_id)
-        sink_push_process(sink, title);
-    else
-        sink_push_process(sink, sink_name_printf(sink, "%s %s", title ? sink_text(sink, title).data : kind,
-                                                 sink_text(sink, id).data));
-}
-
-static void begin_track(struct trace *trace, uint32_t place)
-{
-    struct sink *sink = trace->sink;
-    sink_truncate(sink, 0);
-    sink->thread = NO_THREAD;
-    if (!place)
-        return;
-    const struct track *track = &trace->tracks.items[place - 1];
-    uint32_t process = map_get(&trace->track_places, (uint64_t)track->process << 32);
-    sink->thread = sink_thread(sink, sink_text(sink, track->title), sink_text(sink, track->thread),
-                               sink_text(sink, track->process));
-    push_title(sink, "process", track->process, process ? trace->tracks.items[process - 1].title : NO_NAME,
-               sink->options->pid || sink->options->tid);
-    push_title(sink, "thread", track->thread, track->title, sink->options->tid);
-}
-
-/* Samples and events cover the same time, so they are two metrics. */
-static void emit(struct trace *trace)
-{
-    struct sink *sink = trace->sink;
-    struct metric_id metrics[2];
-    size_t count = 0;
-    bool has_samples = false;
-    VEC_EACH(sampled, trace->sampled)
-        has_samples |= sampled->profile.samples.count > 0;
-    if (has_samples)
-        metrics[count++] =
-            sink_metric(sink, SLICE("samples"), sink->options->samples ? SLICE("samples") : SLICE("microseconds"));
-    if (trace->first_ns != INT64_MAX)
-        metrics[count++] = sink_metric(sink, SLICE("events"), SLICE("microseconds"));
-    size_t chosen = count ? sink_choose_metric(sink, metrics, count, 0) : 0;
-    for (size_t i = 0; has_samples && !chosen && i < trace->sampled.count; i++) {
-        begin_track(trace, trace->sampled.items[i].track);
-        v8_emit(&trace->sampled.items[i].profile, sink);
-    }
-    if (chosen != has_samples || chosen == count)
-        return;
-    /* Threads are emitted one after another, but --time counts from the first event of all. */
-    sink_cover_time(sink, (uint64_t)MAX(trace->first_ns, 0), NO_TIME);
-    for (uint32_t i = 0; i < trace->tracks.count; i++) {
-        if (trace->tracks.items[i].thread) {
-            begin_track(trace, i + 1);
-            VEC_EACH(start, trace->tracks.items[i].open_sources)
-                spans_enter(&trace->tracks.items[i].spans, sink_name(sink, SLICE("Source")), *start);
-            spans_emit(&trace->tracks.items[i].spans, sink);
-        }
-    }
-    if (trace->has_async)
-        sink_note(sink, "asynchronous events belong to no stack, and were left out");
-}
-
-static void trace_free(struct trace *trace)
-{
-    VEC_EACH(track, trace->tracks) {
-        spans_free(&track->spans);
-        free(track->open_sources.items);
-    }
-    VEC_EACH(sampled, trace->sampled)
-        v8_free(&sampled->profile);
-    free(trace->tracks.items);
-    free(trace->sampled.items);
-    map_free(&trace->track_places);
-    map_free(&trace->sampled_places);
-}
-
 static void parse(const void *layout, struct sink *sink)
 {
     struct reader reader = {{sink, json_parser_new(&grammar, &reader)}, .zero = sink_name(sink, SLICE("0"))};
     for (bool has_document = true; has_document;) {
-        reader.trace = (struct trace){sink, .first_ns = INT64_MAX};
+        reader.trace = (struct trace){sink, .first_ns = INT64_MAX, .last_ns = INT64_MIN};
         has_document = json_read_document(sink, JSON_TRACE, reader.v8.parser);
         if (has_document)
-            emit(&reader.trace);
+            trace_emit(&reader.trace);
         trace_free(&reader.trace);
     }
     json_parser_free(reader.v8.parser);

@@ -23,6 +23,7 @@ static void parse(const void *layout, struct sink *sink)
     while (json_read_document(sink, JSON_CPUPROFILE, reader.parser)) {
         sink->metric = v8_is_timed(&reader.profile, sink) ? sink_metric(sink, SLICE("time"), SLICE("microseconds"))
                                                           : sink_metric(sink, SLICE("samples"), SLICE("samples"));
+        v8_cover_time(&reader.profile, sink);
         v8_emit(&reader.profile, sink);
         v8_clear(&reader.profile);
     }

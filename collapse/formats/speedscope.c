@@ -11,10 +11,12 @@ enum {
     FRAME,
     FRAME_NAME,
     FRAME_FILE,
+    FRAME_LINE,
     PROFILES,
     PROFILE,
     PROFILE_NAME,
     UNIT,
+    START,
     SAMPLES,
     SAMPLE,
     SAMPLE_FRAME,
@@ -37,7 +39,8 @@ static const struct json_rule rules[] = {
     {PROFILE, "weights", WEIGHTS},     {WEIGHTS, JSON_ELEMENT, WEIGHT},
     {PROFILE, "events", EVENTS},       {EVENTS, JSON_ELEMENT, EVENT},
     {EVENT, "type", EVENT_TYPE},       {EVENT, "frame", EVENT_FRAME},
-    {EVENT, "at", EVENT_TIME},         {0},
+    {EVENT, "at", EVENT_TIME},         {FRAME, "line", FRAME_LINE},
+    {PROFILE, "startValue", START},    {0},
 };
 
 #define NO_FRAME UINT32_MAX
@@ -71,19 +74,27 @@ struct event {
 struct listed_profile {
     name_id name;
     const struct unit *unit;
+    weight_t start;          /* the time of the first sample */
     VEC(uint32_t) frames;    /* of all samples */
     VEC(size_t) sample_ends; /* among the frames */
     VEC(weight_t) weights;
     VEC(struct event) events;
 };
 
+struct listed_frame {
+    name_id name;
+    frame_id frame; /* the name with its details */
+};
+
 struct reader {
     struct sink *sink;
     struct json_parser *parser;
-    VEC(name_id) names;
+    VEC(struct listed_frame) frames;
+    VEC(struct listed_frame) open; /* those that events have opened and not yet closed */
     VEC(struct listed_profile) profiles;
     struct listed_profile *profile;       /* the last of those */
     struct buffer frame_name, frame_file; /* of the frame that is being read */
+    uint32_t frame_line;
 };
 
 static bool is_telling(struct slice line)
@@ -96,18 +107,35 @@ static enum match probe(const struct head *head)
     return json_probe(head, JSON_SPEEDSCOPE);
 }
 
-static weight_t read_amount(struct reader *reader, struct slice text)
+/* False unless the text is a number of 0 or more. */
+static bool parse_amount(struct slice text, weight_t *amount)
 {
     int64_t usual;
+    __int128 wide;
     if (json_usual_number(text, DECIMALS, &usual))
-        return (weight_t)usual;
-    if (json_usual_number(text, 0, &usual))
-        return (weight_t)usual * BILLION;
-    __int128 amount;
-    if (json_wide_number(text, DECIMALS, &amount) && amount >= 0 && amount <= (__int128)INT64_MAX * BILLION)
-        return (weight_t)amount;
-    json_parser_stop(reader->parser, "expected a time or weight of 0 or more");
-    return 0;
+        *amount = (weight_t)usual;
+    else if (json_usual_number(text, 0, &usual))
+        *amount = (weight_t)usual * BILLION;
+    else if (json_wide_number(text, DECIMALS, &wide) && wide >= 0 && wide <= (__int128)INT64_MAX * BILLION)
+        *amount = (weight_t)wide;
+    else
+        return false;
+    return true;
+}
+
+static weight_t read_amount(struct reader *reader, struct slice text)
+{
+    weight_t amount = 0;
+    if (!parse_amount(text, &amount))
+        json_parser_stop(reader->parser, "expected a time or weight of 0 or more");
+    return amount;
+}
+
+/* 0 if the text is no line's number. */
+static uint32_t read_line(struct slice text)
+{
+    int64_t line;
+    return json_number(text, 0, &line) && (uint64_t)line <= UINT32_MAX ? (uint32_t)line : 0;
 }
 
 static inline uint32_t read_frame_index(struct slice text)
@@ -125,6 +153,12 @@ __attribute__((noinline)) static void read_other_value(struct reader *reader, un
         break;
     case FRAME_FILE:
         urls_add_location(&reader->frame_file, text);
+        break;
+    case FRAME_LINE:
+        reader->frame_line = read_line(text);
+        break;
+    case START:
+        parse_amount(text, &profile->start);
         break;
     case PROFILE_NAME:
         profile->name = text.size ? json_name(reader->sink, text) : NO_NAME;
@@ -181,6 +215,7 @@ static void read_open(void *state, unsigned place)
         VEC_NEXT(reader->profile->events) = event;
     } else if (place == FRAME) {
         reader->frame_name.size = reader->frame_file.size = 0;
+        reader->frame_line = 0;
     } else if (place == PROFILE) {
         VEC_NEXT(reader->profiles) = (struct listed_profile){.unit = units};
         reader->profile = &VEC_LAST(reader->profiles);
@@ -189,12 +224,17 @@ static void read_open(void *state, unsigned place)
 
 static void add_frame(struct reader *reader)
 {
+    size_t function_size = reader->frame_name.size;
     if (reader->frame_file.size) {
         buffer_add_text(&reader->frame_name, " (");
         buffer_add(&reader->frame_name, buffer_slice(&reader->frame_file));
         buffer_add_byte(&reader->frame_name, ')');
     }
-    VEC_NEXT(reader->names) = sink_name(reader->sink, buffer_slice(&reader->frame_name));
+    name_id name = sink_name(reader->sink, buffer_slice(&reader->frame_name));
+    struct frame_details details = {.function = slice_first(buffer_slice(&reader->frame_name), function_size),
+                                    .file = buffer_slice(&reader->frame_file),
+                                    .line = reader->frame_line};
+    VEC_NEXT(reader->frames) = (struct listed_frame){name, sink_describe(reader->sink, name, &details)};
 }
 
 static void read_close(void *state, unsigned place)
@@ -224,12 +264,17 @@ static bool is_time(const struct unit *unit)
     return strcmp(unit->metric, "time") == 0;
 }
 
-static inline name_id name_of(const struct reader *reader, uint32_t frame)
+static inline struct listed_frame frame_at(const struct reader *reader, uint32_t index)
 {
-    if (frame < reader->names.count)
-        return reader->names.items[frame];
+    if (index < reader->frames.count)
+        return reader->frames.items[index];
     sink_fail(reader->sink, "a profile names a frame that is not there");
-    return NO_NAME;
+    return (struct listed_frame){0};
+}
+
+static uint64_t as_time(weight_t nanoseconds)
+{
+    return (uint64_t)MIN(nanoseconds, NO_TIME - 1);
 }
 
 static void emit_samples(const struct reader *reader, const struct listed_profile *profile)
@@ -238,15 +283,19 @@ static void emit_samples(const struct reader *reader, const struct listed_profil
     size_t depth = sink->stack.count, frame = 0;
     if (profile->weights.count < profile->sample_ends.count)
         sink_fail(sink, "a profile has fewer weights than samples");
-    sink->time_ns = is_time(profile->unit) ? 0 : NO_TIME;
+    bool has_times = is_time(profile->unit);
+    sink->time_ns = has_times ? as_time(in_unit(profile->start, profile->unit)) : NO_TIME;
+    sink->samples = has_times && !sink->options->samples;
+    sink->is_span = false;
     for (size_t i = 0; i < profile->sample_ends.count && !sink->failed; i++) {
         for (size_t end = profile->sample_ends.items[i]; frame < end; frame++)
-            sink_push(sink, name_of(reader, profile->frames.items[frame]));
+            sink_push(sink, frame_at(reader, profile->frames.items[frame]).frame);
         weight_t weight = in_unit(profile->weights.items[i], profile->unit);
         sink_emit_to(sink, AFTER,
                      sink->options->samples ? decimal_whole(1) : (struct decimal){weight, profile->unit->decimals});
         sink_truncate(sink, depth);
-        sink->time_ns += sink->time_ns == NO_TIME ? 0 : (uint64_t)weight;
+        if (has_times)
+            sink->time_ns = as_time(sink->time_ns + weight);
     }
 }
 
@@ -266,54 +315,74 @@ static void sort_events(struct listed_profile *profile)
     }
 }
 
-/* Takes the innermost frame of this name out of the stack, above `base`. Those that it called stay open: some
- * profilers open the next frame before they close the last. */
-static void close_frame(struct sink *sink, size_t base, name_id name)
+static void open_frame(struct reader *reader, struct listed_frame frame)
 {
-    name_id above[MOST_FRAMES_ABOVE_CLOSED];
-    size_t count = 0;
-    for (; sink->stack.count > base && VEC_LAST(sink->stack) != name && count < COUNT_OF(above); count++) {
-        above[count] = VEC_LAST(sink->stack);
-        sink_truncate(sink, sink->stack.count - 1);
-    }
-    if (sink->stack.count == base || VEC_LAST(sink->stack) != name) {
-        if (!sink->failed)
-            sink_fail(sink, "an event closes the frame '%.*s', which is not open, or is far beneath the top",
-                      SLICE_ARG(sink_text(sink, name)));
+    VEC_NEXT(reader->open) = frame;
+    sink_push(reader->sink, frame.frame);
+}
+
+/* Takes the innermost frame of this name out of the stack, whatever its line. Those that it called stay open: some
+ * profilers open the next frame before they close the last. */
+static void close_frame(struct reader *reader, name_id name)
+{
+    struct sink *sink = reader->sink;
+    size_t count = reader->open.count, above = 0;
+    while (above < count && above <= MOST_FRAMES_ABOVE_CLOSED && reader->open.items[count - 1 - above].name != name)
+        above++;
+    if (above == count || above > MOST_FRAMES_ABOVE_CLOSED) {
+        sink_fail(sink, "an event closes the frame '%.*s', which is not open, or is far beneath the top",
+                  SLICE_ARG(sink_text(sink, name)));
         return;
     }
-    sink_truncate(sink, sink->stack.count - 1);
-    while (count)
-        sink_push(sink, above[--count]);
+    sink_truncate(sink, sink->stack.count - above - 1);
+    reader->open.count -= above + 1;
+    for (size_t i = count - above; i < count; i++)
+        open_frame(reader, reader->open.items[i]);
 }
 
 /* A frame that is never closed lasts to the last event. */
-static void emit_events(const struct reader *reader, struct listed_profile *profile)
+static void emit_events(struct reader *reader, const struct listed_profile *profile)
 {
     struct sink *sink = reader->sink;
-    size_t base = sink->stack.count;
     bool has_times = is_time(profile->unit);
     weight_t now = 0;
-    sort_events(profile);
+    reader->open.count = 0;
+    sink->samples = 0;
+    sink->is_span = has_times;
     for (size_t i = 0; i < profile->events.count && !sink->failed; i++) {
         const struct event *event = &profile->events.items[i];
         weight_t time = in_unit(event->time, profile->unit);
         if (time > INT64_MAX)
             sink_fail(sink, "overflow: an event's time is past 63 bits");
         sink->time_ns = has_times ? (uint64_t)now : NO_TIME;
-        if (time > now && sink->stack.count > base)
+        if (time > now && reader->open.count)
             sink_emit_to(sink, AFTER, (struct decimal){time - now, profile->unit->decimals});
         now = time;
         if (event->type == 'O')
-            sink_push(sink, name_of(reader, event->frame));
+            open_frame(reader, frame_at(reader, event->frame));
         else
-            close_frame(sink, base, name_of(reader, event->frame));
+            close_frame(reader, frame_at(reader, event->frame).name);
     }
 }
 
-static void emit(const struct reader *reader)
+static void cover_start(struct sink *sink, const struct listed_profile *profile)
+{
+    if (!is_time(profile->unit))
+        return;
+    if (profile->sample_ends.count)
+        sink_cover_time(sink, as_time(in_unit(profile->start, profile->unit)), NO_TIME);
+    if (profile->events.count)
+        sink_cover_time(sink, as_time(in_unit(profile->events.items[0].time, profile->unit)), NO_TIME);
+}
+
+static void emit(struct reader *reader)
 {
     struct sink *sink = reader->sink;
+    /* Profiles are emitted one after another, but they share one clock. */
+    VEC_EACH(profile, reader->profiles) {
+        sort_events(profile);
+        cover_start(sink, profile);
+    }
     VEC_EACH(profile, reader->profiles) {
         bool counts = sink->options->samples && !profile->events.count;
         sink->metric = sink_metric(sink, slice_of(counts ? "samples" : profile->unit->metric),
@@ -336,7 +405,7 @@ static void forget_document(struct reader *reader)
         free(profile->weights.items);
         free(profile->events.items);
     }
-    reader->profiles.count = reader->names.count = 0;
+    reader->profiles.count = reader->frames.count = 0;
 }
 
 static void parse(const void *layout, struct sink *sink)
@@ -349,7 +418,8 @@ static void parse(const void *layout, struct sink *sink)
     forget_document(&reader);
     json_parser_free(reader.parser);
     free(reader.profiles.items);
-    free(reader.names.items);
+    free(reader.frames.items);
+    free(reader.open.items);
     buffer_free(&reader.frame_name);
     buffer_free(&reader.frame_file);
 }

@@ -6,19 +6,46 @@
 #include "collapse/syntax/xml_reader.h"
 #include "collapse/tidy.h"
 
-enum kind { WEIGHT, CYCLE_WEIGHT, TIME, THREAD, PROCESS, BACKTRACE, FRAME, ELEMENT_KINDS };
+/* The kinds from BINARY on are the details of a frame. */
+enum kind { WEIGHT, CYCLE_WEIGHT, TIME, THREAD, PROCESS, BACKTRACE, FRAME, BINARY, SOURCE, PATH, ELEMENT_KINDS };
+enum { KIND_BITS = 4 };
+
+/* Each element comes down to one value: a number, a name or a frame, or else a pair of them. A backtrace is where its
+ * frames start and end, a thread is its number and its name, and a source is its line and its path. */
+static uint64_t pair(uint64_t first, uint64_t second)
+{
+    return first << 32 | (uint32_t)second;
+}
+
+static uint32_t first_of(uint64_t value)
+{
+    return (uint32_t)(value >> 32);
+}
+
+static uint32_t second_of(uint64_t value)
+{
+    return (uint32_t)value;
+}
+
+struct row {
+    uint64_t weight, time_ns, backtrace, thread;
+    name_id process;
+    enum kind weighed_by; /* TIME if it just counts as one */
+};
 
 struct reader {
     struct xml_reader xml;
-    struct map places;    /* by id, from 1 */
-    VEC(uint64_t) values; /* a number, a name, or where a backtrace's frames start above where they end */
-    VEC(name_id) frames;
+    struct map places; /* among the values, from 1, by id and kind */
+    VEC(uint64_t) values;
+    VEC(frame_id) frames;    /* of all backtraces */
+    VEC(struct row) waiting; /* where times are wanted, rows wait until the earliest is known */
 
     uint64_t row[ELEMENT_KINDS];
     bool has[ELEMENT_KINDS];
-    uint64_t open_ids[2]; /* of a backtrace, and of the tagged-backtrace that newer versions put around it */
-    uint64_t number_id;
-    enum kind number_kind;
+    uint64_t backtrace_ids[2]; /* of a backtrace, and of the tagged-backtrace that newer versions put around it */
+    uint64_t open_ids[ELEMENT_KINDS]; /* of the other elements whose value is known only at their end */
+    bool is_open[ELEMENT_KINDS];
+    enum kind text_kind;
     struct metric_id metrics[3];
 };
 
@@ -34,8 +61,9 @@ static enum match probe(const struct head *head)
 
 static enum kind kind_of(const char *element)
 {
-    static const char *const names[] = {"weight",  "cycle-weight", "sample-time", "thread",
-                                        "process", "backtrace",    "frame",       "tagged-backtrace"};
+    static const char *const names[] = {"weight",  "cycle-weight", "sample-time",     "thread",
+                                        "process", "backtrace",    "frame",           "binary",
+                                        "source",  "path",         "tagged-backtrace"};
     for (size_t i = COUNT_OF(names); i--;)
         if (element[0] == names[i][0] && strcmp(element, names[i]) == 0)
             return i == ELEMENT_KINDS ? BACKTRACE : (enum kind)i;
@@ -47,11 +75,52 @@ static void set(struct reader *reader, enum kind kind, uint64_t id, uint64_t val
     reader->row[kind] = value;
     reader->has[kind] = true;
     if (kind == FRAME)
-        VEC_NEXT(reader->frames) = (name_id)value;
+        VEC_NEXT(reader->frames) = (frame_id)value;
     if (id) {
         VEC_NEXT(reader->values) = value;
-        map_put(&reader->places, id << 3 | kind, (uint32_t)reader->values.count);
+        map_put(&reader->places, id << KIND_BITS | kind, (uint32_t)reader->values.count);
     }
+}
+
+/* The label is `main  0x8480c1 (shop, pid: 7)`. Newer versions put the id in parentheses. */
+static thread_id thread_of(struct sink *sink, struct slice label)
+{
+    struct slice name = label, id = SLICE(""), process = SLICE("");
+    if (slice_cut_last(label, ", pid: ", &name, &process)) {
+        slice_drop_suffix(&process, ")");
+        if (slice_cut_last(name, "0x", &name, &id)) {
+            id = slice_between(slice_end(name), slice_end(id));
+            id = slice_take_while(&id, is_word);
+            slice_drop_suffix(&name, "(");
+        } else {
+            slice_cut_last(name, "(", &name, NULL);
+        }
+    }
+    return sink_thread(sink, slice_trim(name), id, process);
+}
+
+static void open_element(struct reader *reader, enum kind kind, uint64_t id, uint64_t value)
+{
+    reader->is_open[kind] = true;
+    reader->open_ids[kind] = id;
+    reader->row[kind] = value;
+}
+
+static void close_element(struct reader *reader, enum kind kind)
+{
+    struct sink *sink = reader->xml.sink;
+    const uint64_t *row = reader->row;
+    uint64_t value;
+    if (kind == FRAME) {
+        struct frame_details details = {.module = sink_text(sink, (name_id)row[BINARY]),
+                                        .file = sink_text(sink, second_of(row[SOURCE])),
+                                        .line = first_of(row[SOURCE])};
+        value = sink_describe(sink, (frame_id)row[FRAME], &details);
+    } else {
+        value = pair(first_of(row[SOURCE]), row[PATH]);
+    }
+    reader->is_open[kind] = false;
+    set(reader, kind, reader->open_ids[kind], value);
 }
 
 static void enter(struct xml_reader *xml, const char *element, const char **attributes)
@@ -59,64 +128,107 @@ static void enter(struct xml_reader *xml, const char *element, const char **attr
     struct reader *reader = xml->context;
     enum kind kind = kind_of(element);
     uint64_t id = 0;
-    if (kind == ELEMENT_KINDS || (kind == TIME && !sink_wants_times(xml->sink)))
+    if (kind == ELEMENT_KINDS || (kind == TIME && !sink_wants_times(xml->sink)) ||
+        (kind >= BINARY && !sink_wants_details(xml->sink)))
         return;
     if (slice_to_u64(xml_value(attributes, "ref"), &id)) {
-        uint32_t place = map_get(&reader->places, id << 3 | kind);
+        uint32_t place = map_get(&reader->places, id << KIND_BITS | kind);
         if (place)
             set(reader, kind, 0, reader->values.items[place - 1]);
-        else
+        else if (kind < BINARY) /* a stack is whole without its details */
             xml_fail(xml, "an element refers to an id that has not come");
         return;
     }
     slice_to_u64(xml_value(attributes, "id"), &id);
     if (kind == FRAME) {
-        set(reader, kind, id, tidy_name(xml->sink, xml_value(attributes, "name")));
-    } else if (kind == THREAD || kind == PROCESS) {
-        set(reader, kind, id, sink_name(xml->sink, xml_value(attributes, "fmt")));
+        name_id name = tidy_name(xml->sink, xml_value(attributes, "name"));
+        reader->row[BINARY] = reader->row[SOURCE] = 0;
+        reader->is_open[SOURCE] = false;
+        if (sink_wants_details(xml->sink))
+            open_element(reader, kind, id, name);
+        else
+            set(reader, kind, id, name);
+    } else if (kind == SOURCE) {
+        uint64_t line = 0;
+        slice_to_u64(xml_value(attributes, "line"), &line);
+        reader->row[PATH] = NO_NAME;
+        open_element(reader, kind, id, pair(line <= UINT32_MAX ? line : 0, NO_NAME));
+    } else if (kind == THREAD) {
+        struct slice label = xml_value(attributes, "fmt");
+        set(reader, kind, id, pair(thread_of(xml->sink, label), sink_name(xml->sink, label)));
+    } else if (kind == PROCESS || kind == BINARY) {
+        set(reader, kind, id, sink_name(xml->sink, xml_value(attributes, kind == PROCESS ? "fmt" : "name")));
     } else if (kind == BACKTRACE) {
-        reader->open_ids[element[0] == 't'] = id;
-        reader->row[kind] = (uint64_t)reader->frames.count << 32;
+        reader->backtrace_ids[element[0] == 't'] = id;
+        reader->row[kind] = pair(reader->frames.count, 0);
         reader->has[kind] = false;
     } else {
         xml->wants_text = true;
-        reader->number_id = id;
-        reader->number_kind = kind;
+        reader->open_ids[kind] = id;
+        reader->text_kind = kind;
     }
 }
 
-static void emit_row(struct reader *reader)
+static void emit_row(struct reader *reader, const struct row *row)
 {
     struct sink *sink = reader->xml.sink;
-    const uint64_t *row = reader->row;
+    sink_truncate(sink, 0);
+    if (row->process && (sink->options->pid || sink->options->tid))
+        sink_push_process(sink, row->process);
+    if (row->thread && sink->options->tid)
+        sink_push_process(sink, second_of(row->thread));
+    for (uint32_t at = second_of(row->backtrace); at > first_of(row->backtrace);)
+        sink_push(sink, reader->frames.items[--at]);
+    sink->metric = reader->metrics[row->weighed_by];
+    sink->thread = first_of(row->thread);
+    sink->time_ns = row->time_ns;
+    sink->samples = row->weighed_by != TIME;
+    sink_emit(sink, row->weight);
+}
+
+static uint64_t value_or(const struct reader *reader, enum kind kind, uint64_t otherwise)
+{
+    return reader->has[kind] ? reader->row[kind] : otherwise;
+}
+
+static void end_row(struct reader *reader)
+{
+    struct sink *sink = reader->xml.sink;
     enum kind weight = sink->options->samples      ? TIME
                        : reader->has[WEIGHT]       ? WEIGHT
                        : reader->has[CYCLE_WEIGHT] ? CYCLE_WEIGHT
                                                    : TIME;
-    sink_truncate(sink, 0);
-    if (reader->has[PROCESS] && (sink->options->pid || sink->options->tid))
-        sink_push_process(sink, (name_id)row[PROCESS]);
-    if (reader->has[THREAD] && sink->options->tid)
-        sink_push_process(sink, (name_id)row[THREAD]);
-    for (uint32_t at = (uint32_t)row[BACKTRACE]; reader->has[BACKTRACE] && at > row[BACKTRACE] >> 32;)
-        sink_push(sink, reader->frames.items[--at]);
-    sink->metric = reader->metrics[weight];
-    sink->thread = sink_thread(sink, sink_text(sink, (name_id)row[THREAD]), SLICE(""), SLICE(""));
-    sink->time_ns = reader->has[TIME] ? row[TIME] : NO_TIME;
-    sink_emit(sink, weight == TIME ? 1 : row[weight]);
+    struct row row = {.weight = weight == TIME ? 1 : reader->row[weight],
+                      .time_ns = value_or(reader, TIME, NO_TIME),
+                      .backtrace = value_or(reader, BACKTRACE, 0),
+                      .thread = value_or(reader, THREAD, 0),
+                      .process = (name_id)value_or(reader, PROCESS, NO_NAME),
+                      .weighed_by = weight};
     memset(reader->has, 0, sizeof reader->has);
+    if (sink_wants_times(sink)) {
+        sink_cover_time(sink, row.time_ns, row.time_ns);
+        VEC_NEXT(reader->waiting) = row;
+    } else {
+        emit_row(reader, &row);
+    }
 }
 
 static void leave(struct xml_reader *xml, const char *element)
 {
     struct reader *reader = xml->context;
     if (xml->wants_text) {
-        set(reader, reader->number_kind, reader->number_id, xml_number(xml));
+        enum kind kind = reader->text_kind;
+        set(reader, kind, reader->open_ids[kind],
+            kind == PATH ? sink_name(xml->sink, buffer_slice(&xml->text)) : xml_number(xml));
     } else if (element[0] == 'r' && strcmp(element, "row") == 0) {
-        emit_row(reader);
+        end_row(reader);
+    } else if (reader->is_open[FRAME]) {
+        enum kind kind = kind_of(element);
+        if (kind < ELEMENT_KINDS && reader->is_open[kind])
+            close_element(reader, kind);
     } else if ((element[0] == 'b' || element[0] == 't') && kind_of(element) == BACKTRACE) {
-        uint64_t *id = &reader->open_ids[element[0] == 't'], frames = reader->row[BACKTRACE];
-        set(reader, BACKTRACE, *id, reader->has[BACKTRACE] ? frames : frames >> 32 << 32 | reader->frames.count);
+        uint64_t *id = &reader->backtrace_ids[element[0] == 't'], frames = reader->row[BACKTRACE];
+        set(reader, BACKTRACE, *id, reader->has[BACKTRACE] ? frames : pair(first_of(frames), reader->frames.count));
         *id = 0;
     }
 }
@@ -128,6 +240,9 @@ static void read_document(struct sink *sink)
     reader.metrics[CYCLE_WEIGHT] = sink_metric(sink, SLICE("cycles"), SLICE("cycles"));
     reader.metrics[TIME] = sink_metric(sink, SLICE("samples"), SLICE("samples"));
     xml_read(&reader.xml);
+    VEC_EACH(row, reader.waiting)
+        emit_row(&reader, row);
+    free(reader.waiting.items);
     map_free(&reader.places);
     free(reader.values.items);
     free(reader.frames.items);

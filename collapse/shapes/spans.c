@@ -108,7 +108,7 @@ static void pass_time(struct sweep *sweep, int64_t until)
 {
     if (until <= sweep->now)
         return;
-    sweep->sink->time_ns = (uint64_t)MAX(sweep->now, 0);
+    sweep->sink->time_ns = sink_signed_time(sweep->now);
     if (sweep->ends.count)
         sink_emit_to(sweep->sink, AFTER, (struct decimal){(uint64_t)until - (uint64_t)sweep->now, 3});
     sweep->now = until;
@@ -130,6 +130,7 @@ void spans_emit(struct spans *spans, struct sink *sink)
     drop_empty_spans(spans);
     sort_spans(spans->whole.items, spans->whole.count);
     struct sweep sweep = {sink, .now = INT64_MIN};
+    sink->is_span = true;
     VEC_EACH(span, spans->whole) {
         close_until(&sweep, span->start);
         pass_time(&sweep, span->start);
@@ -137,6 +138,7 @@ void spans_emit(struct spans *spans, struct sink *sink)
         VEC_NEXT(sweep.ends) = span->end;
     }
     close_until(&sweep, INT64_MAX);
+    sink->is_span = false;
     free(sweep.ends.items);
 }
 

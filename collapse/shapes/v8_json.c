@@ -117,11 +117,14 @@ static void add_line_number(struct buffer *out, uint64_t line)
     buffer_add(out, slice_between(start, end));
 }
 
-/* Many functions share a name or have none, so the place in the source is part of it. */
-static name_id name_of(struct v8_reader *reader, const struct v8_open_node *node)
+/* Many functions share a name or have none, so the place in the source is part of it. That is where the function
+ * begins. V8's `positionTicks` count hits by line, but do not say which samples those were, and so not what they weigh.
+ */
+static frame_id frame_of(struct v8_reader *reader, const struct v8_open_node *node)
 {
+    struct sink *sink = reader->sink;
     struct slice function = kept_text(reader, node->function), url = kept_text(reader, node->url);
-    struct buffer *name = &reader->sink->text;
+    struct buffer *name = &sink->text;
     if (slice_is(function, "(root)"))
         return NO_NAME;
     name->size = 0;
@@ -129,12 +132,22 @@ static name_id name_of(struct v8_reader *reader, const struct v8_open_node *node
         urls_add_text(name, function);
     else
         buffer_add(name, function.size ? function : SLICE("(anonymous)"));
-    if (url.size) {
-        buffer_add_byte(name, ' ');
-        urls_add_location(name, url);
-        add_line_number(name, (uint64_t)node->line + node->lines_from_zero);
-    }
-    return sink_name(reader->sink, buffer_slice(name));
+    if (!url.size)
+        return sink_name(sink, buffer_slice(name));
+    size_t function_end = name->size;
+    buffer_add_byte(name, ' ');
+    urls_add_location(name, url);
+    size_t file_end = name->size;
+    uint64_t line = (uint64_t)node->line + node->lines_from_zero;
+    add_line_number(name, line);
+    struct slice text = buffer_slice(name);
+    frame_id frame = sink_name(sink, text);
+    if (!sink_wants_details(sink))
+        return frame;
+    struct frame_details details = {.function = slice_first(text, function_end),
+                                    .file = slice_between(text.data + function_end + 1, text.data + file_end),
+                                    .line = line <= UINT32_MAX ? (uint32_t)line : 0};
+    return sink_describe(sink, frame, &details);
 }
 
 void v8_read_close(void *state, unsigned place)
@@ -143,7 +156,7 @@ void v8_read_close(void *state, unsigned place)
     if (place != V8_NODE)
         return;
     const struct v8_open_node *node = &reader->open.items[--reader->open.count];
-    VEC_NEXT(reader->profile.nodes) = (struct v8_node){node->id, (uint64_t)MAX(node->hits, 0), name_of(reader, node)};
+    VEC_NEXT(reader->profile.nodes) = (struct v8_node){node->id, (uint64_t)MAX(node->hits, 0), frame_of(reader, node)};
     if (node->parent != V8_NO_ID && node->parent != -1)
         VEC_NEXT(reader->profile.calls) = (struct v8_call){node->parent, node->id};
     for (size_t i = node->first_child; i < reader->children.count; i++)

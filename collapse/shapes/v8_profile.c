@@ -24,9 +24,10 @@ bool v8_is_timed(const struct v8_profile *profile, const struct sink *sink)
 
 /* A node in the call tree. These refer to each other by index, and index 0 is above all the profile's nodes. */
 struct branch {
-    uint64_t weight; /* that has yet to be emitted */
+    uint64_t weight;  /* that has yet to be emitted */
+    uint32_t samples; /* that make up the weight, if that is a time */
     uint32_t parent, first_child, next_sibling;
-    name_id name;
+    frame_id name;
     bool is_defined, is_on_path;
 };
 
@@ -114,8 +115,10 @@ static void emit_branch(struct walk *walk, uint32_t index)
     if (walk->sink->failed)
         return;
     move_to(walk, index);
-    sink_emit_to(walk->sink, AFTER, (struct decimal){walk->branches.items[index].weight, walk->decimals});
-    walk->branches.items[index].weight = 0;
+    struct branch *branch = &walk->branches.items[index];
+    walk->sink->samples = branch->samples;
+    sink_emit_to(walk->sink, AFTER, (struct decimal){branch->weight, walk->decimals});
+    branch->weight = branch->samples = 0;
 }
 
 /* Goes depth first, so that each frame is pushed once however deep the tree is. */
@@ -140,39 +143,75 @@ static void emit_tree(struct walk *walk)
             emit_branch(walk, i);
 }
 
-/* A sample weighs the time since the one before. It is emitted at once only if its time or its order matters. */
+/* Old files list the start among the times. */
+static bool lists_start(const struct v8_profile *profile)
+{
+    return !profile->has_deltas && profile->times_ns.count == profile->samples.count + 1;
+}
+
+/* The time at this index, given the one before it. */
+static int64_t time_at(const struct v8_profile *profile, size_t index, int64_t previous)
+{
+    return (int64_t)((uint64_t)profile->times_ns.items[index] + (profile->has_deltas ? (uint64_t)previous : 0));
+}
+
+void v8_cover_time(const struct v8_profile *profile, struct sink *sink)
+{
+    size_t first = lists_start(profile), end = MIN(profile->times_ns.count, first + profile->samples.count);
+    if (first >= end || !sink_wants_times(sink))
+        return;
+    int64_t time = profile->start_ns, earliest = INT64_MAX, latest = INT64_MIN;
+    for (size_t i = first; i < end; i++) {
+        time = time_at(profile, i, time);
+        earliest = MIN(earliest, time);
+        latest = MAX(latest, time);
+    }
+    sink_cover_time(sink, sink_signed_time(earliest), sink_signed_time(latest));
+}
+
+/* A sample weighs the time since the one before. It is emitted by itself only if its time, thread or order matters.
+ * V8's times now and then step back. Such a sample weighs nothing, and is counted with a neighbour that does. */
 static void weigh_samples(struct walk *walk, const struct v8_profile *profile)
 {
     struct sink *sink = walk->sink;
     const int64_t *times = profile->times_ns.items;
     bool is_timed = v8_is_timed(profile, sink);
-    bool keeps_order = sink->options->flame_chart || sink_wants_times(sink);
-    /* Old files list the start among the times. */
-    bool lists_start = !profile->has_deltas && profile->times_ns.count == profile->samples.count + 1;
-    if (is_timed && !lists_start && profile->times_ns.count != profile->samples.count) {
+    bool keeps_order = sink->options->flame_chart || sink_wants_times(sink) || profile->threads.count;
+    size_t first_time = lists_start(profile);
+    if (is_timed && profile->times_ns.count != first_time + profile->samples.count) {
         sink_fail(sink, "there are %zu samples, but %zu times", profile->samples.count, profile->times_ns.count);
         return;
     }
     int64_t reached = profile->start_ns;
-    if (lists_start)
-        reached = *times++;
+    if (first_time)
+        reached = times[0];
     else if (is_timed && !profile->has_deltas) /* with no start, the first weighs as much as the second */
         reached = (int64_t)(2 * (uint64_t)times[0] - (uint64_t)times[1]);
     int64_t time = reached;
+    uint32_t last = 0, uncounted = 0; /* the branch of the last sample that had weight, and the samples since */
     walk->decimals = is_timed && profile->samples.count ? 3 : 0;
     for (size_t i = 0; i < profile->samples.count && !sink->failed; i++) {
         bool has_time = i < profile->times_ns.count;
         if (has_time)
-            time = (int64_t)((uint64_t)times[i] + (profile->has_deltas ? (uint64_t)time : 0));
-        int64_t end = MAX(time, reached); /* V8's times now and then step back */
-        uint32_t index = index_of(walk, profile->samples.items[i]);
-        walk->branches.items[index].weight += is_timed ? (uint64_t)end - (uint64_t)reached : 1;
-        reached = end;
+            time = time_at(profile, first_time + i, time);
+        uncounted += is_timed;
+        if (is_timed && time <= reached)
+            continue;
         if (keeps_order) {
-            sink->time_ns = has_time ? (uint64_t)MAX(time, 0) : NO_TIME;
-            emit_branch(walk, index);
+            if (last)
+                emit_branch(walk, last);
+            sink->time_ns = has_time ? sink_signed_time(time) : NO_TIME;
+            sink->thread = i < profile->threads.count ? profile->threads.items[i] : sink->thread;
         }
+        last = index_of(walk, profile->samples.items[i]);
+        walk->branches.items[last].weight += is_timed ? (uint64_t)time - (uint64_t)reached : 1;
+        walk->branches.items[last].samples += uncounted;
+        uncounted = 0;
+        reached = time;
     }
+    walk->branches.items[last].samples += uncounted;
+    if (keeps_order && last)
+        emit_branch(walk, last);
 }
 
 void v8_emit(const struct v8_profile *profile, struct sink *sink)
@@ -184,6 +223,7 @@ void v8_emit(const struct v8_profile *profile, struct sink *sink)
     weigh_samples(&walk, profile);
     emit_tree(&walk);
     sink_truncate(sink, depth);
+    sink->samples = 0;
     if (walk.lacks_nodes)
         sink_note(sink, "the nodes of some samples are missing, and are shown as [unknown]");
     free(walk.branches.items);
@@ -195,6 +235,7 @@ void v8_emit(const struct v8_profile *profile, struct sink *sink)
 void v8_clear(struct v8_profile *profile)
 {
     profile->nodes.count = profile->calls.count = profile->samples.count = profile->times_ns.count = 0;
+    profile->threads.count = 0;
     profile->start_ns = 0;
     profile->has_deltas = profile->has_start = false;
 }
@@ -205,4 +246,5 @@ void v8_free(struct v8_profile *profile)
     free(profile->calls.items);
     free(profile->samples.items);
     free(profile->times_ns.items);
+    free(profile->threads.items);
 }

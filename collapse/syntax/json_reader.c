@@ -34,7 +34,7 @@ static bool find_document(struct sink *sink, enum json_kind kind)
             if (found.passed || window.size <= MAX_RECORD_SIZE)
                 continue;
         }
-        sink->lines.number++;
+        sink_count_lines(sink, 1);
         if (found.is_at_fragment)
             return sink_fail(sink, "this is part of a JSON profile whose start is damaged or missing");
         if (!found.kind)
@@ -59,8 +59,7 @@ static uint64_t count_newlines(struct slice text)
 bool json_read_document(struct sink *sink, enum json_kind kind, struct json_parser *parser)
 {
     /* The last document's line was the current one while it was emitted, but the rest of that line is still unread. */
-    if (sink->lines.number)
-        sink->lines.number--;
+    sink_uncount_line(sink);
     if (!find_document(sink, kind))
         return false;
     json_parser_begin(parser);
@@ -73,7 +72,7 @@ bool json_read_document(struct sink *sink, enum json_kind kind, struct json_pars
         struct slice piece = source_peek(sink_source(sink), wanted), rest = piece;
         status = piece.size ? json_parser_feed(parser, &rest) : json_parser_finish(parser);
         struct slice taken = slice_first(piece, piece.size - rest.size);
-        sink->lines.number += count_newlines(taken);
+        sink_count_lines(sink, count_newlines(taken));
         source_skip(sink_source(sink), taken.size);
     }
     if (status == JSON_STOPPED)

@@ -24,7 +24,7 @@ struct slice xml_root(const struct head *head)
 
 void xml_fail(struct xml_reader *reader, const char *cause)
 {
-    reader->sink->lines.number += XML_GetCurrentLineNumber(reader->parser);
+    sink_count_lines(reader->sink, XML_GetCurrentLineNumber(reader->parser));
     sink_fail(reader->sink, "%s", cause);
 }
 
@@ -88,7 +88,7 @@ static void on_leave(void *opaque, const char *element)
         return;
     reader->size =
         (uint64_t)XML_GetCurrentByteIndex(reader->parser) + (uint64_t)XML_GetCurrentByteCount(reader->parser);
-    reader->sink->lines.number += XML_GetCurrentLineNumber(reader->parser) - 1;
+    sink_count_lines(reader->sink, XML_GetCurrentLineNumber(reader->parser) - 1);
     XML_StopParser(reader->parser, XML_FALSE);
 }
 
@@ -111,7 +111,7 @@ static bool find_document(struct sink *sink)
     for (struct slice text; !sink->failed && (text = source_peek(sink_source(sink), CHUNK_SIZE)).size;) {
         struct slice rest = text, line = slice_take_line(&rest);
         if (is_whole_comment(line)) {
-            sink->lines.number++;
+            sink_count_lines(sink, 1);
             source_skip(sink_source(sink), text.size - rest.size);
         } else if (opens_tag(line)) {
             source_skip(sink_source(sink), (size_t)(slice_find_byte(line, '<') - text.data));
@@ -124,7 +124,7 @@ static bool find_document(struct sink *sink)
             struct json_found json = json_search(slice_first(text, size), size < CHUNK_SIZE, false);
             sink_skip_banner(sink, json.kind ? json.passed : size);
             if (json.kind) {
-                sink->lines.number++;
+                sink_count_lines(sink, 1);
                 sink_fail(sink,
                           "a JSON profile begins here, in what was read as XML; pass joined files as separate inputs");
             }
