@@ -1,19 +1,11 @@
 #include "flamegraph/label.h"
 
 #include "core/utf8.h"
+#include "profile/frames.h"
 
 #define ELLIPSIS "\xe2\x80\xa6"
 
 enum { LEAST_COLUMNS = 3 };
-
-char label_drop_mark(struct slice *name)
-{
-    struct slice mark = slice_from(*name, name->size - 4);
-    if (!slice_starts(mark, "_[") || !is_one_of(mark.data[2], "kjiw") || mark.data[3] != ']')
-        return 0;
-    name->size -= 4;
-    return mark.data[2];
-}
 
 static size_t take_columns(struct slice *text)
 {
@@ -111,7 +103,7 @@ static struct slice choose_end(struct slice name, size_t columns)
 void label_fit(struct buffer *out, struct slice name, size_t columns, bool keep_start)
 {
     out->size = 0;
-    label_drop_mark(&name);
+    frame_drop_mark(&name);
     if (columns < LEAST_COLUMNS)
         return;
     if (keep_start || fits(name, columns)) {

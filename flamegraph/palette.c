@@ -1,7 +1,7 @@
 #include "flamegraph/palette.h"
 
 #include "core/hash.h"
-#include "flamegraph/label.h"
+#include "profile/frames.h"
 
 enum family { HOT, MEMORY, IO, RED, GREEN, BLUE, AQUA, YELLOW, PURPLE, ORANGE, AMBER, SKY, SLATE };
 
@@ -26,44 +26,44 @@ static bool starts_with_any(struct slice name, const char *prefixes)
     return false;
 }
 
-static enum family native_family(struct slice name, char mark)
+static enum family native_family(struct slice name, enum frame_kind kind)
 {
-    return mark == 'k' ? ORANGE : slice_holds(name, "::") ? YELLOW : RED;
+    return kind == KIND_KERNEL ? ORANGE : slice_holds(name, "::") ? YELLOW : RED;
 }
 
-static enum family java_family(struct slice name, char mark)
+static enum family java_family(struct slice name, enum frame_kind kind)
 {
-    if (mark == 'i')
+    if (kind == KIND_INLINED)
         return AQUA;
     struct slice class = name;
     slice_take(&class, "L");
-    if (mark == 'j' || slice_holds(name, ":::") ||
+    if (kind == KIND_JIT || slice_holds(name, ":::") ||
         starts_with_any(class, "java/ javax/ jdk/ net/ org/ com/ io/ sun/ java. javax. jdk. org. com. sun."))
         return GREEN;
-    return native_family(name, mark);
+    return native_family(name, kind);
 }
 
-static enum family js_family(struct slice name, char mark)
+static enum family js_family(struct slice name, enum frame_kind kind)
 {
     struct slice path;
-    if (mark == 'j')
+    if (kind == KIND_JIT)
         return slice_holds(name, "/") ? GREEN : AQUA;
-    if (mark == 'k' || slice_holds(name, "::"))
-        return native_family(name, mark);
+    if (kind == KIND_KERNEL || slice_holds(name, "::"))
+        return native_family(name, kind);
     if (slice_cut(name, "/", NULL, &path) && slice_holds(path, ".js"))
         return GREEN;
     return slice_holds(name, ":") ? AQUA : RED;
 }
 
-static enum family perl_family(struct slice name, char mark)
+static enum family perl_family(struct slice name, enum frame_kind kind)
 {
     bool is_perl = slice_holds(name, "Perl") || slice_holds(name, ".pl");
-    return is_perl && !slice_holds(name, "::") ? GREEN : native_family(name, mark);
+    return is_perl && !slice_holds(name, "::") ? GREEN : native_family(name, kind);
 }
 
-static enum family python_family(struct slice name, char mark)
+static enum family python_family(struct slice name, enum frame_kind kind)
 {
-    if (mark == 'k')
+    if (kind == KIND_KERNEL)
         return ORANGE;
     if (slice_holds(name, "site-packages") || slice_holds(name, "dist-packages"))
         return AQUA;
@@ -76,7 +76,7 @@ static enum family python_family(struct slice name, char mark)
     return starts_with_any(name, "<built-in <method") || slice_holds(name, "<frozen") ? YELLOW : RED;
 }
 
-static enum family rust_family(struct slice name, char mark)
+static enum family rust_family(struct slice name, enum frame_kind kind)
 {
     slice_cut(name, "`", NULL, &name);
     slice_take(&name, "<");
@@ -86,15 +86,15 @@ static enum family rust_family(struct slice name, char mark)
     return slice_holds(name, "::") ? AQUA : YELLOW;
 }
 
-static enum family chain_family(struct slice name, char mark)
+static enum family chain_family(struct slice name, enum frame_kind kind)
 {
-    return mark == 'w' ? AQUA : BLUE;
+    return kind == KIND_WAKER ? AQUA : BLUE;
 }
 
 /* Tells kinds apart along blue and yellow, and by lightness, which red-green colour blindness leaves intact. */
-static enum family colorblind_family(struct slice name, char mark)
+static enum family colorblind_family(struct slice name, enum frame_kind kind)
 {
-    return mark == 'k' || mark == 'w' ? SKY : mark ? SLATE : AMBER;
+    return kind == KIND_KERNEL || kind == KIND_WAKER ? SKY : kind != KIND_PLAIN ? SLATE : AMBER;
 }
 
 enum { PAPER = 0xFFFCF5, PALE_YELLOW = 0xFAF8DC, PALE_BLUE = 0xEEF1FD, PALE_GREEN = 0xEEF9EE, PALE_GREY = 0xF3F3F3 };
@@ -125,7 +125,7 @@ enum { PAPER = 0xFFFCF5, PALE_YELLOW = 0xFAF8DC, PALE_BLUE = 0xEEF1FD, PALE_GREE
 const char *const palette_names[] = {PALETTES(NAME) NULL};
 
 static const struct palette {
-    enum family (*choose)(struct slice name, char mark);
+    enum family (*choose)(struct slice name, enum frame_kind kind);
     enum family family;
     color background;
 } palettes[] = {PALETTES(ROW)};
@@ -144,8 +144,8 @@ color palette_color(const struct draw_options *options, struct slice name, uint6
     if (slice_is(name, "-"))
         return 0xC8C8C8;
     const struct palette *palette = &palettes[options->palette];
-    char mark = label_drop_mark(&name);
-    enum family family = palette->choose ? palette->choose(name, mark) : palette->family;
+    enum frame_kind kind = frame_drop_mark(&name);
+    enum family family = palette->choose ? palette->choose(name, kind) : palette->family;
     if (options->hash) {
         slice_cut(name, "`", NULL, &name);
         name = slice_first(name, 3);

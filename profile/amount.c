@@ -1,49 +1,45 @@
+/* The viewer's amounts.js follows the same rules. tests/vectors.tsv holds the two together. */
 #include "profile/amount.h"
 
-struct step {
-    double size;
-    const char *name;
+#include "profile/units.h"
+
+/* Units of which each is `step` times the one before. The names end with NULL. */
+struct scale {
+    double step;
+    const char *names[8];
 };
 
-static const struct step times[] = {{1, "ns"}, {1e3, "\xc2\xb5s"}, {1e6, "ms"}, {1e9, "s"}, {0}};
-static const struct step sizes[] = {
-    {1, "B"}, {0x1p10, "KiB"}, {0x1p20, "MiB"}, {0x1p30, "GiB"}, {0x1p40, "TiB"}, {0x1p50, "PiB"}, {0}};
-static const struct step counts[] = {{1e6, "M"}, {1e9, "G"}, {1e12, "T"}, {1e15, "P"}, {0}};
+static const struct scale times = {1000, {"ns", "\xc2\xb5s", "ms", "s"}};
+static const struct scale sizes = {1024, {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}};
+static const struct scale millions = {1000, {"M", "G", "T", "P", "E"}};
 
-static const struct unit {
-    const char *name;
-    double size;
-    const struct step *steps;
-} units[] = {
-    {"nanoseconds", 1, times}, {"microseconds", 1e3, times}, {"milliseconds", 1e6, times},
-    {"seconds", 1e9, times},   {"bytes", 1, sizes},
-};
+enum { NANOSECOND_DECIMALS = 9, MOST_SHOWN_DECIMALS = 20, MILLION = 1000000 };
 
-/* To three digits, or to all those before the point. */
-static void print_scaled(struct buffer *out, double value, const struct step *step)
+/* In the largest unit that leaves at least 1 once rounded. To three digits, or to all those before the point. */
+static void print_scaled(struct buffer *out, double value, const struct scale *scale)
 {
-    while (step[1].name && value >= step[1].size)
-        step++;
-    value /= step->size;
-    unsigned decimals = value < 10 ? 2 : value < 100;
-    decimal_print_grouped(out,
-                          (struct decimal){(weight_t)(value * (double)weight_power_of_ten(decimals) + 0.5), decimals});
-    buffer_printf(out, " %s", step->name);
+    const char *const *name = scale->names;
+    for (; name[1] && value >= scale->step - 0.5; name++)
+        value /= scale->step;
+    unsigned decimals = 0;
+    for (; value > 0 && value < 100 && decimals < MOST_SHOWN_DECIMALS; decimals++)
+        value *= 10;
+    decimal_print_grouped(out, (struct decimal){(weight_t)(value + 0.5), decimals});
+    buffer_printf(out, " %s", *name);
 }
 
-void amount_print(struct buffer *out, struct decimal amount, struct slice unit)
+void amount_print(struct buffer *out, struct decimal amount, struct slice unit_name)
 {
     double value = decimal_to_double(amount);
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        if (slice_is(unit, units[i].name)) {
-            print_scaled(out, value * units[i].size, units[i].steps);
-            return;
-        }
-    }
-    if (unit.size && value >= counts[0].size)
-        print_scaled(out, value, counts);
+    struct unit unit = unit_named(unit_name);
+    if (unit.kind == UNIT_TIME)
+        print_scaled(out, value * (double)weight_power_of_ten(NANOSECOND_DECIMALS - unit.decimals), &times);
+    else if (unit.kind == UNIT_BYTES)
+        print_scaled(out, value, &sizes);
+    else if (unit_name.size && value >= MILLION)
+        print_scaled(out, value / MILLION, &millions);
     else
         decimal_print_grouped(out, amount);
-    if (unit.size)
-        buffer_printf(out, " %.*s", SLICE_ARG(unit));
+    if (unit.kind == UNIT_OTHER && unit_name.size)
+        buffer_printf(out, " %.*s", SLICE_ARG(unit_name));
 }

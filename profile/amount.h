@@ -3,4 +3,4 @@
 
 #include "core/weight.h"
 
-void amount_print(struct buffer *out, struct decimal amount, struct slice unit);
+void amount_print(struct buffer *out, struct decimal amount, struct slice unit_name);

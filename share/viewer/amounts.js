@@ -2,6 +2,8 @@
 /** @import { Tree } from './unpack.js' */
 
 const MINUS = '\u2212';
+const MOST_SHOWN_DECIMALS = 20;
+const MILLION = 1e6;
 /** @type {Map<string, number>} */
 const NANOSECONDS_IN = new Map([['nanoseconds', 1], ['microseconds', 1e3], ['milliseconds', 1e6], ['seconds', 1e9]]);
 
@@ -17,7 +19,8 @@ function decimalText(digits, decimals) {
 }
 
 /**
- * Three significant digits, in the largest unit that leaves at least 1.
+ * In the largest unit that leaves at least 1 once rounded. To three digits, or to all those before the point.
+ * profile/amount.c follows the same rules, and tests/vectors.tsv holds the two together.
  * @param {number} value in the first unit
  * @param {number} step from each unit to the next
  * @param {string[]} units
@@ -26,7 +29,9 @@ function scaledText(value, step, units) {
   let scaled = value;
   let unit = 0;
   for (; scaled >= step - 0.5 && unit < units.length - 1; unit++) scaled /= step;
-  return `${scaled < 100 ? Number(scaled.toPrecision(3)) : Math.round(scaled)} ${units[unit]}`;
+  let decimals = 0;
+  for (; scaled > 0 && scaled < 100 && decimals < MOST_SHOWN_DECIMALS; decimals++) scaled *= 10;
+  return `${decimalText(BigInt(Math.floor(scaled + 0.5)), decimals)} ${units[unit]}`;
 }
 
 /**
@@ -81,8 +86,8 @@ export class Amounts {
     const nanoseconds = NANOSECONDS_IN.get(this.unit);
     if (nanoseconds) return scaledText(value * nanoseconds, 1000, ['ns', '\u00b5s', 'ms', 's']);
     if (this.unit === 'bytes') return scaledText(value, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB', 'EiB']);
-    if (value < 1e4) return this.exact(weight);
-    return `${scaledText(value, 1000, ['', 'k', 'M', 'G', 'T', 'P', 'E'])} ${this.unit}`;
+    if (value < MILLION) return this.exact(weight);
+    return `${scaledText(value / MILLION, 1000, ['M', 'G', 'T', 'P', 'E'])} ${this.unit}`;
   }
 
   /**

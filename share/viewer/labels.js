@@ -1,4 +1,4 @@
-// The rules are in docs/svg-format.md. The static picture follows them too, and a test compares the two.
+// The rules are in docs/svg-format.md. The static picture follows them too, and tests/vectors.tsv holds the two together.
 
 const ELLIPSIS = '\u2026';
 const SEPARATORS = '/.:`';
@@ -27,7 +27,7 @@ function fittingStart(text, columns) {
  * A name without its source location and its generic arguments.
  * @param {string} name
  */
-export function shortName(name) {
+function shortName(name) {
   let short = '';
   let copied = 0;
   let opened = 0;

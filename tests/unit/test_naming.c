@@ -1,5 +1,4 @@
 #include "collapse/tidy.h"
-#include "flamegraph/label.h"
 #include "tests/unit/support.h"
 
 static void symbols_are_tidied(void **state)
@@ -51,36 +50,6 @@ static void only_real_inline_chains_are_split(void **state)
     }
 }
 
-static void labels_keep_the_informative_part(void **state)
-{
-    static const struct {
-        const char *name;
-        size_t columns;
-        const char *label;
-    } cases[] = {
-        {"vfs_write_[k]", 9, "vfs_write"},
-        {"cmd/compile/internal/ssa.Compile", 12, "ssa.Compile"},
-        {"cmd/compile/internal/ssa.Compile", 5, "Comp…"},
-        {"JS:*emit /srv/app/compiler.js:12:3", 10, "JS:*emit"},
-        {"llvm::PassManager<llvm::Module, X<Y>>::run", 20, "PassManager<…>::run"},
-        {"größenwahn", 5, "größ…"},
-        {"日本語の名前", 6, "日本…"},
-        {"node::(anonymous namespace)::Worker", 20, "Worker"},
-        {"save.constprop.0", 8, "save.co…"},
-        {"[libz.so.1.2.13]", 8, "[libz.s…"},
-        {"net/http.serve.func12.1", 8, "serve.f…"},
-        {"main", 2, ""},
-    };
-    struct buffer label = {0};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        label_fit(&label, slice_of(cases[i].name), cases[i].columns, false);
-        assert_text(buffer_slice(&label), cases[i].label);
-    }
-    label_fit(&label, SLICE("cmd/compile/ssa.Compile"), 8, true);
-    assert_text(buffer_slice(&label), "cmd/com…");
-    buffer_free(&label);
-}
-
 #define SAMPLE                                                                                                         \
     "java 7/8 1.5: 3 cycles:\n\tffffffff81000000 [unknown] ([kernel.kallsyms])\n\t 10 La/B;::f (/tmp/perf-7.map)\n"
 
@@ -99,7 +68,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(symbols_are_tidied),
         cmocka_unit_test(only_real_inline_chains_are_split),
-        cmocka_unit_test(labels_keep_the_informative_part),
         cmocka_unit_test(perf_options_shape_the_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,31 +3,7 @@ import { test } from 'node:test';
 import { isSafeLink, placeUrl, readPlace } from '../../share/viewer/address.js';
 import { Amounts, percentText } from '../../share/viewer/amounts.js';
 import { inkOn } from '../../share/viewer/colours.js';
-import { fitLabel, shortName } from '../../share/viewer/labels.js';
 import { modelOf } from './pack.js';
-
-test('a short name drops source locations and generic arguments', () => {
-  assert.equal(shortName('run node:fs/promises:12'), 'run');
-  assert.equal(shortName('std::map<a, b<c>>::find'), 'std::map<…>::find');
-  assert.equal(shortName('Box<fn() -> a::b>::call'), 'Box<…>::call');
-  assert.equal(shortName('operator< a/b'), 'operator< a/b');
-});
-
-test('a label keeps the informative end', () => {
-  const name = 'cmd/compile/internal/ssa.applyRewrite';
-  assert.deepEqual([37, 20, 12, 6, 2].map((columns) => fitLabel(name, columns, false)), [name, 'ssa.applyRewrite', 'applyRewrite', 'apply…', '']);
-  assert.equal(fitLabel(name, 10, true), 'cmd/compi…');
-});
-
-test('a suffix is never the whole label', () => {
-  const names = ['save.constprop.0', '[libz.so.1.2.13]', 'net/http.serve.func12.1'];
-  assert.deepEqual(names.map((name) => fitLabel(name, 8, false)), ['save.co…', '[libz.s…', 'serve.f…']);
-});
-
-test('a label is cut between characters, and wide ones take two columns', () => {
-  assert.equal(fitLabel('😀😀😀', 4, false), '😀…');
-  assert.equal(fitLabel('日本語です', 7, false), '日本語…');
-});
 
 test('labels are dark on light fills and light on dark ones', () => {
   assert.deepEqual(['#f0a030', '#b326d1', '#000000'].map(inkOn), ['#000000', '#ffffff', '#ffffff']);
@@ -39,14 +15,6 @@ test('bare and counted weights keep every digit', () => {
   assert.equal(amounts().readable(2n ** 64n + 1n), '18,446,744,073,709,551,617');
   assert.equal(amounts({ decimals: 3, divisor: 5n }).readable(201n), '1.005');
   assert.equal(amounts({ factor: '0.1', unit: 'bytes', countName: 'pages' }).readable(30003n), '3,000.3 pages');
-});
-
-test('known units are scaled', () => {
-  assert.equal(amounts({ unit: 'microseconds' }).readable(1_240_000n), '1.24 s');
-  assert.equal(amounts({ unit: 'nanoseconds' }).readable(999_900n), '1 ms');
-  assert.equal(amounts({ unit: 'bytes' }).readable(38n << 20n), '38 MiB');
-  assert.equal(amounts({ unit: 'cycles' }).readable(4_100_000_000n), '4.1 G cycles');
-  assert.equal(amounts({ unit: 'samples' }).readable(1234n), '1,234 samples');
 });
 
 test('a share too small to print is not called zero', () => {
