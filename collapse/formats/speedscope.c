@@ -348,7 +348,7 @@ static void emit_events(struct reader *reader, const struct listed_profile *prof
     weight_t now = 0;
     reader->open.count = 0;
     sink->samples = 0;
-    sink->is_span = has_times;
+    sink->is_span = has_times && sink_wants_times(sink);
     for (size_t i = 0; i < profile->events.count && !sink->failed; i++) {
         const struct event *event = &profile->events.items[i];
         weight_t time = in_unit(event->time, profile->unit);

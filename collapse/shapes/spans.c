@@ -130,7 +130,7 @@ void spans_emit(struct spans *spans, struct sink *sink)
     drop_empty_spans(spans);
     sort_spans(spans->whole.items, spans->whole.count);
     struct sweep sweep = {sink, .now = INT64_MIN};
-    sink->is_span = true;
+    sink->is_span = sink_wants_times(sink);
     VEC_EACH(span, spans->whole) {
         close_until(&sweep, span->start);
         pass_time(&sweep, span->start);
