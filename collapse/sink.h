@@ -52,7 +52,13 @@ static inline struct slice sink_raw_line(const struct sink *sink)
     return lines_last(&sink->lines);
 }
 
-/* Whether that line is the last of all and has no newline, so that it may have been cut off. */
+/* The text after that line, up to the end of the block. Only a format with `starts_record` may ask. */
+static inline struct slice sink_rest_of_block(const struct sink *sink)
+{
+    return slice_between(sink->lines.next, sink->lines.end);
+}
+
+/* Whether the line last read is the last of all and has no newline, so that it may have been cut off. */
 static inline bool sink_line_is_cut(const struct sink *sink)
 {
     return lines_ended_abruptly(&sink->lines);

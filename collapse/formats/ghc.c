@@ -6,6 +6,7 @@
 #include "collapse/reader.h"
 #include "collapse/shapes/documents.h"
 #include "collapse/shapes/indented_tree.h"
+#include "collapse/syntax/file_line.h"
 
 enum { TIME, ALLOCATION, TICKS };
 
@@ -13,8 +14,7 @@ struct reader {
     struct sink *sink;
     uint64_t tick_us;
     bool in_summary, in_tree;
-    bool is_exact, is_wanted;
-    size_t metric;
+    bool is_exact;
     struct indented_tree tree;
 };
 
@@ -37,40 +37,64 @@ static void begin_tree(struct reader *reader, struct slice heading)
 {
     struct sink *sink = reader->sink;
     bool is_exact = reader->is_exact = slice_ends(heading, "bytes");
-    const struct metric_id metrics[] = {
-        [TIME] = sink_metric(sink, SLICE("time"), slice_of(is_exact ? "microseconds" : "percent")),
-        [ALLOCATION] = sink_metric(sink, SLICE("alloc"), slice_of(is_exact ? "bytes" : "percent")),
-        [TICKS] = sink_metric(sink, SLICE("ticks"), SLICE("ticks")),
-    };
-    size_t count = is_exact ? 3 : 2;
-    reader->metric = sink_choose_metric(sink, metrics, count, is_exact && sink->options->samples ? TICKS : TIME);
-    reader->is_wanted = reader->metric < count;
-    reader->tree.decimals = !is_exact;
+    metric_columns *columns = &reader->tree.columns;
+    struct metric_id time = sink_metric(sink, SLICE("time"), slice_of(is_exact ? "microseconds" : "percent"));
+    struct metric_id allocation = sink_metric(sink, SLICE("alloc"), slice_of(is_exact ? "bytes" : "percent"));
+    VEC_NEXT(*columns) = (struct metric_column){time, TIME, .decimals = !is_exact};
+    VEC_NEXT(*columns) = (struct metric_column){allocation, ALLOCATION, .decimals = !is_exact};
+    if (is_exact)
+        VEC_NEXT(*columns) = (struct metric_column){sink_metric(sink, SLICE("ticks"), SLICE("ticks")), TICKS};
+    metric_columns_offer(columns, sink, is_exact && sink->options->samples ? TICKS : TIME);
     reader->in_tree = true;
+}
+
+/* `Main.hs:3:1-20` or `Main.hs:(3,1)-(5,20)`. Text such as `<built-in>` names no file. */
+static void read_source_span(struct slice span, struct frame_details *details)
+{
+    struct slice file, rest;
+    if (slice_cut_last(span, ":(", &file, &rest)) {
+        details->file = file;
+        details->line = file_line_number(slice_take_while(&rest, is_digit));
+    } else if (slice_cut_last(span, ":", &file, NULL)) {
+        file_line_parse(file, details);
+    }
+}
+
+static void weigh_row(struct reader *reader, struct decimal time, struct decimal allocation)
+{
+    VEC_EACH(column, reader->tree.columns) {
+        bool is_from_ticks = reader->is_exact && column->index == TIME;
+        uint64_t factor = is_from_ticks ? reader->tick_us : reader->is_exact ? 1 : 10;
+        column->weight = decimal_times(column->index == ALLOCATION ? allocation : time, factor);
+        column->samples = is_from_ticks ? (uint32_t)MIN(time.digits, UINT32_MAX) : 0;
+    }
 }
 
 static bool read_tree_row(struct reader *reader, struct slice line)
 {
     struct sink *sink = reader->sink;
     size_t indent = slice_indent(line), exact_columns = reader->is_exact ? 2 : 0;
-    size_t after = (reader->is_exact ? 1 : 3) - (reader->metric == ALLOCATION); /* columns that follow the one wanted */
-    struct slice name = slice_take_word(&line), module = slice_take_word(&line);
-    struct decimal weight = {0}, number;
+    struct frame_details details = {.function = slice_take_word(&line)};
+    details.module = slice_take_word(&line);
     /* From the right: the exact columns, four percentages, the entries and the number. */
+    struct decimal numbers[8];
     for (size_t i = 0; i < exact_columns + 6; i++) {
         struct slice word = slice_drop_word(&line);
         bool is_percentage = i >= exact_columns && i < exact_columns + 4;
-        if (!decimal_parse(word, &number) || (slice_at(word, word.size - 2) == '.') != is_percentage)
+        if (!decimal_parse(word, &numbers[i]) || (slice_at(word, word.size - 2) == '.') != is_percentage)
             return false;
-        weight = i == after ? number : weight;
     }
-    if (!reader->is_wanted)
+    if (!reader->tree.columns.count)
         return true;
-    uint64_t factor = !reader->is_exact ? 10 : reader->metric == TIME ? reader->tick_us : 1;
-    buffer_set(&sink->text, module);
+    const struct decimal *own = reader->is_exact ? numbers : numbers + 2; /* past the inherited percentages */
+    weigh_row(reader, own[1], own[0]);
+    if (sink_wants_details(sink))
+        read_source_span(slice_trim(line), &details);
+    buffer_set(&sink->text, details.module);
     buffer_add_byte(&sink->text, '.');
-    buffer_add(&sink->text, name);
-    indented_tree_add(&reader->tree, indent, sink_name(sink, buffer_slice(&sink->text)), decimal_times(weight, factor));
+    buffer_add(&sink->text, details.function);
+    indented_tree_add_row(&reader->tree, indent,
+                          sink_describe(sink, sink_name(sink, buffer_slice(&sink->text)), &details));
     return true;
 }
 

@@ -16,7 +16,6 @@ struct reader {
     struct table table;
     struct indented_tree tree;
     size_t weight_column, count_column;
-    size_t chosen_column; /* one of those two, or SIZE_MAX if neither is wanted */
     bool has_rows;
 };
 
@@ -69,16 +68,18 @@ static void read_header(struct reader *reader, struct slice line)
 }
 
 /* The metrics are the weight, whose unit the first row shows, and for allocations the count. */
-static void choose_column(struct reader *reader, enum dimension dimension)
+static void offer_columns(struct reader *reader, enum dimension dimension)
 {
     struct sink *sink = reader->sink;
     struct slice unit = quantity_unit(dimension);
     struct slice name = dimension == DIMENSION_TIME ? SLICE("time") : unit.size ? unit : SLICE("weight");
-    const struct metric_id metrics[] = {sink_metric(sink, name, unit),
-                                        sink_metric(sink, SLICE("count"), SLICE("allocations"))};
-    size_t count = reader->count_column != SIZE_MAX && reader->count_column != reader->weight_column ? 2 : 1;
-    size_t chosen = sink_choose_metric(sink, metrics, count, 0);
-    reader->chosen_column = chosen == count ? SIZE_MAX : chosen ? reader->count_column : reader->weight_column;
+    metric_columns *columns = &reader->tree.columns;
+    VEC_NEXT(*columns) =
+        (struct metric_column){sink_metric(sink, name, unit), reader->weight_column, .is_inclusive = true};
+    if (reader->count_column != SIZE_MAX && reader->count_column != reader->weight_column)
+        VEC_NEXT(*columns) = (struct metric_column){sink_metric(sink, SLICE("count"), SLICE("allocations")),
+                                                    reader->count_column, .is_inclusive = true};
+    metric_columns_offer(columns, sink, 0);
     reader->has_rows = true;
 }
 
@@ -93,13 +94,17 @@ static enum line_kind read_row(struct reader *reader, struct slice line)
     if (!read_cell(table_cell(table, reader->weight_column), &weight))
         return LINE_DAMAGED;
     if (!reader->has_rows && weight.number.digits)
-        choose_column(reader, weight.dimension);
-    if (reader->chosen_column == SIZE_MAX)
-        return LINE_READ;
-    if (reader->has_rows && reader->chosen_column != reader->weight_column &&
-        !read_cell(table_cell(table, reader->chosen_column), &weight))
-        return LINE_DAMAGED;
-    indented_tree_add(&reader->tree, table->indent, tidy_name(reader->sink, symbol), quantity_value(weight));
+        offer_columns(reader, weight.dimension);
+    VEC_EACH(column, reader->tree.columns) {
+        struct quantity value = weight;
+        if (column->index == reader->weight_column || read_cell(table_cell(table, column->index), &value))
+            column->weight = quantity_value(value);
+        else if (column == reader->tree.columns.items)
+            return LINE_DAMAGED;
+        else
+            metric_column_skip_cell(column, reader->sink);
+    }
+    indented_tree_add_row(&reader->tree, table->indent, tidy_name(reader->sink, symbol));
     return LINE_READ;
 }
 
@@ -119,7 +124,7 @@ static enum line_kind read_line(void *context, struct slice line)
 
 static struct reader new_reader(struct sink *sink)
 {
-    return (struct reader){sink, .tree = {sink, .is_inclusive = true}};
+    return (struct reader){sink, .tree.sink = sink};
 }
 
 static void end_tree(void *context)

@@ -6,6 +6,7 @@
 #include "collapse/reader.h"
 #include "collapse/shapes/documents.h"
 #include "collapse/shapes/indented_tree.h"
+#include "collapse/syntax/file_line.h"
 #include "collapse/syntax/quantity.h"
 #include "collapse/syntax/table.h"
 #include "collapse/tidy.h"
@@ -18,9 +19,8 @@ struct reader {
     struct table table;
     struct indented_tree tree;
     size_t level_column, name_column;
-    size_t weight_column; /* SIZE_MAX if no metric is wanted */
-    size_t cells_needed;
-    bool is_whole;
+    size_t module_column, file_column, line_column; /* SIZE_MAX if they are not there */
+    size_t cells_needed, cells_wanted;              /* a row without the first so many is damaged */
 };
 
 static bool is_header(struct slice line)
@@ -51,32 +51,25 @@ static int rank_of(struct slice heading)
     return 2 * (slice_last(heading) != '%') + heading_starts(heading, "Elapsed");
 }
 
-/* The metrics are what a row has of its own: the exclusive columns, and then the calls. SIZE_MAX if none is wanted. */
-static size_t choose_column(struct sink *sink, const struct table *table)
+/* The metrics are what a row has of its own: the exclusive columns, and then the calls. */
+static void offer_columns(struct sink *sink, const struct table *table, metric_columns *columns)
 {
-    VEC(struct metric_id) metrics = {0};
-    VEC(size_t) columns = {0};
-    size_t usual = 0;
+    size_t usual = 0, calls = table_column(table, "Number of Calls");
     for (size_t i = 0; i < table->headings.count; i++) {
         struct slice heading = table->headings.items[i];
         if (!is_exclusive_sum(heading))
             continue;
-        if (columns.count && rank_of(heading) > rank_of(table->headings.items[columns.items[usual]]))
-            usual = columns.count;
-        VEC_NEXT(metrics) = sink_metric(sink, heading, unit_of(heading));
-        VEC_NEXT(columns) = i;
+        if (columns->count && rank_of(heading) > rank_of(table->headings.items[columns->items[usual].index]))
+            usual = columns->count;
+        bool has_fractions = slice_last(heading) == '%' || heading_holds(heading, "Time");
+        VEC_NEXT(*columns) =
+            (struct metric_column){sink_metric(sink, heading, unit_of(heading)), i, has_fractions ? DECIMALS : 0};
     }
-    if (table_column(table, "Number of Calls") != SIZE_MAX) {
-        VEC_NEXT(metrics) = sink_metric(sink, SLICE("Number of Calls"), SLICE("calls"));
-        VEC_NEXT(columns) = table_column(table, "Number of Calls");
-    }
-    if (!metrics.count)
+    if (calls != SIZE_MAX)
+        VEC_NEXT(*columns) = (struct metric_column){sink_metric(sink, SLICE("Number of Calls"), SLICE("calls")), calls};
+    if (!columns->count)
         sink_fail(sink, "the export has no Exclusive column");
-    size_t chosen = sink_choose_metric(sink, metrics.items, metrics.count, usual);
-    chosen = chosen < columns.count ? columns.items[chosen] : SIZE_MAX;
-    free(metrics.items);
-    free(columns.items);
-    return chosen;
+    metric_columns_offer(columns, sink, usual);
 }
 
 static void read_header(struct reader *reader, struct slice line)
@@ -93,33 +86,64 @@ static void read_header(struct reader *reader, struct slice line)
         return;
     }
     reader->cells_needed = MAX(reader->level_column, reader->name_column) + 1;
-    reader->weight_column = choose_column(reader->sink, table);
-    if (reader->weight_column == SIZE_MAX)
-        return;
-    struct slice heading = table->headings.items[reader->weight_column];
-    reader->cells_needed = MAX(reader->cells_needed, reader->weight_column + 1);
-    reader->is_whole = slice_last(heading) != '%' && !heading_holds(heading, "Time");
-    reader->tree.decimals = reader->is_whole ? 0 : DECIMALS;
+    reader->module_column = table_column(table, "Module Name");
+    reader->file_column = table_column(table, "Source File");
+    reader->line_column = table_column(table, "Function Line Number");
+    metric_columns *columns = &reader->tree.columns;
+    offer_columns(reader->sink, table, columns);
+    if (columns->count)
+        reader->cells_needed = MAX(reader->cells_needed, columns->items[0].index + 1);
+    bool wants_all = columns->count > 1 || sink_wants_details(reader->sink);
+    reader->cells_wanted = wants_all ? table->headings.count : reader->cells_needed;
+}
+
+static bool read_weight(struct metric_column *column, struct slice cell)
+{
+    struct quantity value = {0};
+    if (!table_is_unavailable(cell) && (!quantity_parse(cell, !column->decimals, &value) || value.is_negative))
+        return false;
+    column->weight = decimal_times(value.number, column->decimals ? MILLION : 1);
+    return true;
+}
+
+/* The outermost rows are processes. */
+static frame_id frame_of_row(const struct reader *reader, size_t depth)
+{
+    const struct table *table = &reader->table;
+    struct sink *sink = reader->sink;
+    if (!depth && sink->options->no_comm)
+        return NO_NAME;
+    frame_id frame = tidy_name(sink, table_cell(table, reader->name_column));
+    if (!sink_wants_details(sink))
+        return frame;
+    struct frame_details details = {.module = table_cell(table, reader->module_column),
+                                    .file = table_cell(table, reader->file_column),
+                                    .line = file_line_number(table_cell(table, reader->line_column)),
+                                    .kind = depth ? KIND_PLAIN : KIND_TASK};
+    return sink_describe(sink, frame, &details);
 }
 
 static enum line_kind read_row(struct reader *reader, struct slice line)
 {
     struct table *table = &reader->table;
     struct sink *sink = reader->sink;
-    struct quantity level, weight = {0};
-    table_split(table, line, reader->cells_needed);
+    struct quantity level;
+    table_split(table, line, reader->cells_wanted);
     if (table->cells.count < 2 || !quantity_parse(table_cell(table, reader->level_column), true, &level))
         return LINE_STRAY;
     if (table->cells.count < reader->cells_needed || level.dimension || level.is_negative)
         return LINE_DAMAGED;
-    if (reader->weight_column == SIZE_MAX)
+    if (!reader->tree.columns.count)
         return LINE_READ;
-    struct slice cell = table_cell(table, reader->weight_column), name = table_cell(table, reader->name_column);
-    if (!table_is_unavailable(cell) && (!quantity_parse(cell, reader->is_whole, &weight) || weight.is_negative))
-        return LINE_DAMAGED;
+    VEC_EACH(column, reader->tree.columns) {
+        if (read_weight(column, table_cell(table, column->index)))
+            continue;
+        if (column == reader->tree.columns.items)
+            return LINE_DAMAGED;
+        metric_column_skip_cell(column, sink);
+    }
     size_t depth = (size_t)MIN(quantity_value(level), SIZE_MAX);
-    indented_tree_add(&reader->tree, depth, !depth && sink->options->no_comm ? NO_NAME : tidy_name(sink, name),
-                      decimal_times(weight.number, reader->is_whole ? 1 : MILLION));
+    indented_tree_add_row(&reader->tree, depth, frame_of_row(reader, depth));
     return LINE_READ;
 }
 

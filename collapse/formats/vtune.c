@@ -8,6 +8,7 @@
 #include "collapse/reader.h"
 #include "collapse/shapes/documents.h"
 #include "collapse/shapes/indented_tree.h"
+#include "collapse/syntax/file_line.h"
 #include "collapse/syntax/quantity.h"
 #include "collapse/syntax/table.h"
 #include "collapse/tidy.h"
@@ -20,19 +21,28 @@ enum { MILLION = 1000000, PERCENT_DECIMALS = 6 };
 /* The line of headings, from a text report, is followed by any that wrap and then by a row of dashes. */
 enum part { BEFORE_HEADER, IN_TEXT_HEADER, BEFORE_ROWS, IN_ROWS };
 
+/* A column of the report that holds a metric. */
+struct value_column {
+    size_t index;
+    struct slice name;
+    enum dimension dimension;
+    bool is_self, shows_units;
+};
+
 struct reader {
     struct sink *sink;
     enum part part;
     struct buffer header_lines;
     struct table table;
     enum report report;
-    bool is_pasted, is_wanted, shows_units;
-    size_t function_column, caller_column, weight_column, module_column;
-    size_t cells_needed;
-    enum dimension dimension;
+    bool is_pasted;
+    size_t function_column, caller_column, module_column, file_column, line_column;
+    VEC(struct value_column) values;    /* the tree's columns hold indexes into these */
+    const struct value_column *leading; /* its cell decides whether a row can be used */
+    size_t cells_needed, cells_wanted;  /* a row without the first so many is not complete */
     struct indented_tree tree;
     size_t chain_length; /* of callers so far, in a callstacks report */
-    weight_t chain_weight;
+    VEC(weight_t) chain_weights;
 };
 
 /* In the order of preference, for a report that has several. */
@@ -105,6 +115,8 @@ static void find_columns(struct reader *reader)
     reader->report = is_tree ? TOP_DOWN : reader->caller_column != SIZE_MAX ? CALLSTACKS : BOTTOM_UP;
     reader->tree.is_inverted = reader->report != TOP_DOWN;
     reader->module_column = table_column(table, "Module");
+    reader->file_column = table_column(table, "Source File");
+    reader->line_column = table_column(table, "Source Line");
     reader->part = BEFORE_ROWS;
 }
 
@@ -209,15 +221,8 @@ static bool is_first_row(const struct reader *reader)
     return may_end_early(table) || table->cells.count >= MIN(table->headings.count, 3);
 }
 
-struct metric_column {
-    size_t index;
-    struct slice name;
-    enum dimension dimension;
-    bool is_self, shows_units;
-};
-
 /* Judges a column by its heading and first cell. False if it is no metric. */
-static bool describe_column(const struct reader *reader, size_t index, struct metric_column *column)
+static bool describe_column(const struct reader *reader, size_t index, struct value_column *column)
 {
     struct slice name = reader->table.headings.items[index], cell = table_cell(&reader->table, index);
     struct quantity first = {0};
@@ -232,13 +237,13 @@ static bool describe_column(const struct reader *reader, size_t index, struct me
                                : heading_holds(name, "Time")                        ? DIMENSION_TIME
                                : heading_holds(name, "Size")                        ? DIMENSION_SIZE
                                                                                     : DIMENSION_NONE;
-    *column = (struct metric_column){index, heading_is(name, "CPU Time") ? SLICE("CPU Time") : name, dimension, is_self,
-                                     first.dimension != DIMENSION_NONE};
+    *column = (struct value_column){index, heading_is(name, "CPU Time") ? SLICE("CPU Time") : name, dimension, is_self,
+                                    first.dimension != DIMENSION_NONE};
     return true;
 }
 
 /* Self is exact. In pasted rows Total is better if it has the same unit, since a folded row hides its callees. */
-static bool is_better(const struct reader *reader, const struct metric_column *one, const struct metric_column *other)
+static bool is_better(const struct reader *reader, const struct value_column *one, const struct value_column *other)
 {
     bool prefers_total = reader->is_pasted && one->dimension == other->dimension;
     return one->is_self != other->is_self && one->is_self != prefers_total;
@@ -249,67 +254,63 @@ static size_t cells_through(size_t count, size_t column)
     return column == SIZE_MAX ? count : MAX(count, column + 1);
 }
 
-static void use_column(struct reader *reader, const struct metric_column *column)
+static void begin_rows(struct reader *reader, const struct value_column *column)
 {
-    reader->weight_column = column->index;
-    reader->dimension = column->dimension;
-    reader->shows_units = column->shows_units;
-    reader->tree.is_inclusive = !column->is_self;
-    reader->tree.decimals = column->dimension == DIMENSION_PERCENT ? PERCENT_DECIMALS : 0;
+    reader->leading = column;
     size_t count = MIN(reader->table.headings.count, 3);
     count = cells_through(cells_through(count, reader->function_column), reader->caller_column);
     reader->cells_needed = cells_through(cells_through(count, reader->module_column), column->index);
+    bool wants_all = reader->tree.columns.count > 1 || sink_wants_details(reader->sink);
+    reader->cells_wanted = wants_all ? MAX(reader->table.headings.count, reader->cells_needed) : reader->cells_needed;
+    VEC_EXTEND(reader->chain_weights, reader->tree.columns.count);
     reader->part = IN_ROWS;
-    if (reader->is_wanted && reader->is_pasted && column->is_self)
+    if (reader->tree.columns.count && reader->is_pasted && column->is_self)
         sink_note(reader->sink, "the weights are Self values, which leave out the callees of any folded row; "
                                 "use Expand All before copying");
 }
 
 /* Given the first row. */
-static void choose_column(struct reader *reader)
+static void offer_columns(struct reader *reader)
 {
-    VEC(struct metric_id) metrics = {0};
-    VEC(struct metric_column) columns = {0};
+    metric_columns *columns = &reader->tree.columns;
     size_t usual = 0;
     for (size_t i = 0; i < reader->table.headings.count; i++) {
-        struct metric_column column;
+        struct value_column column;
         if (!describe_column(reader, i, &column))
             continue;
         struct slice unit =
             column.dimension == DIMENSION_TIME ? SLICE("microseconds") : quantity_unit(column.dimension);
         struct metric_id metric = sink_metric(reader->sink, column.name, unit);
         size_t at = 0;
-        while (at < metrics.count && metrics.items[at].name != metric.name)
+        while (at < columns->count && columns->items[at].metric.name != metric.name)
             at++;
-        if (at < metrics.count && !is_better(reader, &column, &columns.items[at]))
+        if (at < columns->count && !is_better(reader, &column, &reader->values.items[at]))
             continue;
-        VEC_EXTEND(metrics, at + 1);
-        VEC_EXTEND(columns, at + 1);
-        metrics.items[at] = metric;
-        columns.items[at] = column;
+        VEC_EXTEND(*columns, at + 1);
+        VEC_EXTEND(reader->values, at + 1);
+        columns->items[at] = (struct metric_column){
+            metric, at, column.dimension == DIMENSION_PERCENT ? PERCENT_DECIMALS : 0, .is_inclusive = !column.is_self};
+        reader->values.items[at] = column;
         usual = slice_is(column.name, "CPU Time") ? at : usual;
     }
-    if (columns.count) {
-        size_t chosen = sink_choose_metric(reader->sink, metrics.items, metrics.count, usual);
-        reader->is_wanted = chosen < columns.count;
-        use_column(reader, &columns.items[reader->is_wanted ? chosen : usual]);
-    } else {
+    if (!columns->count) {
         sink_fail(reader->sink, "the report has no column of times or counts");
+        return;
     }
-    free(metrics.items);
-    free(columns.items);
+    metric_columns_offer(columns, reader->sink, usual);
+    begin_rows(reader, &reader->values.items[columns->count ? columns->items[0].index : usual]);
 }
 
-static bool read_weight(const struct reader *reader, weight_t *weight)
+static bool read_weight(const struct reader *reader, const struct value_column *column, weight_t *weight)
 {
-    struct slice cell = table_cell(&reader->table, reader->weight_column);
-    bool has_fractions = reader->dimension == DIMENSION_TIME || reader->dimension == DIMENSION_PERCENT;
+    struct slice cell = table_cell(&reader->table, column->index);
+    bool has_fractions = column->dimension == DIMENSION_TIME || column->dimension == DIMENSION_PERCENT;
     struct quantity value;
     *weight = 0;
     if (!quantity_parse(cell, !has_fractions, &value))
         return !cell.size || table_is_unavailable(cell);
     if (value.is_negative ||
-        (value.dimension ? value.dimension != reader->dimension : reader->shows_units && value.number.digits))
+        (value.dimension ? value.dimension != column->dimension : column->shows_units && value.number.digits))
         return false;
     if (value.dimension == DIMENSION_TIME)
         value.number.decimals += 3;
@@ -319,42 +320,73 @@ static bool read_weight(const struct reader *reader, weight_t *weight)
     return true;
 }
 
-static name_id name_row(const struct reader *reader, struct slice function)
+/* False if the leading cell cannot be read. */
+static bool read_weights(struct reader *reader)
 {
-    struct slice module = table_cell(&reader->table, reader->module_column);
-    return tidy_name_in(reader->sink,
-                        reader->sink->options->no_modules || slice_is(module, "[Unknown]") ? SLICE("") : module,
-                        function);
+    weight_t leading;
+    if (!read_weight(reader, reader->leading, &leading))
+        return false;
+    VEC_EACH(column, reader->tree.columns) {
+        if (column == reader->tree.columns.items)
+            column->weight = leading;
+        else if (!read_weight(reader, &reader->values.items[column->index], &column->weight))
+            metric_column_skip_cell(column, reader->sink);
+    }
+    return true;
+}
+
+static struct slice known_cell(const struct reader *reader, size_t column)
+{
+    struct slice cell = table_cell(&reader->table, column);
+    return slice_is(cell, "[Unknown]") ? SLICE("") : cell;
+}
+
+static frame_id name_row(const struct reader *reader, struct slice function)
+{
+    struct sink *sink = reader->sink;
+    struct slice module = known_cell(reader, reader->module_column);
+    bool shows_module = module.size && !sink->options->no_modules;
+    frame_id frame = tidy_name_in(sink, shows_module ? module : SLICE(""), function);
+    if (!sink_wants_details(sink))
+        return frame;
+    struct frame_details details = {.function = shows_module ? sink_text(sink, tidy_name(sink, function)) : SLICE(""),
+                                    .module = module,
+                                    .file = known_cell(reader, reader->file_column),
+                                    .line = file_line_number(table_cell(&reader->table, reader->line_column))};
+    return sink_describe(sink, frame, &details);
 }
 
 /* A leaf's row, then chains of its callers. Only a chain's first row has its weight. */
-static void add_callstacks_row(struct reader *reader, weight_t weight)
+static void add_callstacks_row(struct reader *reader)
 {
     struct slice leaf = table_cell(&reader->table, reader->function_column);
     struct slice caller = table_cell(&reader->table, reader->caller_column);
     if (leaf.size || !caller.size) {
         reader->chain_length = 0;
         if (leaf.size)
-            indented_tree_add(&reader->tree, 0, name_row(reader, leaf), weight);
+            indented_tree_add_row(&reader->tree, 0, name_row(reader, leaf));
         return;
     }
-    if (weight) {
+    metric_columns *columns = &reader->tree.columns;
+    if (metric_columns_have_weight(columns))
         reader->chain_length = 0;
-        reader->chain_weight = weight;
-    } else if (!reader->chain_length) {
-        reader->chain_weight = 0;
+    for (size_t i = 0; i < columns->count; i++) {
+        if (reader->chain_length)
+            columns->items[i].weight = reader->chain_weights.items[i];
+        else
+            reader->chain_weights.items[i] = columns->items[i].weight;
     }
-    indented_tree_add(&reader->tree, ++reader->chain_length, name_row(reader, caller), reader->chain_weight);
+    indented_tree_add_row(&reader->tree, ++reader->chain_length, name_row(reader, caller));
 }
 
-static void add_row(struct reader *reader, weight_t weight)
+static void add_row(struct reader *reader)
 {
     struct slice function = table_cell(&reader->table, reader->function_column);
     bool is_total = !reader->table.indent && reader->report == TOP_DOWN && slice_is(function, "Total");
     if (reader->report == CALLSTACKS)
-        add_callstacks_row(reader, weight);
+        add_callstacks_row(reader);
     else if (function.size)
-        indented_tree_add(&reader->tree, reader->table.indent, is_total ? NO_NAME : name_row(reader, function), weight);
+        indented_tree_add_row(&reader->tree, reader->table.indent, is_total ? NO_NAME : name_row(reader, function));
 }
 
 /* VTune puts a row's indent before its opening quote, where other programs see no quote. */
@@ -366,8 +398,7 @@ static bool is_split_name(struct slice name)
 /* A row's last cells may be empty, and then only the blanks that follow its text show that they are there. */
 static struct slice with_trailing_blanks(const struct sink *sink, struct slice line)
 {
-    struct slice whole = slice_between(line.data, sink->lines.next);
-    slice_drop_suffix(&whole, "\n");
+    struct slice whole = slice_between(line.data, slice_end(sink_raw_line(sink)));
     slice_drop_suffix(&whole, "\r");
     return whole;
 }
@@ -376,7 +407,7 @@ static enum line_kind read_row(struct reader *reader, struct slice line)
 {
     struct table *table = &reader->table;
     struct sink *sink = reader->sink;
-    table_split(table, with_trailing_blanks(sink, line), reader->part == IN_ROWS ? reader->cells_needed : MAX_COLUMNS);
+    table_split(table, with_trailing_blanks(sink, line), reader->part == IN_ROWS ? reader->cells_wanted : MAX_COLUMNS);
     struct slice function = table_cell(table, reader->function_column);
     if (table->cells.count >= MIN(table->headings.count, 3) && is_split_name(function) && !sink_line_is_cut(sink))
         sink_fail(sink, "a quoted name was split at its comma, as spreadsheets do; use VTune's own file");
@@ -385,20 +416,19 @@ static enum line_kind read_row(struct reader *reader, struct slice line)
         if (sink_line_is_cut(sink) && (slice_is(function, "Total") || table->cells.count < table->headings.count))
             return LINE_STRAY;
         if (is_first_row(reader))
-            choose_column(reader);
+            offer_columns(reader);
         if (reader->part != IN_ROWS)
             return LINE_STRAY;
     }
-    weight_t weight;
     bool is_complete = table->cells.count >= reader->cells_needed;
-    if (!is_complete && !(may_end_early(table) && table_cell(table, reader->weight_column).size))
+    if (!is_complete && !(may_end_early(table) && table_cell(table, reader->leading->index).size))
         return LINE_STRAY;
-    if (!table_cell(table, reader->weight_column).size && is_header(line))
+    if (!table_cell(table, reader->leading->index).size && is_header(line))
         return LINE_STRAY;
-    if (!read_weight(reader, &weight))
+    if (!read_weights(reader))
         return is_complete && table->delimiter.size ? LINE_DAMAGED : LINE_STRAY;
-    if (reader->is_wanted)
-        add_row(reader, weight);
+    if (reader->tree.columns.count)
+        add_row(reader);
     return LINE_READ;
 }
 
@@ -429,6 +459,8 @@ static void end_report(void *context)
     else if (reader->part == IN_TEXT_HEADER)
         sink_fail(sink, "the columns are set apart by spaces, with no row of dashes; were tabs turned to spaces?");
     indented_tree_end(&reader->tree);
+    free(reader->values.items);
+    free(reader->chain_weights.items);
     table_free(&reader->table);
     buffer_free(&reader->header_lines);
     *reader = (struct reader){.sink = sink, .tree.sink = sink};

@@ -1,24 +1,24 @@
 /* Call trees written a row for each node, parents first, with depth shown by indentation. */
 #pragma once
 
-#include "collapse/sink.h"
+#include "collapse/shapes/metric_columns.h"
 
 /* Set the first fields, and leave the rest zero. */
 struct indented_tree {
     struct sink *sink;
-    bool is_inclusive; /* a row's weight includes its children's */
-    bool is_inverted;  /* the outermost rows are leaves, and their children callers */
-    unsigned decimals; /* of the weights */
+    metric_columns columns; /* owned */
+    bool is_inverted;       /* the outermost rows are leaves, and their children callers */
+    bool is_inclusive;      /* only for indented_tree_add(); otherwise each column says so */
 
-    VEC(struct tree_row {
-        weight_t left;
-        size_t indent, depth_above;
-    })
-    open;
+    VEC(struct tree_row { size_t indent, depth_above, first_own; }) open;
+    metric_columns own; /* of each open row in turn: its weights, less those of its children so far */
 };
 
-/* A row with NO_NAME, such as a total, makes no frame. */
-void indented_tree_add(struct indented_tree *tree, size_t indent, name_id name, weight_t weight);
+/* Adds a row with the weights that the columns now hold. A row with NO_NAME, such as a total, makes no frame. */
+void indented_tree_add_row(struct indented_tree *tree, size_t indent, frame_id frame);
 
-/* Closes the open rows and frees the tree, which may then be used again. */
+/* The same for a tree with one weight, which is in the sink's metric. */
+void indented_tree_add(struct indented_tree *tree, size_t indent, frame_id frame, weight_t weight);
+
+/* Closes the open rows and frees the tree and its columns. It may then be used again. */
 void indented_tree_end(struct indented_tree *tree);

@@ -25,20 +25,60 @@ static name_id symbol_name(struct sink *sink, const struct place *place)
     return slice_starts(image, "[") ? sink_name(sink, image) : tidy_nameless_name(sink, image);
 }
 
-name_id oprofile_image_name(struct sink *sink, struct slice image)
+static struct frame_details details_of_image(struct slice image)
 {
-    return sink_name(sink, short_image(image));
+    struct slice module = short_image(image);
+    bool is_kernel = slice_is(module, "kallsyms") || slice_starts(module, "vmlinux") || slice_is(module, "no-vmlinux");
+    return (struct frame_details){.module = module, .kind = is_kernel ? KIND_KERNEL : KIND_PLAIN};
 }
 
-void oprofile_emit_flat(struct sink *sink, const struct place *place, weight_t count)
+static frame_id symbol_frame(struct sink *sink, const struct place *place)
+{
+    frame_id frame = symbol_name(sink, place);
+    if (!sink_wants_details(sink))
+        return frame;
+    struct frame_details details = details_of_image(place->image);
+    details.file = place->file;
+    details.line = place->line;
+    return sink_describe(sink, frame, &details);
+}
+
+frame_id oprofile_image_frame(struct sink *sink, struct slice image)
+{
+    frame_id frame = sink_name(sink, short_image(image));
+    if (!sink_wants_details(sink))
+        return frame;
+    struct frame_details details = details_of_image(image);
+    return sink_describe(sink, frame, &details);
+}
+
+frame_id oprofile_application_frame(struct sink *sink, struct slice application)
+{
+    return sink_describe(sink, sink_name(sink, short_image(application)), &(struct frame_details){.kind = KIND_TASK});
+}
+
+void oprofile_set_stack(struct sink *sink, const struct place *place)
 {
     sink_truncate(sink, 0);
     if (place->application.size)
-        sink_push_process(sink, oprofile_image_name(sink, place->application));
+        sink_push_process(sink, oprofile_application_frame(sink, place->application));
     if (place->image.size)
-        sink_push(sink, oprofile_image_name(sink, place->image));
-    sink_push(sink, symbol_name(sink, place));
-    sink_emit(sink, count);
+        sink_push(sink, oprofile_image_frame(sink, place->image));
+    sink_push(sink, symbol_frame(sink, place));
+}
+
+void oprofile_add_event(struct sink *sink, metric_columns *events, struct slice name)
+{
+    struct metric_column column = {sink_metric(sink, name, SLICE("samples")), events->count, .is_inclusive = true};
+    VEC_NEXT(*events) = column;
+}
+
+void oprofile_offer_events(struct sink *sink, metric_columns *events)
+{
+    if (events->count)
+        metric_columns_offer(events, sink, 0);
+    else
+        VEC_NEXT(*events) = (struct metric_column){.is_inclusive = true};
 }
 
 function_id oprofile_function(struct sink *sink, struct call_graph *graph, const struct place *place)
@@ -57,8 +97,8 @@ function_id oprofile_function(struct sink *sink, struct call_graph *graph, const
     function_id id = call_graph_function(graph, buffer_slice(key));
     struct function *function = &graph->functions.items[id];
     if (!function->name || (is_region && slice_starts(place->image, "["))) {
-        function->name = symbol_name(sink, place);
-        function->root = place->application.size ? oprofile_image_name(sink, place->application) : NO_NAME;
+        function->name = symbol_frame(sink, place);
+        function->root = place->application.size ? oprofile_application_frame(sink, place->application) : NO_NAME;
     }
     return id;
 }

@@ -2,24 +2,30 @@
 #pragma once
 
 #include "collapse/shapes/call_graph.h"
+#include "collapse/shapes/metric_columns.h"
+#include "collapse/syntax/file_line.h"
 
 /* A part that the report does not give is empty. */
 struct place {
     struct slice application, image, symbol;
+    struct slice file; /* with the line, where the symbol starts */
+    uint32_t line;
 };
 
-/* An application's or image's frame: its file name. */
-name_id oprofile_image_name(struct sink *sink, struct slice image);
+/* An application's or image's frame is named by its file name. */
+frame_id oprofile_image_frame(struct sink *sink, struct slice image);
+frame_id oprofile_application_frame(struct sink *sink, struct slice application);
 
-/* Emits application;image;symbol. */
-void oprofile_emit_flat(struct sink *sink, const struct place *place, weight_t count);
+/* Makes the sink's stack application;image;symbol. */
+void oprofile_set_stack(struct sink *sink, const struct place *place);
 
 /* The place's function in the call graph. */
 function_id oprofile_function(struct sink *sink, struct call_graph *graph, const struct place *place);
 
 void oprofile_add_self(struct sink *sink, struct call_graph *graph, function_id function, weight_t count);
 
-static inline struct metric_id oprofile_metric(struct sink *sink, struct slice event)
-{
-    return sink_metric(sink, event, SLICE("samples"));
-}
+/* Adds a column whose index is the event's place in the report. */
+void oprofile_add_event(struct sink *sink, metric_columns *events, struct slice name);
+
+/* Leaves the events that are wanted. A report that names none gets one column, with no metric. */
+void oprofile_offer_events(struct sink *sink, metric_columns *events);

@@ -136,8 +136,9 @@ bool oprofile_read_row(struct slice line, const struct columns *columns, size_t 
 struct place oprofile_read_place(struct slice rest, const struct columns *columns)
 {
     struct place place = {0};
-    if (columns->has_line)
-        take_field(&rest, LINE_WIDTH);
+    struct frame_details source = {0};
+    if (columns->has_line && file_line_parse(take_field(&rest, LINE_WIDTH), &source))
+        place = (struct place){.file = source.file, .line = source.line};
     if (columns->has_image)
         place.image = take_field(&rest, NAME_WIDTH);
     if (columns->has_application)

@@ -12,13 +12,13 @@
 struct reader {
     struct sink *sink;
     struct columns columns;
-    VEC(struct metric_id) events;
-    bool has_started, is_wanted, is_call_graph;
-    size_t group;
+    bool has_started, is_call_graph;
+    bool has_group_per_event; /* otherwise the groups are threads or processors, and add up */
     double percent_so_far;
 
-    struct indented_tree summary;
-    struct call_graph graph;
+    struct indented_tree summary; /* its columns are the events, in every kind of report */
+    struct call_graph *graphs;    /* one for each of those */
+    metric_columns unplaced;      /* the counts of the symbol on the sink's stack that no row of -d has taken */
     struct buffer respaced;
 };
 
@@ -85,11 +85,12 @@ static enum line_kind read_other_line(struct reader *reader, struct slice line)
     struct columns columns;
     if (is_block_rule(line) && (reader->is_call_graph || !reader->has_started)) {
         reader->is_call_graph = true;
-        call_graph_begin_block(&reader->graph);
+        for (size_t i = 0; reader->graphs && i < reader->summary.columns.count; i++)
+            call_graph_begin_block(&reader->graphs[i]);
     } else if (read_event(line, &event)) {
         if (reader->columns.groups)
             return LINE_OF_NEXT_DOCUMENT;
-        VEC_NEXT(reader->events) = oprofile_metric(reader->sink, event);
+        oprofile_add_event(reader->sink, &reader->summary.columns, event);
     } else if (oprofile_read_heading(line, &columns)) {
         /* A summary repeats its heading, further in, above each application's images. */
         bool is_nested = columns.is_summary && reader->columns.is_summary && !slice_starts(line, "  samples");
@@ -102,21 +103,22 @@ static enum line_kind read_other_line(struct reader *reader, struct slice line)
     return LINE_READ;
 }
 
-/* With several events, each has one group. Otherwise the groups are threads or processors, and add up. */
 static void start(struct reader *reader)
 {
-    size_t count = reader->events.count;
+    metric_columns *events = &reader->summary.columns;
     reader->has_started = true;
-    if (!count && reader->columns.groups > 1)
+    if (!events->count && reader->columns.groups > 1)
         sink_note(reader->sink,
                   "with no header (opreport -n), the %zu columns are taken for threads and added up; "
                   "if they are events, keep the header",
                   reader->columns.groups);
-    size_t chosen = count ? sink_choose_metric(reader->sink, reader->events.items, count, 0) : 0;
-    reader->group = count > 1 ? chosen : SIZE_MAX;
+    reader->has_group_per_event = events->count > 1;
+    oprofile_offer_events(reader->sink, events);
+    reader->graphs = reader->is_call_graph ? NEW_ARRAY(struct call_graph, events->count) : NULL;
+    for (size_t i = 0; reader->graphs && i < events->count; i++)
+        call_graph_init(&reader->graphs[i]);
     if (reader->columns.has_difference)
         sink_note(reader->sink, "this is a differential report, so it was read as its second profile");
-    reader->is_wanted = !count || chosen < count;
 }
 
 static void fail_unmarked_report(struct reader *reader)
@@ -125,35 +127,82 @@ static void fail_unmarked_report(struct reader *reader)
                             "pass them as separate inputs");
 }
 
-static void add_graph_row(struct reader *reader, const struct place *place, weight_t count, bool is_indented)
+static void add_graph_row(struct reader *reader, struct call_graph *graph, const struct place *place, weight_t count,
+                          bool is_indented)
 {
     if (slice_ends(place->symbol, " [self]"))
         return;
-    function_id function = oprofile_function(reader->sink, &reader->graph, place);
+    function_id function = oprofile_function(reader->sink, graph, place);
     if (is_indented) {
-        call_graph_add_neighbour(&reader->graph, function, count);
-    } else if (reader->graph.owner) {
+        call_graph_add_neighbour(graph, function, count);
+    } else if (graph->owner) {
         fail_unmarked_report(reader);
     } else {
-        oprofile_add_self(reader->sink, &reader->graph, function, count);
-        call_graph_set_owner(&reader->graph, function);
+        oprofile_add_self(reader->sink, graph, function, count);
+        call_graph_set_owner(graph, function);
     }
+}
+
+/* `row` is the line as read with all its groups added up. */
+static void weigh_events(struct reader *reader, struct slice line, struct row row)
+{
+    VEC_EACH(event, reader->summary.columns) {
+        if (reader->has_group_per_event)
+            oprofile_read_row(line, &reader->columns, event->index, &row);
+        event->weight = row.count;
+    }
+}
+
+static void end_symbol(struct reader *reader)
+{
+    metric_columns_emit(&reader->unplaced, reader->sink);
+    reader->unplaced.count = 0;
+}
+
+static void begin_symbol(struct reader *reader, const struct place *place)
+{
+    oprofile_set_stack(reader->sink, place);
+    VEC_EACH(event, reader->summary.columns)
+        VEC_NEXT(reader->unplaced) = *event;
+}
+
+/* Moves the counts of one address from the start of its symbol to the address's own line. */
+static void add_detail(struct reader *reader, struct slice line, const struct row *row)
+{
+    struct sink *sink = reader->sink;
+    struct frame_details source = {0};
+    if (!sink_wants_details(sink) || !reader->unplaced.count || !file_line_parse(row->rest, &source))
+        return;
+    weigh_events(reader, line, *row);
+    for (size_t i = 0; i < reader->unplaced.count; i++) {
+        struct metric_column *event = &reader->summary.columns.items[i];
+        event->weight = MIN(event->weight, reader->unplaced.items[i].weight);
+        reader->unplaced.items[i].weight -= event->weight;
+    }
+    frame_id symbol = VEC_LAST(sink->stack);
+    sink_describe_top(sink, &source);
+    metric_columns_emit(&reader->summary.columns, sink);
+    sink_truncate(sink, sink->stack.count - 1);
+    sink_push(sink, symbol);
 }
 
 static void add_row(struct reader *reader, struct slice line, const struct row *row, const struct place *place)
 {
-    struct sink *sink = reader->sink;
+    const metric_columns *events = &reader->summary.columns;
+    end_symbol(reader);
+    weigh_events(reader, line, *row);
     if (reader->columns.is_summary) {
         struct slice rest = line;
         slice_take_word(&rest);
         bool is_image = line.data[0] == '\t' || (is_blank(line.data[0]) && line.size - rest.size > 9);
-        indented_tree_add(&reader->summary, is_image, oprofile_image_name(sink, row->rest), row->count);
+        indented_tree_add_row(&reader->summary, is_image, oprofile_image_frame(reader->sink, row->rest));
     } else if (reader->is_call_graph) {
-        add_graph_row(reader, place, row->count, is_blank(line.data[0]));
+        for (size_t i = 0; i < events->count; i++)
+            add_graph_row(reader, &reader->graphs[i], place, events->items[i].weight, is_blank(line.data[0]));
     } else if (slice_ends(place->symbol, " [self]")) {
         fail_unmarked_report(reader);
     } else if (!row->is_only_in_first) {
-        oprofile_emit_flat(sink, place, row->count);
+        begin_symbol(reader, place);
     }
 }
 
@@ -166,7 +215,7 @@ static bool has_padding(struct slice name)
 static bool read_row(const struct reader *reader, struct slice line, struct row *row, struct place *place)
 {
     const struct columns *columns = &reader->columns;
-    if (!columns->groups || !oprofile_read_row(line, columns, reader->group, row))
+    if (!columns->groups || !oprofile_read_row(line, columns, SIZE_MAX, row))
         return false;
     *place = oprofile_read_place(row->rest, columns);
     if (!place->symbol.size || has_padding(place->symbol))
@@ -177,11 +226,10 @@ static bool read_row(const struct reader *reader, struct slice line, struct row 
 }
 
 /* -d splits a symbol's row by address. */
-static bool is_detail(const struct reader *reader, struct slice line)
+static bool read_detail(const struct reader *reader, struct slice line, struct row *row)
 {
-    struct row row;
     return reader->columns.has_address && !reader->is_call_graph && is_blank(line.data[0]) &&
-           oprofile_read_row(line, &reader->columns, SIZE_MAX, &row);
+           oprofile_read_row(line, &reader->columns, SIZE_MAX, row);
 }
 
 /* Mail archives and web pages keep the padding as no-break spaces. */
@@ -205,8 +253,10 @@ static enum line_kind read_line(void *context, struct slice line)
     struct place place;
     struct columns guessed;
     line = with_plain_spaces(reader, line);
-    if (is_detail(reader, line))
+    if (read_detail(reader, line, &row)) {
+        add_detail(reader, line, &row);
         return LINE_READ;
+    }
     if (!reader->columns.groups && is_bare_row(line, &guessed))
         reader->columns = guessed;
     if (!read_row(reader, line, &row, &place)) {
@@ -222,38 +272,34 @@ static enum line_kind read_line(void *context, struct slice line)
             return LINE_OF_NEXT_DOCUMENT;
         reader->percent_so_far += row.percent;
     }
-    if (!reader->has_started) {
+    if (!reader->has_started)
         start(reader);
-        read_row(reader, line, &row, &place);
-    }
-    if (reader->is_wanted)
+    if (reader->summary.columns.count)
         add_row(reader, line, &row, &place);
     return LINE_READ;
-}
-
-static void begin_report(struct reader *reader, struct sink *sink)
-{
-    *reader = (struct reader){.sink = sink, .summary = {sink, .is_inclusive = true}, .respaced = reader->respaced};
-    call_graph_init(&reader->graph);
 }
 
 static void end_report(void *context)
 {
     struct reader *reader = context;
+    struct sink *sink = reader->sink;
+    end_symbol(reader);
+    for (size_t i = 0; reader->graphs && i < reader->summary.columns.count; i++) {
+        sink->metric = reader->summary.columns.items[i].metric;
+        if (!sink->failed)
+            call_graph_emit(&reader->graphs[i], sink);
+        call_graph_free(&reader->graphs[i]);
+    }
     indented_tree_end(&reader->summary);
-    if (reader->is_call_graph && reader->is_wanted && !reader->sink->failed)
-        call_graph_emit(&reader->graph, reader->sink);
-    call_graph_free(&reader->graph);
-    free(reader->events.items);
-    begin_report(reader, reader->sink);
+    free(reader->graphs);
+    free(reader->unplaced.items);
+    *reader = (struct reader){sink, .summary.sink = sink, .respaced = reader->respaced};
 }
 
 static void parse(const void *layout, struct sink *sink)
 {
-    struct reader reader = {0};
-    begin_report(&reader, sink);
+    struct reader reader = {sink, .summary.sink = sink};
     documents_read_lines(sink, &reader, read_line, end_report);
-    call_graph_free(&reader.graph);
     buffer_free(&reader.respaced);
 }
 

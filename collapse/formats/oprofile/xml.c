@@ -17,17 +17,18 @@ struct count {
     uint64_t value;
     struct reference owner, other;
     enum role role;
+    uint32_t column; /* among the wanted events */
 };
 
 struct reader {
     struct xml_reader xml;
     struct names *texts;
-    struct map symbol_names;
+    struct map symbol_names, symbol_files, symbol_lines;
     struct map class_events; /* by the class's name; events are numbered from 1 */
-    VEC(struct metric_id) events;
+    metric_columns events;   /* once they are offered, only those that are wanted */
+    size_t event_count;
     VEC(struct count) counts;
-    size_t event; /* the chosen one, from 1 */
-    bool has_chosen, is_call_graph, has_several_applications;
+    bool has_offered, is_call_graph, has_several_applications;
 
     struct count next; /* as far as the open elements say */
     name_id module;    /* the innermost, outside the lists of callers and callees */
@@ -63,9 +64,9 @@ static void enter_application(struct reader *reader, const char **attributes)
     name_id application = intern(reader, attributes, "name");
     reader->has_several_applications |= reader->next.owner.application && reader->next.owner.application != application;
     reader->next.owner.application = reader->module = application;
-    if (!reader->has_chosen && reader->events.count)
-        reader->event = sink_choose_metric(reader->xml.sink, reader->events.items, reader->events.count, 0) + 1;
-    reader->has_chosen = true;
+    if (!reader->has_offered)
+        oprofile_offer_events(reader->xml.sink, &reader->events);
+    reader->has_offered = true;
 }
 
 static void enter_symbol(struct reader *reader, const char **attributes)
@@ -81,11 +82,34 @@ static void enter_symbol(struct reader *reader, const char **attributes)
 
 static void enter_count(struct reader *reader, const char **attributes)
 {
-    const struct count *next = &reader->next;
-    size_t event = reader->events.count > 1 ? map_get(&reader->class_events, intern(reader, attributes, "class")) : 1;
-    reader->is_wanted = (next->role == OWN ? next->owner.symbol : next->other.symbol) &&
-                        (!reader->events.count || event == reader->event);
+    struct count *next = &reader->next;
+    size_t event = reader->event_count > 1 ? map_get(&reader->class_events, intern(reader, attributes, "class")) : 1;
+    next->column = 0;
+    while (next->column < reader->events.count && reader->events.items[next->column].index + 1 != event)
+        next->column++;
+    reader->is_wanted = (next->role == OWN ? next->owner.symbol : next->other.symbol) && reader->has_offered &&
+                        next->column < reader->events.count;
     reader->xml.wants_text = reader->is_wanted;
+}
+
+static void enter_symbol_data(struct reader *reader, const char **attributes)
+{
+    uint32_t symbol = symbol_number(reader, attributes, "id");
+    map_put(&reader->symbol_names, symbol, intern(reader, attributes, "name"));
+    if (!sink_wants_details(reader->xml.sink))
+        return;
+    map_put(&reader->symbol_files, symbol, intern(reader, attributes, "file"));
+    uint32_t line = file_line_number(xml_value(attributes, "line"));
+    if (line)
+        map_put(&reader->symbol_lines, symbol, line);
+}
+
+static void add_event(struct reader *reader, struct slice name)
+{
+    if (reader->has_offered)
+        return;
+    oprofile_add_event(reader->xml.sink, &reader->events, name);
+    reader->event_count++;
 }
 
 static void enter(struct xml_reader *xml, const char *element, const char **attributes)
@@ -105,15 +129,15 @@ static void enter(struct xml_reader *xml, const char *element, const char **attr
     } else if (strcmp(element, "module") == 0) {
         *(next->role == OWN ? &reader->module : &next->other.image) = intern(reader, attributes, "name");
     } else if (strcmp(element, "symboldata") == 0) {
-        map_put(&reader->symbol_names, symbol_number(reader, attributes, "id"), intern(reader, attributes, "name"));
+        enter_symbol_data(reader, attributes);
     } else if (strcmp(element, "binary") == 0 || strcmp(element, "process") == 0) {
         enter_application(reader, attributes);
     } else if (strcmp(element, "eventsetup") == 0) {
-        VEC_NEXT(reader->events) = oprofile_metric(xml->sink, xml_value(attributes, "eventname"));
+        add_event(reader, xml_value(attributes, "eventname"));
     } else if (strcmp(element, "timersetup") == 0) {
-        VEC_NEXT(reader->events) = oprofile_metric(xml->sink, SLICE("TIMER"));
+        add_event(reader, SLICE("TIMER"));
     } else if (strcmp(element, "class") == 0 && slice_to_u64(xml_value(attributes, "event"), &event) &&
-               event < reader->events.count) {
+               event < reader->event_count) {
         map_put(&reader->class_events, intern(reader, attributes, "name"), (uint32_t)event + 1);
     }
 }
@@ -141,7 +165,9 @@ static struct place place_of(const struct reader *reader, struct reference refer
     bool has_root = !reader->is_call_graph || reader->has_several_applications;
     return (struct place){names_text(reader->texts, has_root ? reference.application : NO_NAME),
                           names_text(reader->texts, reference.image),
-                          names_text(reader->texts, map_get(&reader->symbol_names, reference.symbol))};
+                          names_text(reader->texts, map_get(&reader->symbol_names, reference.symbol)),
+                          names_text(reader->texts, map_get(&reader->symbol_files, reference.symbol)),
+                          map_get(&reader->symbol_lines, reference.symbol)};
 }
 
 struct builder {
@@ -165,14 +191,17 @@ static function_id function_of(struct builder *builder, struct reference referen
     return function;
 }
 
-static void emit_call_graph(const struct reader *reader)
+static void emit_call_graph(const struct reader *reader, size_t column)
 {
+    reader->xml.sink->metric = reader->events.items[column].metric;
     struct builder builder = {reader};
     call_graph_init(&builder.graph);
     VEC_EACH(count, reader->counts)
-        if (count->owner.image)
+        if (count->owner.image && count->column == column)
             map_put(&builder.images, count->owner.symbol, count->owner.image);
     VEC_EACH(count, reader->counts) {
+        if (count->column != column)
+            continue;
         function_id owner = function_of(&builder, count->owner);
         if (count->role == OWN)
             oprofile_add_self(reader->xml.sink, &builder.graph, owner, count->value);
@@ -193,14 +222,19 @@ static void emit_call_graph(const struct reader *reader)
 static void read_document(struct sink *sink)
 {
     struct reader reader = {.xml = {sink, enter, leave, &reader, "profile"}, .texts = names_new()};
-    if (xml_read(&reader.xml) && reader.is_call_graph)
-        emit_call_graph(&reader);
+    bool has_graphs = xml_read(&reader.xml) && reader.is_call_graph;
+    for (size_t column = 0; has_graphs && column < reader.events.count; column++)
+        emit_call_graph(&reader, column);
     for (size_t i = 0; i < reader.counts.count && !reader.is_call_graph && !sink->failed; i++) {
         struct place place = place_of(&reader, reader.counts.items[i].owner);
-        oprofile_emit_flat(sink, &place, reader.counts.items[i].value);
+        oprofile_set_stack(sink, &place);
+        sink->metric = reader.events.items[reader.counts.items[i].column].metric;
+        sink_emit(sink, reader.counts.items[i].value);
     }
     names_free(reader.texts);
     map_free(&reader.symbol_names);
+    map_free(&reader.symbol_files);
+    map_free(&reader.symbol_lines);
     map_free(&reader.class_events);
     free(reader.events.items);
     free(reader.counts.items);

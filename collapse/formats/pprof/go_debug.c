@@ -17,11 +17,11 @@ enum { CONTENTIONS, DELAY };
 struct reader {
     struct sink *sink;
     enum kind kind;
-    size_t column;
+    struct sample_types types;
     uint64_t rate; /* bytes between heap samples, or cycles in a second */
     bool in_record;
     bool has_addresses, has_names; /* in any record of this profile */
-    weight_t weight;
+    bool has_weight;               /* the open record does */
     struct labels labels;
 };
 
@@ -59,26 +59,26 @@ static bool take_numbers(struct slice *text, uint64_t *numbers, size_t count)
 static void read_header(struct reader *reader, struct slice line)
 {
     struct sink *sink = reader->sink;
-    sample_types types = {0};
+    struct sample_types *types = &reader->types;
     reader->kind = kind_of(line);
     uint64_t totals[4] = {0};
     if (reader->kind == HEAP) {
         take_numbers(&line, totals, COUNT_OF(totals));
-        pprof_add_type(sink, &types, SLICE("alloc_objects"), SLICE("count"));
-        pprof_add_type(sink, &types, SLICE("alloc_space"), SLICE("bytes"));
-        pprof_add_type(sink, &types, SLICE("inuse_objects"), SLICE("count"));
-        pprof_add_type(sink, &types, SLICE("inuse_space"), SLICE("bytes"));
+        pprof_add_type(sink, types, SLICE("alloc_objects"), SLICE("count"));
+        pprof_add_type(sink, types, SLICE("alloc_space"), SLICE("bytes"));
+        pprof_add_type(sink, types, SLICE("inuse_objects"), SLICE("count"));
+        pprof_add_type(sink, types, SLICE("inuse_space"), SLICE("bytes"));
         slice_to_u64(slice_drop_while(&line, is_digit), &reader->rate);
         reader->rate /= 2; /* Go states twice its rate */
     } else if (reader->kind == CONTENTION) {
-        pprof_add_type(sink, &types, SLICE("contentions"), SLICE("count"));
-        pprof_add_type(sink, &types, SLICE("delay"), SLICE("nanoseconds"));
+        pprof_add_type(sink, types, SLICE("contentions"), SLICE("count"));
+        pprof_add_type(sink, types, SLICE("delay"), SLICE("nanoseconds"));
     } else {
-        pprof_add_type(sink, &types, slice_take_word(&line), SLICE("count"));
+        pprof_add_type(sink, types, slice_take_word(&line), SLICE("count"));
     }
     const bool has_weight[] = {
         [ALLOC_OBJECTS] = totals[2], [ALLOC_SPACE] = totals[3], [INUSE_OBJECTS] = totals[0], [INUSE_SPACE] = totals[1]};
-    reader->column = pprof_choose_type(sink, &types, types.count - 1, reader->kind == HEAP ? has_weight : NULL);
+    pprof_offer_types(sink, types, types->count - 1, reader->kind == HEAP ? has_weight : NULL);
 }
 
 static weight_t truncated(double value)
@@ -87,15 +87,24 @@ static weight_t truncated(double value)
 }
 
 /* Small objects are seldom sampled, so each stands for many. */
-static weight_t heap_weight(const struct reader *reader, const uint64_t *numbers)
+static weight_t heap_weight(const struct reader *reader, size_t type, const uint64_t *numbers)
 {
-    const uint64_t *pair = reader->column >= INUSE_OBJECTS ? numbers : numbers + 2;
-    uint64_t value = pair[reader->column % 2];
+    const uint64_t *pair = type >= INUSE_OBJECTS ? numbers : numbers + 2;
+    uint64_t value = pair[type % 2];
     if (!pair[0] || !pair[1])
         return 0;
     if (reader->rate <= 1)
         return value;
     return truncated((double)value * (1 / (1 - exp(-((double)pair[1] / (double)pair[0]) / (double)reader->rate))));
+}
+
+static weight_t weight_of(const struct reader *reader, size_t type, const uint64_t *numbers)
+{
+    if (reader->kind == HEAP)
+        return heap_weight(reader, type, numbers);
+    if (reader->kind == COUNT)
+        return numbers[0];
+    return type == DELAY ? truncated((double)numbers[0] / ((double)reader->rate / 1e9)) : numbers[1];
 }
 
 static void end_record(struct reader *reader)
@@ -104,8 +113,9 @@ static void end_record(struct reader *reader)
     size_t depth = sink->stack.count;
     pprof_push_labels(sink, &reader->labels);
     sink_reverse(sink, depth);
-    if (reader->in_record && reader->column != SIZE_MAX)
-        sink_emit_reversed(sink, reader->weight);
+    sink_reverse(sink, 0);
+    if (reader->in_record)
+        metric_columns_emit(&reader->types.columns, sink);
     sink_truncate(sink, 0);
     reader->in_record = false;
 }
@@ -127,26 +137,30 @@ static bool begin_record(struct reader *reader, struct slice line)
         return false;
     end_record(reader);
     reader->has_addresses |= line.size && !slice_is(slice_take_word(&line), "0x0");
-    if (reader->kind == CONTENTION && reader->column == DELAY && !reader->rate)
-        return sink_fail(reader->sink, "there is no cycles/second line to turn cycles into time");
-    if (reader->column == SIZE_MAX)
-        reader->weight = 0;
-    else if (reader->kind == HEAP)
-        reader->weight = heap_weight(reader, numbers);
-    else if (reader->kind == COUNT)
-        reader->weight = numbers[0];
-    else
-        reader->weight =
-            reader->column == DELAY ? truncated((double)numbers[0] / ((double)reader->rate / 1e9)) : numbers[1];
+    VEC_EACH(column, reader->types.columns) {
+        if (reader->kind != CONTENTION || column->index != DELAY || reader->rate)
+            column->weight = weight_of(reader, column->index, numbers);
+        else if (column == reader->types.columns.items)
+            return sink_fail(reader->sink, "there is no cycles/second line to turn cycles into time");
+        else
+            metric_column_skip_cell(column, reader->sink);
+    }
+    reader->has_weight = metric_columns_have_weight(&reader->types.columns);
     return reader->in_record = true;
 }
 
 static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
     struct slice address = slice_take_word(&line), name = SLICE("[unknown]");
-    slice_cut(slice_trim_left(line), "+0x", &name, NULL);
-    if (!slice_is(address, "0x0")) /* threadcreate pads its stacks */
-        sink_push_text(sink, name);
+    struct frame_details details = {0};
+    if (slice_is(address, "0x0")) /* threadcreate pads its stacks */
+        return;
+    if (slice_cut(slice_trim_left(line), "+0x", &name, &line)) {
+        slice_take_while(&line, is_hex);
+        file_line_parse(slice_trim_left(line), &details);
+    }
+    sink_push_text(sink, name);
+    sink_describe_top(sink, &details);
 }
 
 /* `{"handler":"/order", "tenant":"acme"}` */
@@ -161,7 +175,7 @@ static bool read_comment(struct reader *reader, struct slice text)
 {
     if (reader->in_record && slice_starts(text, "0x")) {
         reader->has_names = reader->has_names || slice_holds(text, "+0x");
-        if (reader->weight)
+        if (reader->has_weight)
             sink_push_line(reader->sink, text, read_frame);
         return true;
     }
@@ -199,7 +213,8 @@ static void end_profile(void *context)
     if (reader->has_addresses && !reader->has_names)
         sink_fail(reader->sink, "this profile holds addresses, not names; symbolize it with "
                                 "`go tool pprof -proto PROGRAM FILE`, and pass the output");
-    free(reader->labels.frames.items);
+    free(reader->types.columns.items);
+    pprof_free_labels(&reader->labels);
     *reader = (struct reader){reader->sink};
 }
 
@@ -213,4 +228,6 @@ const struct format format_go_debug = {
     .summary = "Go's debug=1 heap, block, mutex and goroutine profiles",
     .is_telling = is_header,
     .parse = parse,
+    .finish = pprof_expect_labels,
+    .family = &pprof_family,
 };

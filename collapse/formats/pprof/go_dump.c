@@ -53,6 +53,8 @@ static void begin_goroutine(struct reader *reader, struct slice line)
 {
     end_goroutine(reader);
     reader->in_goroutine = true;
+    struct slice rest = line, name = slice_take_word(&rest);
+    reader->sink->thread = sink_thread(reader->sink, name, slice_take_word(&rest), SLICE(""));
     if (!slice_drop_suffix(&line, "}:") || !slice_cut(line, "] {", NULL, &line))
         return;
     while (line.size) {
@@ -61,12 +63,12 @@ static void begin_goroutine(struct reader *reader, struct slice line)
     }
 }
 
-static bool is_source_line(struct slice line)
+static bool read_source_line(struct slice line, struct frame_details *details)
 {
     slice_cut(line, " +0x", &line, NULL);
     slice_cut(line, " fp=0x", &line, NULL);
-    return is_blank(slice_at(line, 0)) && slice_drop_while(&line, is_digit).size && slice_last(line) == ':' &&
-           !noise_is_trace_frame(line);
+    return is_blank(slice_at(line, 0)) && file_line_parse(slice_trim_left(line), details) &&
+           !noise_is_trace_frame(slice_between(line.data, slice_end(details->file) + 1));
 }
 
 static bool read_call(struct slice line, struct slice *call)
@@ -94,9 +96,10 @@ static void parse(const void *layout, struct sink *sink)
     struct reader reader = {sink};
     pprof_set_metric(sink, SLICE("goroutine"), DIMENSION_NONE);
     for (struct slice line; sink_line(sink, &line);) {
-        if (is_source_line(line)) {
+        struct frame_details details = {0};
+        if (read_source_line(line, &details)) {
             if (reader.in_goroutine && reader.call.size)
-                sink_push_text(sink, reader.call);
+                sink_push(sink, sink_describe(sink, sink_name(sink, reader.call), &details));
             reader.call.size = 0;
         } else if (is_header(line)) {
             begin_goroutine(&reader, line);
@@ -110,7 +113,7 @@ static void parse(const void *layout, struct sink *sink)
         }
     }
     end_goroutine(&reader);
-    free(reader.labels.frames.items);
+    pprof_free_labels(&reader.labels);
 }
 
 const struct format format_go_dump = {
@@ -120,4 +123,6 @@ const struct format format_go_dump = {
     .is_telling = is_header,
     .starts_record = starts_record,
     .parse = parse,
+    .finish = pprof_expect_labels,
+    .family = &pprof_family,
 };

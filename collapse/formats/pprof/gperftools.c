@@ -45,14 +45,20 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
     struct slice name = line;
     slice_take_word(&name);
+    struct frame_details details = {0};
     for (struct slice rest = name; slice_cut(rest, ":", NULL, &rest);) {
-        if ((slice_take_while(&rest, is_digit).size || slice_take(&rest, "?")) && slice_take(&rest, ":")) {
+        struct slice file = slice_trim_left(slice_between(name.data, rest.data - 1));
+        struct slice number = slice_take_while(&rest, is_digit);
+        if ((number.size || slice_take(&rest, "?")) && slice_take(&rest, ":")) {
+            if (!slice_is(file, "??"))
+                details = (struct frame_details){.file = file, .line = file_line_number(number)};
             name = rest;
             break;
         }
     }
     name = slice_trim_left(name);
     sink_push_text(sink, slice_is(name, "??") || !name.size ? SLICE("[unknown]") : name);
+    sink_describe_top(sink, &details);
 }
 
 static void end_stack(struct reader *reader)
@@ -117,7 +123,8 @@ static enum line_kind read_line(void *context, struct slice line)
     /* The stacks' values are exact, in bytes or samples, so the rounded table after them adds nothing. */
     if (is_row && !reader->has_stacks) {
         sink_truncate(sink, 0);
-        sink_push_text(sink, pprof_drop_inline_mark(row.rest));
+        enum frame_kind kind = pprof_drop_inline_mark(&row.rest);
+        sink_push(sink, pprof_row_frame(sink, row.rest, kind));
         sink_emit_signed(sink, decimal_times(row.flat.number, reader->factor), row.flat.is_negative);
     }
     return LINE_READ;
@@ -142,6 +149,8 @@ const struct format format_gperftools_text = {
     .summary = "gperftools: pprof --text, also with --stacks",
     .is_telling = is_telling,
     .parse = parse_text,
+    .finish = pprof_expect_labels,
+    .family = &pprof_family,
 };
 
 /* A CPU profile opens with the words 0 and 3, of either size and byte order. */

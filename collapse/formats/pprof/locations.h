@@ -18,6 +18,14 @@ static inline void locations_add_frame(struct locations *locations, name_id name
     VEC_NEXT(locations->frames) = name;
 }
 
+static inline size_t locations_end_of(const struct locations *locations, size_t index)
+{
+    return index + 1 < locations->starts.count ? locations->starts.items[index + 1] : locations->frames.count;
+}
+
+/* Gives the frames of the location at this index their module, which may be NO_NAME. All but the last are inlined. */
+void locations_describe(struct locations *locations, size_t index, struct sink *sink, name_id module);
+
 /* Pushes the location's frames, leaf first. False if there is no such location. */
 static inline bool locations_push(const struct locations *locations, uint64_t id, struct sink *sink)
 {
@@ -25,7 +33,7 @@ static inline bool locations_push(const struct locations *locations, uint64_t id
     uint32_t place = id <= locations->counted ? (uint32_t)id : map_get(&locations->places, id);
     if (!place)
         return false;
-    size_t end = place < locations->starts.count ? locations->starts.items[place] : locations->frames.count;
+    size_t end = locations_end_of(locations, place - 1);
     for (size_t at = locations->starts.items[place - 1]; at < end; at++)
         sink_push(sink, locations->frames.items[at]);
     if (sink->stack.count > MAX_DEPTH)

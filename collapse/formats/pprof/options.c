@@ -1,4 +1,4 @@
-#include "collapse/formats/pprof/options.h"
+#include "collapse/formats/pprof/labels.h"
 
 static const struct option_spec specs[] = {
     {"label", "KEY", set_list, 0, "Add this label of each sample as a root frame; may be repeated"},
@@ -15,4 +15,12 @@ static void free_options(void *labels)
     free(((string_list *)labels)->items);
 }
 
-const struct family pprof_family = {"Reading pprof", specs, aliases, sizeof(string_list), free_options};
+const struct family pprof_family = {
+    .title = "Reading pprof",
+    .specs = specs,
+    .aliases = aliases,
+    .settings_size = sizeof(string_list),
+    .free_settings = free_options,
+    .summary_size = sizeof(struct label_summary),
+    .conclude = pprof_check_labels,
+};

@@ -86,10 +86,12 @@ struct reader {
     struct slice all; /* of this profile */
     VEC(struct slice) strings;
     uint64_t drop_frames, keep_frames, default_type;
-    sample_types types;
-    size_t column;
-    bool *has_weight;               /* by column */
-    struct map functions, mappings; /* from ids to names */
+    struct sample_types types;
+    size_t usual_type;
+    bool *has_weight;               /* by type */
+    struct sample_value *values;    /* by type, of one sample */
+    struct map functions, mappings; /* from ids to frames; a mapping's is for its code with no name */
+    struct map modules;             /* from the ids of mappings to their files' names */
     struct locations locations;
     struct labels labels;
     struct pruning pruning;
@@ -150,30 +152,37 @@ static void read_table(struct reader *reader, const struct field *field)
 
 static void read_named(struct reader *reader, const struct field *field)
 {
-    enum { ID = 1, TYPE = 1, UNIT = 2, NAME = 2, SYSTEM_NAME = 3, MAPPED_FILE = 5 };
+    enum { ID = 1, TYPE = 1, UNIT = 2, NAME = 2, SYSTEM_NAME = 3, SOURCE_FILE = 4, MAPPED_FILE = 5 };
     if (field->number != SAMPLE_TYPE && field->number != MAPPING && field->number != FUNCTION)
         return;
     struct numbers numbers = numbers_in(reader, field->bytes);
     if (field->number == SAMPLE_TYPE) {
         struct slice type = string_of(reader, &numbers, TYPE);
         if (reader->default_type && slice_equal(type, string_at(reader, reader->default_type, numbers.place)))
-            reader->column = reader->types.count;
+            reader->usual_type = reader->types.count;
         pprof_add_type(reader->sink, &reader->types, type, string_of(reader, &numbers, UNIT));
     } else if (field->number == MAPPING) {
-        map_put(&reader->mappings, numbers.of[ID],
-                tidy_nameless_name(reader->sink, string_of(reader, &numbers, MAPPED_FILE)));
+        struct slice file = string_of(reader, &numbers, MAPPED_FILE);
+        map_put(&reader->mappings, numbers.of[ID], tidy_nameless_name(reader->sink, file));
+        if (file.size && sink_wants_details(reader->sink))
+            map_put(&reader->modules, numbers.of[ID], sink_name(reader->sink, file));
     } else {
         struct slice name = string_of(reader, &numbers, NAME), system_name = string_of(reader, &numbers, SYSTEM_NAME);
         if (map_get(&reader->functions, numbers.of[ID]))
             fail_at(reader, numbers.place, "two functions have one id; if profiles were joined, pass them one by one");
-        if (name.size || system_name.size)
-            map_put(&reader->functions, numbers.of[ID], pprof_function_name(reader->sink, name, system_name));
+        if (!name.size && !system_name.size)
+            return;
+        frame_id frame = pprof_function_name(reader->sink, name, system_name);
+        if (sink_wants_details(reader->sink))
+            frame = sink_describe(reader->sink, frame,
+                                  &(struct frame_details){.file = string_of(reader, &numbers, SOURCE_FILE)});
+        map_put(&reader->functions, numbers.of[ID], frame);
     }
 }
 
 static void read_location(struct reader *reader, const struct field *location)
 {
-    enum { ID = 1, MAPPING_ID = 2, LINE = 4, FUNCTION_ID = 1 };
+    enum { ID = 1, MAPPING_ID = 2, LINE = 4, FUNCTION_ID = 1, LINE_NUMBER = 2 };
     if (location->number != LOCATION)
         return;
     struct numbers numbers = numbers_in(reader, location->bytes);
@@ -183,12 +192,17 @@ static void read_location(struct reader *reader, const struct field *location)
     struct cursor cursor = {location->bytes};
     for (struct field field; next_field(&cursor, &field);) {
         if (field.number == LINE) {
-            name_id name = map_get(&reader->functions, numbers_in(reader, field.bytes).of[FUNCTION_ID]);
-            locations_add_frame(&reader->locations, name ? name : nameless);
+            struct numbers line = numbers_in(reader, field.bytes);
+            frame_id frame = map_get(&reader->functions, line.of[FUNCTION_ID]);
+            struct frame_details details = {.line = line.of[LINE_NUMBER] <= UINT32_MAX ? (uint32_t)line.of[LINE_NUMBER]
+                                                                                       : 0};
+            locations_add_frame(&reader->locations, sink_describe(reader->sink, frame ? frame : nameless, &details));
         }
     }
     if (VEC_LAST(reader->locations.starts) == reader->locations.frames.count)
         locations_add_frame(&reader->locations, nameless);
+    locations_describe(&reader->locations, reader->locations.starts.count - 1, reader->sink,
+                       map_get(&reader->modules, numbers.of[MAPPING_ID]));
 }
 
 static void read_label(struct reader *reader, struct slice message)
@@ -204,25 +218,28 @@ static void read_label(struct reader *reader, struct slice message)
 
 enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
 
-static int64_t read_value(struct reader *reader, struct slice sample)
+/* False if the sample weighs nothing in any wanted type. */
+static bool read_values(struct reader *reader, struct slice sample)
 {
     struct cursor cursor = {sample};
-    size_t column = 0;
+    size_t type = 0;
     for (struct field field; next_field(&cursor, &field);) {
         for (struct cursor run = {field.bytes}; field.number == SAMPLE_VALUES && run.rest.size; check(reader, &run)) {
-            uint64_t value = cursor_varint(&run);
-            if (column++ == reader->column)
-                return (int64_t)value;
+            uint64_t bits = cursor_varint(&run);
+            bool is_negative = bits > INT64_MAX;
+            reader->values[type++] = (struct sample_value){is_negative ? -bits : bits, is_negative};
+            if (type == reader->types.count)
+                return pprof_weigh(&reader->types, reader->values);
         }
     }
     fail_at(reader, sample.data, "a sample has fewer values than there are sample types");
-    return 0;
+    return false;
 }
 
 /* Notes which types have any weight, unless the usual one is known to. */
 static void weigh_sample(struct reader *reader, const struct field *sample)
 {
-    if (sample->number != SAMPLE || reader->has_weight[reader->column])
+    if (sample->number != SAMPLE || reader->has_weight[reader->usual_type])
         return;
     struct cursor cursor = {sample->bytes};
     size_t column = 0;
@@ -234,8 +251,7 @@ static void weigh_sample(struct reader *reader, const struct field *sample)
 
 static void read_sample(struct reader *reader, const struct field *sample)
 {
-    int64_t value = sample->number == SAMPLE ? read_value(reader, sample->bytes) : 0;
-    if (!value)
+    if (sample->number != SAMPLE || !read_values(reader, sample->bytes))
         return;
     struct sink *sink = reader->sink;
     struct cursor cursor = {sample->bytes};
@@ -253,7 +269,7 @@ static void read_sample(struct reader *reader, const struct field *sample)
     check(reader, &cursor);
     sink_reverse(sink, label_count);
     pruning_apply(&reader->pruning, sink, label_count);
-    sink_emit_signed(sink, value < 0 ? -(uint64_t)value : (uint64_t)value, value < 0);
+    metric_columns_emit(&reader->types.columns, sink);
 }
 
 /* Text after a profile can pass for fields, but hardly for fields of the right types. */
@@ -300,32 +316,36 @@ static size_t first_profile_size(struct slice all)
     return (size_t)((next_table ? next_table : next_types) - all.data);
 }
 
-static void choose_type(struct reader *reader)
+static void offer_types(struct reader *reader)
 {
-    reader->column = MIN(reader->column, reader->types.count - 1);
+    reader->usual_type = MIN(reader->usual_type, reader->types.count - 1);
     reader->has_weight = NEW_ARRAY(bool, reader->types.count);
     walk(reader, weigh_sample);
-    reader->column = pprof_choose_type(reader->sink, &reader->types, reader->column, reader->has_weight);
+    pprof_offer_types(reader->sink, &reader->types, reader->usual_type, reader->has_weight);
     free(reader->has_weight);
 }
 
 static void read_profile(struct sink *sink, const char *input_start, struct slice profile)
 {
-    struct reader reader = {.sink = sink, .input_start = input_start, .all = profile, .column = SIZE_MAX};
+    struct reader reader = {.sink = sink, .input_start = input_start, .all = profile, .usual_type = SIZE_MAX};
     walk(&reader, read_table);
     string_at(&reader, 0, slice_end(reader.all));
     walk(&reader, read_named);
     walk(&reader, read_location);
     if (reader.types.count)
-        choose_type(&reader);
+        offer_types(&reader);
     else
         fail_at(&reader, slice_end(reader.all), "the profile has no sample types");
     pruning_init(&reader.pruning, sink, string_at(&reader, reader.drop_frames, slice_end(reader.all)),
                  string_at(&reader, reader.keep_frames, slice_end(reader.all)));
-    if (reader.column != SIZE_MAX)
+    reader.values = NEW_ARRAY(struct sample_value, reader.types.count);
+    if (reader.types.columns.count)
         walk(&reader, read_sample);
     free(reader.strings.items);
-    free(reader.labels.frames.items);
+    free(reader.values);
+    free(reader.types.columns.items);
+    pprof_free_labels(&reader.labels);
+    map_free(&reader.modules);
     map_free(&reader.functions);
     map_free(&reader.mappings);
     locations_free(&reader.locations);
@@ -348,5 +368,6 @@ const struct format format_pprof = {
     .summary = "pprof protobuf, from Go, fgprof and others",
     .probe = probe,
     .parse = parse,
+    .finish = pprof_expect_labels,
     .family = &pprof_family,
 };

@@ -15,40 +15,29 @@
 
 enum part { PREAMBLE, TYPES, SAMPLES, LOCATIONS, MAPPINGS };
 
-struct value {
-    uint64_t size;
-    bool is_negative;
-};
-
-/* Its locations and then its labels are next in the reader's `items`. */
+/* Its locations and then its labels are next in the reader's `items`, and its values in `values`. */
 struct listed_sample {
-    struct value value;
     uint32_t location_count, label_count;
 };
 
 struct reader {
     struct sink *sink;
     enum part part;
-    size_t column, column_count;
 
-    /* The type is chosen once the usual one shows a weight, or the samples end. Until then all values are kept. */
-    bool has_chosen;
-    sample_types types;
+    /* The types are offered once the usual one shows a weight, or the samples end. Until then all samples are kept. */
+    struct sample_types types;
+    size_t usual_type;
+    bool has_offered;
     bool *has_weight;
-    VEC(struct value) values;
+    VEC(struct sample_value) values;
 
     VEC(struct listed_sample) samples;
     VEC(uint32_t) items;
     bool keeps_sample;
     struct labels labels;
     struct locations locations;
-    uint64_t mapping; /* of the last location */
-    VEC(struct nameless {
-        size_t frame;
-        uint64_t mapping;
-    })
-    nameless;
-    struct map mappings;
+    VEC(uint64_t) location_mappings; /* the id of each location's mapping */
+    struct map mappings;             /* from ids to their files' names */
 };
 
 static bool is_start(struct slice line)
@@ -74,20 +63,16 @@ static bool read_types(struct reader *reader, struct slice line)
         slice_cut_last(word, "/", &type, &unit);
         pprof_add_type(reader->sink, &reader->types, type, unit);
     }
-    reader->column_count = reader->types.count;
-    reader->column = MIN(usual, reader->column_count - 1);
-    reader->has_weight = NEW_ARRAY(bool, reader->column_count);
+    reader->usual_type = MIN(usual, reader->types.count - 1);
+    reader->has_weight = NEW_ARRAY(bool, reader->types.count);
     reader->part = SAMPLES;
     return true;
 }
 
-static void choose_type(struct reader *reader)
+static void offer_types(struct reader *reader)
 {
-    reader->column = pprof_choose_type(reader->sink, &reader->types, reader->column, reader->has_weight);
-    reader->has_chosen = true;
-    for (size_t i = 0; i < reader->samples.count && reader->column != SIZE_MAX; i++)
-        reader->samples.items[i].value = reader->values.items[i * reader->column_count + reader->column];
-    reader->values.count = 0;
+    pprof_offer_types(reader->sink, &reader->types, reader->usual_type, reader->has_weight);
+    reader->has_offered = true;
 }
 
 static void keep_labels(struct reader *reader)
@@ -135,11 +120,11 @@ static bool read_labels(struct reader *reader, struct slice line)
 }
 
 /* Puts a value for each type after those that are kept. NULL if the text is anything else. */
-static const struct value *read_values(struct reader *reader, struct slice text)
+static const struct sample_value *read_values(struct reader *reader, struct slice text)
 {
-    VEC_RESERVE(reader->values, reader->values.count + reader->column_count);
-    struct value *values = reader->values.items + reader->values.count;
-    for (size_t i = 0; i < reader->column_count; i++) {
+    VEC_RESERVE(reader->values, reader->values.count + reader->types.count);
+    struct sample_value *values = reader->values.items + reader->values.count;
+    for (size_t i = 0; i < reader->types.count; i++) {
         struct slice word = slice_take_word(&text);
         values[i].is_negative = slice_take(&word, "-");
         if (!slice_to_u64(word, &values[i].size))
@@ -157,28 +142,28 @@ static enum line_kind read_sample(struct reader *reader, struct slice line)
     if (!slice_cut(line, ":", &text, &ids) || (ids.size && ids.data[0] != ' ') ||
         (text.size < VALUE_WIDTH && !is_blank(line.data[0])))
         return LINE_STRAY;
-    const struct value *values = read_values(reader, text);
+    const struct sample_value *values = read_values(reader, text);
     if (!values)
         return LINE_STRAY;
-    bool keeps = !reader->has_chosen || (reader->column != SIZE_MAX && values[reader->column].size);
+    bool keeps = !reader->has_offered || pprof_weigh(&reader->types, values);
     if (!keeps && ids.size && !is_digit(slice_at(ids, 1)))
         return LINE_STRAY;
     keep_labels(reader);
     size_t start = reader->items.count;
     if (keeps && !read_ids(reader, ids))
         return LINE_DAMAGED;
-    if ((reader->keeps_sample = keeps))
-        VEC_NEXT(reader->samples) =
-            (struct listed_sample){values[reader->column], (uint32_t)(reader->items.count - start)};
-    if (!reader->has_chosen) {
-        for (size_t i = 0; i < reader->column_count; i++)
+    if ((reader->keeps_sample = keeps)) {
+        VEC_NEXT(reader->samples) = (struct listed_sample){(uint32_t)(reader->items.count - start)};
+        reader->values.count += reader->types.count;
+    }
+    if (!reader->has_offered) {
+        for (size_t i = 0; i < reader->types.count; i++)
             reader->has_weight[i] |= values[i].size != 0;
-        reader->values.count += reader->column_count;
-        if (reader->has_weight[reader->column])
-            choose_type(reader);
+        if (reader->has_weight[reader->usual_type])
+            offer_types(reader);
     }
     if (reader->items.count * sizeof(uint32_t) + reader->samples.count * sizeof(struct listed_sample) +
-            reader->values.count * sizeof(struct value) >
+            reader->values.count * sizeof(struct sample_value) >
         MAX_HELD_SIZE)
         sink_fail(reader->sink, "the samples must be held in memory, and are past the limit of %d MiB",
                   MAX_HELD_SIZE >> 20);
@@ -187,13 +172,14 @@ static enum line_kind read_sample(struct reader *reader, struct slice line)
 
 /* `NAME FILE:LINE:COLUMN s=START(SYSTEM NAME)`. A name may hold spaces, the file may be empty, and the system name is
  * there only if it differs. False for any other text. */
-static bool read_function(struct slice text, struct slice *name, struct slice *system_name)
+static bool read_function(struct slice text, struct slice *name, struct slice *system_name,
+                          struct frame_details *details)
 {
     struct slice before, after = {0};
     for (struct slice rest = text; slice_cut(rest, " s=", &before, &after); rest = after) {
         before = slice_between(text.data, slice_end(before));
         if (is_digit(slice_last(before)) && slice_take_while(&after, is_digit).size) {
-            slice_drop_word(&before);
+            file_line_parse(slice_drop_word(&before), details);
             *name = before;
             *system_name = slice_take(&after, "(") ? slice_first(after, after.size - 1) : before;
             return true;
@@ -206,22 +192,23 @@ static bool read_location(struct reader *reader, struct slice line)
 {
     struct slice rest = line, first = slice_take_word(&rest);
     struct slice name = {0}, system_name = {0};
+    struct frame_details details = {0};
     uint64_t id;
     if (slice_drop_suffix(&first, ":") && slice_to_u64(first, &id) && slice_starts(slice_take_word(&rest), "0x")) {
         locations_begin(&reader->locations, id);
-        reader->mapping = 0;
+        VEC_NEXT(reader->location_mappings) = 0;
         if (slice_take(&rest, " M="))
-            slice_to_u64(slice_take_word(&rest), &reader->mapping);
+            slice_to_u64(slice_take_word(&rest), &VEC_LAST(reader->location_mappings));
         slice_take(&rest, " [F]");
-        read_function(slice_trim_left(rest), &name, &system_name);
+        read_function(slice_trim_left(rest), &name, &system_name, &details);
     } else if (!reader->locations.starts.count || !is_blank(line.data[0]) ||
-               !(read_function(slice_trim_left(line), &name, &system_name) || slice_is(first, "??"))) {
+               !(read_function(slice_trim_left(line), &name, &system_name, &details) || slice_is(first, "??"))) {
         return false;
     }
-    bool is_named = name.size || system_name.size;
-    if (!is_named)
-        VEC_NEXT(reader->nameless) = (struct nameless){reader->locations.frames.count, reader->mapping};
-    locations_add_frame(&reader->locations, is_named ? pprof_function_name(reader->sink, name, system_name) : NO_NAME);
+    frame_id frame = NO_NAME; /* until the mappings are known */
+    if (name.size || system_name.size)
+        frame = sink_describe(reader->sink, pprof_function_name(reader->sink, name, system_name), &details);
+    locations_add_frame(&reader->locations, frame);
     return true;
 }
 
@@ -236,17 +223,29 @@ static bool read_mapping(struct reader *reader, struct slice line)
         file = rest;
     if (slice_cut_last(file, " ", &rest, &line) && !slice_holds(line, "/") && !slice_holds(line, "."))
         file = rest;
-    map_put(&reader->mappings, id, tidy_nameless_name(reader->sink, slice_trim(file)));
+    if (slice_trim(file).size)
+        map_put(&reader->mappings, id, sink_name(reader->sink, slice_trim(file)));
     return true;
+}
+
+static void apply_mappings(struct reader *reader)
+{
+    struct sink *sink = reader->sink;
+    struct locations *locations = &reader->locations;
+    for (size_t i = 0; i < locations->starts.count; i++) {
+        name_id module = map_get(&reader->mappings, reader->location_mappings.items[i]);
+        for (size_t at = locations->starts.items[i]; at < locations_end_of(locations, i); at++)
+            if (!locations->frames.items[at])
+                locations->frames.items[at] = tidy_nameless_name(sink, module ? sink_text(sink, module) : SLICE(""));
+        locations_describe(locations, i, sink, module);
+    }
 }
 
 static void emit_samples(struct reader *reader)
 {
     struct sink *sink = reader->sink;
-    VEC_EACH(nameless, reader->nameless) {
-        name_id name = map_get(&reader->mappings, nameless->mapping);
-        reader->locations.frames.items[nameless->frame] = name ? name : tidy_nameless_name(sink, SLICE(""));
-    }
+    apply_mappings(reader);
+    const struct sample_value *values = reader->values.items;
     const uint32_t *items = reader->items.items;
     VEC_EACH(sample, reader->samples) {
         sink_truncate(sink, 0);
@@ -256,8 +255,9 @@ static void emit_samples(struct reader *reader)
             if (!locations_push(&reader->locations, items[i], sink))
                 sink_fail(sink, "location %" PRIu32 " is not there; is the text cut off?", items[i]);
         sink_reverse(sink, sample->label_count);
-        if (sample->value.size)
-            sink_emit_signed(sink, sample->value.size, sample->value.is_negative);
+        if (pprof_weigh(&reader->types, values))
+            metric_columns_emit(&reader->types.columns, sink);
+        values += reader->types.count;
         items += sample->location_count + sample->label_count;
     }
 }
@@ -299,16 +299,17 @@ static void end_profile(void *context)
     keep_labels(reader);
     if (reader->part < LOCATIONS)
         sink_fail(reader->sink, "the text ends before its Locations");
-    if (reader->part >= SAMPLES && !reader->has_chosen)
-        choose_type(reader);
-    if (reader->column != SIZE_MAX)
+    if (reader->part >= SAMPLES && !reader->has_offered)
+        offer_types(reader);
+    if (reader->types.columns.count)
         emit_samples(reader);
     free(reader->has_weight);
     free(reader->values.items);
     free(reader->samples.items);
     free(reader->items.items);
-    free(reader->labels.frames.items);
-    free(reader->nameless.items);
+    free(reader->types.columns.items);
+    free(reader->location_mappings.items);
+    pprof_free_labels(&reader->labels);
     locations_free(&reader->locations);
     map_free(&reader->mappings);
     *reader = (struct reader){reader->sink};
@@ -325,4 +326,6 @@ const struct format format_pprof_raw = {
     .aliases = "go",
     .is_telling = is_telling,
     .parse = parse,
+    .finish = pprof_expect_labels,
+    .family = &pprof_family,
 };

@@ -8,29 +8,42 @@ static struct metric_id metric_of(struct sink *sink, struct slice type, struct s
     return sink_metric(sink, type.size ? type : SLICE("unnamed"), slice_is(unit, "count") ? type : unit);
 }
 
-void pprof_add_type(struct sink *sink, sample_types *types, struct slice type, struct slice unit)
+void pprof_add_type(struct sink *sink, struct sample_types *types, struct slice type, struct slice unit)
 {
-    VEC_NEXT(*types) = metric_of(sink, type, unit);
+    if (!types->count)
+        types->counts_samples = slice_is(type, "samples") && slice_is(unit, "count");
+    VEC_NEXT(types->columns) = (struct metric_column){metric_of(sink, type, unit), types->count++};
 }
 
-size_t pprof_choose_type(struct sink *sink, sample_types *types, size_t usual, const bool *has_weight)
+void pprof_offer_types(struct sink *sink, struct sample_types *types, size_t usual, const bool *has_weight)
 {
+    metric_columns *columns = &types->columns;
+    name_id stated_name = columns->items[usual].metric.name;
     size_t stated = usual;
     for (size_t i = 0; has_weight && !has_weight[stated] && i < types->count; i++)
         usual = has_weight[i] ? i : usual;
     bool is_replaced = usual != stated && !sink->options->metric;
     /* Go puts each count just before the sum that it is the count of. */
     if (sink->options->samples && usual && usual < types->count &&
-        types->items[usual - 1].unit == types->items[usual - 1].name)
+        columns->items[usual - 1].metric.unit == columns->items[usual - 1].metric.name)
         usual--;
-    size_t chosen = sink_choose_metric(sink, types->items, types->count, usual);
-    if (is_replaced && chosen == usual && chosen != stated)
+    metric_columns_offer(columns, sink, usual);
+    if (is_replaced && usual != stated && columns->count && columns->items[0].index == usual)
         sink_note(sink, "the default sample type, %s, weighs nothing, so %s was read",
-                  sink_text(sink, types->items[stated].name).data, sink_text(sink, types->items[chosen].name).data);
-    chosen = chosen < types->count ? chosen : SIZE_MAX;
-    free(types->items);
-    *types = (sample_types){0};
-    return chosen;
+                  sink_text(sink, stated_name).data, sink_text(sink, columns->items[0].metric.name).data);
+}
+
+bool pprof_weigh(struct sample_types *types, const struct sample_value *values)
+{
+    bool has_weight = false;
+    VEC_EACH(column, types->columns) {
+        column->weight = values[column->index].size;
+        column->is_negative = values[column->index].is_negative;
+        if (types->counts_samples && column->index == 1)
+            column->samples = (uint32_t)MIN(values[0].size, UINT32_MAX);
+        has_weight |= column->weight != 0;
+    }
+    return has_weight;
 }
 
 name_id pprof_function_name(struct sink *sink, struct slice name, struct slice system_name)
@@ -100,31 +113,33 @@ bool pprof_read_flat_row(struct slice line, struct flat_row *row)
     return row->rest.size;
 }
 
-void pprof_add_label(struct sink *sink, struct labels *labels, struct slice key, struct slice value)
-{
-    const string_list *wanted = pprof_wanted_labels(sink);
-    VEC_EXTEND(labels->frames, wanted->count);
-    for (size_t i = 0; i < wanted->count; i++)
-        if (slice_is(key, wanted->items[i]) && !labels->frames.items[i])
-            labels->frames.items[i] = sink_name_printf(sink, "%s=%.*s", wanted->items[i], (int)value.size, value.data);
-}
-
-void pprof_push_labels(struct sink *sink, struct labels *labels)
-{
-    VEC_EACH(frame, labels->frames)
-        if (*frame)
-            sink_push(sink, *frame);
-    labels->frames.count = 0;
-}
-
 void pprof_set_metric(struct sink *sink, struct slice type, enum dimension dimension)
 {
     sink->metric = metric_of(sink, type, dimension ? quantity_unit(dimension) : SLICE("count"));
 }
 
-struct slice pprof_drop_inline_mark(struct slice name)
+enum frame_kind pprof_drop_inline_mark(struct slice *name)
 {
-    if (!slice_drop_suffix(&name, " (inline)"))
-        slice_drop_suffix(&name, " (partial-inline)");
-    return name;
+    if (slice_drop_suffix(name, " (inline)"))
+        return KIND_INLINED;
+    slice_drop_suffix(name, " (partial-inline)");
+    return KIND_PLAIN;
+}
+
+bool pprof_drop_location(struct slice *name, struct frame_details *details)
+{
+    struct slice rest = *name, location = slice_drop_word(&rest);
+    if (!rest.size || !file_line_parse(location, details))
+        return false;
+    *name = rest;
+    return true;
+}
+
+frame_id pprof_row_frame(struct sink *sink, struct slice name, enum frame_kind kind)
+{
+    struct frame_details details = {.kind = kind};
+    struct slice function = name;
+    if (sink_wants_details(sink) && pprof_drop_location(&function, &details))
+        details.function = function;
+    return sink_describe(sink, sink_name(sink, name), &details);
 }

@@ -1,18 +1,32 @@
-/* What pprof's forms have in common: sample types, labels, and values as its reports print them. */
+/* What pprof's forms have in common: sample types, frames, and values as its reports print them. */
 #pragma once
 
-#include "collapse/formats/pprof/options.h"
+#include "collapse/formats/pprof/labels.h"
 #include "collapse/shapes/documents.h"
+#include "collapse/shapes/metric_columns.h"
+#include "collapse/syntax/file_line.h"
 #include "collapse/syntax/quantity.h"
 
-/* Sample types in the order of their columns. All zeros is none. */
-typedef VEC(struct metric_id) sample_types;
+/* A sample has a value for each type. All zeros is no types. */
+struct sample_types {
+    metric_columns columns; /* one for each type; after pprof_offer_types(), only those that are wanted */
+    size_t count;
+    bool counts_samples; /* the first type is `samples`, and the second what those samples weigh */
+};
 
-void pprof_add_type(struct sink *sink, sample_types *types, struct slice type, struct slice unit);
+struct sample_value {
+    uint64_t size;
+    bool is_negative;
+};
 
-/* Frees the list, and gives the column to read, or SIZE_MAX if none is wanted. `has_weight`, which may be NULL, tells
- * for each type whether any sample has a value: if the usual type has none, the last that has takes its place. */
-size_t pprof_choose_type(struct sink *sink, sample_types *types, size_t usual, const bool *has_weight);
+void pprof_add_type(struct sink *sink, struct sample_types *types, struct slice type, struct slice unit);
+
+/* `has_weight`, which may be NULL, tells for each type whether any sample has a value: if the usual type has none, the
+ * last that has takes its place as the default. */
+void pprof_offer_types(struct sink *sink, struct sample_types *types, size_t usual, const bool *has_weight);
+
+/* Weighs the wanted columns, given a value for each type. False if they all weigh nothing. */
+bool pprof_weigh(struct sample_types *types, const struct sample_value *values);
 
 /* A name that differs from its system name was made readable by the profiler. Any other may still be mangled. */
 name_id pprof_function_name(struct sink *sink, struct slice name, struct slice system_name);
@@ -33,18 +47,14 @@ struct flat_row {
 
 bool pprof_read_flat_row(struct slice line, struct flat_row *row);
 
-/* The root frames that --label asks for, of one sample. All zeros is none. */
-struct labels {
-    VEC(name_id) frames; /* in the options' order */
-};
-
-void pprof_add_label(struct sink *sink, struct labels *labels, struct slice key, struct slice value);
-
-/* Pushes them, and clears them for the next sample. */
-void pprof_push_labels(struct sink *sink, struct labels *labels);
-
 /* A report names its one type above, and shows the unit only in its values. Sets the sink's metric. */
 void pprof_set_metric(struct sink *sink, struct slice type, enum dimension dimension);
 
-/* Drops ` (inline)`. */
-struct slice pprof_drop_inline_mark(struct slice name);
+/* Drops ` (inline)` or ` (partial-inline)`, and gives the kind that it stood for. */
+enum frame_kind pprof_drop_inline_mark(struct slice *name);
+
+/* Moves the ` FILE:LINE` that -lines puts after a function to the details. False if there is none. */
+bool pprof_drop_location(struct slice *name, struct frame_details *details);
+
+/* The frame for a table's row. Its name keeps any location, since the table has a row for each. */
+frame_id pprof_row_frame(struct sink *sink, struct slice name, enum frame_kind kind);

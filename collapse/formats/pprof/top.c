@@ -59,7 +59,7 @@ static function_id function_named(struct reader *reader, struct slice name)
 {
     function_id id = call_graph_function(&reader->graph, name);
     if (!reader->graph.functions.items[id].name)
-        reader->graph.functions.items[id].name = sink_name(reader->sink, name);
+        reader->graph.functions.items[id].name = pprof_row_frame(reader->sink, name, KIND_PLAIN);
     return id;
 }
 
@@ -76,10 +76,10 @@ static void add_owner(struct reader *reader, struct slice name, weight_t weight)
     call_graph_set_owner(&reader->graph, function);
 }
 
-static void emit_flat(struct sink *sink, struct slice name, weight_t weight, bool is_negative)
+static void emit_flat(struct sink *sink, frame_id frame, weight_t weight, bool is_negative)
 {
     sink_truncate(sink, 0);
-    sink_push_text(sink, name);
+    sink_push(sink, frame);
     sink_emit_signed(sink, weight, is_negative);
 }
 
@@ -100,7 +100,8 @@ static bool read_row(struct reader *reader, struct slice line)
     if (!is_arc &&
         (!pprof_read_flat_row(line, &row) || row.is_gperftools || (reader->is_tree && !slice_take(&row.rest, "| "))))
         return false;
-    struct slice name = pprof_drop_inline_mark(slice_trim_left(row.rest));
+    struct slice name = slice_trim_left(row.rest);
+    enum frame_kind kind = pprof_drop_inline_mark(&name);
     struct quantity value = row.flat;
     if (value.number.digits && !sink->metric.name)
         pprof_set_metric(sink, reader->preamble.type ? sink_text(sink, reader->preamble.type) : SLICE(""),
@@ -113,7 +114,7 @@ static bool read_row(struct reader *reader, struct slice line)
     else if (reader->is_tree)
         add_owner(reader, name, quantity_value(value));
     else if (value.number.digits)
-        emit_flat(sink, name, quantity_value(value), value.is_negative);
+        emit_flat(sink, pprof_row_frame(sink, name, kind), quantity_value(value), value.is_negative);
     return true;
 }
 
@@ -147,7 +148,7 @@ static void end_report(void *context)
     /* pprof leaves out small functions, but says how much they weigh together. */
     weight_t total = quantity_value(reader->preamble.total), shown = quantity_value(reader->preamble.shown);
     if (total > shown && sink->metric.name && !reader->has_negatives)
-        emit_flat(sink, SLICE("[not in the report]"), total - shown, false);
+        emit_flat(sink, sink_name(sink, SLICE("[not in the report]")), total - shown, false);
     call_graph_free(&reader->graph);
     reader->in_table = false;
 }
@@ -162,6 +163,8 @@ const struct format format_pprof_top = {
     .summary = "go tool pprof -top (no stacks)",
     .is_telling = is_top_heading,
     .parse = parse,
+    .finish = pprof_expect_labels,
+    .family = &pprof_family,
 };
 
 const struct format format_pprof_tree = {
@@ -169,4 +172,6 @@ const struct format format_pprof_tree = {
     .summary = "go tool pprof -tree or -peek (stacks are estimates)",
     .is_telling = is_tree_heading,
     .parse = parse,
+    .finish = pprof_expect_labels,
+    .family = &pprof_family,
 };

@@ -46,15 +46,6 @@ static bool take_address(struct slice *frame)
     return true;
 }
 
-static bool drop_location(struct slice *frame)
-{
-    struct slice rest = *frame, location = slice_drop_word(&rest);
-    if (!rest.size || !slice_drop_while(&location, is_digit).size || slice_last(location) != ':')
-        return false;
-    *frame = rest;
-    return true;
-}
-
 /* One name can look as if it had an address or a location, but only an option gives them to all. Judges the first
  * samples of the report that the text starts. */
 static unsigned find_extras(struct slice text, size_t most_samples)
@@ -67,11 +58,12 @@ static unsigned find_extras(struct slice text, size_t most_samples)
             break;
         if (!is_frame(line) && !take_value(&line, &value))
             continue;
-        struct slice frame = pprof_drop_inline_mark(slice_trim_left(line));
+        struct slice frame = slice_trim_left(line);
+        pprof_drop_inline_mark(&frame);
         frames++;
         addressed += take_address(&frame);
         named += !is_one_of(slice_at(frame, 0), "[<");
-        located += drop_location(&frame);
+        located += pprof_drop_location(&frame, &(struct frame_details){0});
     }
     return (addressed * 2 > frames ? HAS_ADDRESSES : 0) | (located && located * 10 >= named * 9 ? HAS_LINES : 0);
 }
@@ -97,12 +89,14 @@ static bool starts_record(const void *layout, struct slice previous, struct slic
 
 static void read_frame(struct sink *sink, struct slice line, unsigned extras)
 {
-    struct slice name = pprof_drop_inline_mark(slice_trim_left(line));
+    struct slice name = slice_trim_left(line);
+    struct frame_details details = {.kind = pprof_drop_inline_mark(&name)};
     if (extras & HAS_ADDRESSES)
         take_address(&name);
-    if (extras & HAS_LINES && !sink->options->srcline)
-        drop_location(&name);
+    if (extras & HAS_LINES)
+        pprof_drop_location(&name, &details);
     sink_push_text(sink, slice_is(name, "<unknown>") || !name.size ? SLICE("[unknown]") : name);
+    sink_describe_top(sink, &details);
 }
 
 struct reader {
@@ -140,7 +134,7 @@ static void push_frame(struct reader *reader, struct slice line)
 static void check_joined_report(struct reader *reader)
 {
     struct sink *sink = reader->sink;
-    struct slice rest = slice_between(sink->lines.next, sink->lines.end);
+    struct slice rest = sink_rest_of_block(sink);
     if (reader->has_other_type || (rest.size && find_extras(rest, 1) != reader->layout->first_extras))
         sink_fail(sink, "a report of another sample type, or made with other options, begins here; "
                         "pass the two as separate inputs");
@@ -190,7 +184,7 @@ static void parse(const void *layout, struct sink *sink)
     for (struct slice line; sink_line(sink, &line);)
         read_line(&reader, line);
     end_sample(&reader);
-    free(reader.labels.frames.items);
+    pprof_free_labels(&reader.labels);
 }
 
 const struct format format_pprof_traces = {
@@ -200,4 +194,6 @@ const struct format format_pprof_traces = {
     .open = open_input,
     .starts_record = starts_record,
     .parse = parse,
+    .finish = pprof_expect_labels,
+    .family = &pprof_family,
 };

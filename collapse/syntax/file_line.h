@@ -1,0 +1,24 @@
+/* A place in source code, as reports print it. */
+#pragma once
+
+#include "collapse/sink.h"
+
+/* 0 if the text is no line number. */
+static inline uint32_t file_line_number(struct slice text)
+{
+    uint64_t number;
+    return slice_to_u64(text, &number) && number <= UINT32_MAX ? (uint32_t)number : 0;
+}
+
+/* Sets the file and line from `FILE:LINE` or `FILE:LINE:COLUMN`. False, with nothing set, for any other text. */
+static inline bool file_line_parse(struct slice text, struct frame_details *details)
+{
+    struct slice number = slice_drop_while(&text, is_digit);
+    if (!number.size || !slice_drop_suffix(&text, ":"))
+        return false;
+    struct slice file = text, earlier = slice_drop_while(&file, is_digit);
+    bool has_column = earlier.size && slice_drop_suffix(&file, ":");
+    details->file = has_column ? file : text;
+    details->line = file_line_number(has_column ? earlier : number);
+    return true;
+}
