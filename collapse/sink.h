@@ -227,9 +227,6 @@ struct metric_id sink_metric(struct sink *sink, struct slice name, struct slice 
  */
 void sink_offer_metrics(struct sink *sink, const struct metric_id *metrics, size_t count, size_t usual, bool *wanted);
 
-/* Offers the metrics, sets the one that will be shown, and gives its index, or `count` if none is wanted. */
-size_t sink_choose_metric(struct sink *sink, const struct metric_id *metrics, size_t count, size_t usual);
-
 /* Whether times, and threads, will be used. A reader may give them anyway. */
 static inline bool sink_wants_times(const struct sink *sink)
 {

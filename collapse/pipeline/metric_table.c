@@ -24,12 +24,27 @@ static bool is_worth_keeping(const struct metric_table *table, const struct offe
     return true;
 }
 
+/* Profilers have several words for time on a processor. A bare `time` is not among them: it may be the wall clock's. */
+static bool is_cpu_time(struct slice name)
+{
+    return slice_is(name, "cpu") || slice_is(name, "CPU Time") || slice_is(name, "cpu-clock");
+}
+
+/* Metrics with one key are added up. Times have one key whatever their units, and so has CPU time whatever its name,
+ * unless --metric asks for a name. */
+static uint64_t key_of(const struct metric_table *table, struct metric_id id, struct slice name, bool is_time)
+{
+    if (is_time && !table->options->metric && is_cpu_time(name))
+        id.name = UINT32_MAX;
+    return (uint64_t)id.name << 32 | (is_time ? UINT32_MAX : id.unit);
+}
+
 size_t metric_table_offer(struct metric_table *table, struct metric_id id, struct slice name, struct slice unit,
                           uint64_t rank, bool may_be_default)
 {
     struct unit measure = unit_named(unit);
     bool is_time = measure.kind == UNIT_TIME;
-    uint64_t key = (uint64_t)id.name << 32 | (is_time ? UINT32_MAX : id.unit);
+    uint64_t key = key_of(table, id, name, is_time);
     if (!map_get(&table->places, key)) {
         struct offered_metric added = {id, rank, .finest = measure.decimals, .is_time = is_time};
         added.is_asked_for = id.name && read_options_ask_for(table->options, name);
@@ -52,6 +67,8 @@ size_t metric_table_offer(struct metric_table *table, struct metric_id id, struc
     metric->rank = may_be_default && !metric->may_be_default  ? rank
                    : may_be_default == metric->may_be_default ? MIN(metric->rank, rank)
                                                               : metric->rank;
+    if (metric->rank == rank) /* the name is the first input's, whichever was read first */
+        metric->id.name = id.name;
     metric->may_be_default |= may_be_default;
     return index;
 }

@@ -160,21 +160,6 @@ void sink_offer_metrics(struct sink *sink, const struct metric_id *metrics, size
     input_offer_metrics(catch_up(sink), metrics, count, usual, wanted);
 }
 
-size_t sink_choose_metric(struct sink *sink, const struct metric_id *metrics, size_t count, size_t usual)
-{
-    const char *asked = sink->options->metric;
-    bool *wanted = NEW_ARRAY(bool, count);
-    size_t chosen = count;
-    sink_offer_metrics(sink, metrics, count, usual, wanted);
-    for (size_t i = 0; i < count; i++)
-        if (wanted[i] && (chosen == count || (asked ? slice_is(sink_text(sink, metrics[i].name), asked) : i == usual)))
-            chosen = i;
-    if (chosen < count)
-        sink->metric = metrics[chosen];
-    free(wanted);
-    return chosen;
-}
-
 void sink_cover_time(struct sink *sink, uint64_t start_ns, uint64_t end_ns)
 {
     struct input *input = catch_up(sink);
