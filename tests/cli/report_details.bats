@@ -75,7 +75,8 @@ END
     has_frames --group-by=module pprof-raw/go-cpu.raw.txt 'shop 830000000'
     has_frames --group-by=module oprofile-xml/tree-details-debuginfo.xml 'tree;libwork.so 259'
     has_frames --group-by=module vtune/constructed-callstacks.csv 'shop;libpack.so 875000'
-    has_frames --group-by=module vsprof/vsprof-constructed-sampling.csv 'shop.exe;shop.exe 2500'
+    printf 'Level,Function Name,Exclusive Samples,Module Name\n0,a.exe,0,\n1,f,5,b.dll\n' > tree.csv
+    [ "$(stackcollapse --group-by module tree.csv)" = 'a.exe;b.dll 5' ]
     has_frames --group-by=module ghc/constructed-ticks.prof 'MAIN;Main 20000'
 }
 
