@@ -301,7 +301,7 @@ static void offer_columns(struct reader *reader)
     begin_rows(reader, &reader->values.items[columns->count ? columns->items[0].index : usual]);
 }
 
-static bool read_weight(const struct reader *reader, const struct value_column *column, weight_t *weight)
+static inline bool read_weight(const struct reader *reader, const struct value_column *column, weight_t *weight)
 {
     struct slice cell = table_cell(&reader->table, column->index);
     bool has_fractions = column->dimension == DIMENSION_TIME || column->dimension == DIMENSION_PERCENT;

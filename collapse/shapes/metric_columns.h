@@ -8,13 +8,12 @@ struct metric_column {
     size_t index; /* where the reader finds the column in its input */
     unsigned decimals;
     bool is_inclusive; /* in a tree, a row's weight includes its children's */
+    bool has_unreadable_cell;
 
     /* The reader sets these for each stack. */
-    weight_t weight;
-    uint32_t samples; /* as in struct sink */
     bool is_negative;
-
-    bool has_unreadable_cell;
+    uint32_t samples; /* as in struct sink */
+    weight_t weight;
 };
 
 /* All zeros is none. */

@@ -172,14 +172,13 @@ static enum line_kind read_sample(struct reader *reader, struct slice line)
 
 /* `NAME FILE:LINE:COLUMN s=START(SYSTEM NAME)`. A name may hold spaces, the file may be empty, and the system name is
  * there only if it differs. False for any other text. */
-static bool read_function(struct slice text, struct slice *name, struct slice *system_name,
-                          struct frame_details *details)
+static bool read_function(struct slice text, struct slice *name, struct slice *system_name, struct slice *location)
 {
     struct slice before, after = {0};
     for (struct slice rest = text; slice_cut(rest, " s=", &before, &after); rest = after) {
         before = slice_between(text.data, slice_end(before));
         if (is_digit(slice_last(before)) && slice_take_while(&after, is_digit).size) {
-            file_line_parse(slice_drop_word(&before), details);
+            *location = slice_drop_word(&before);
             *name = before;
             *system_name = slice_take(&after, "(") ? slice_first(after, after.size - 1) : before;
             return true;
@@ -191,8 +190,7 @@ static bool read_function(struct slice text, struct slice *name, struct slice *s
 static bool read_location(struct reader *reader, struct slice line)
 {
     struct slice rest = line, first = slice_take_word(&rest);
-    struct slice name = {0}, system_name = {0};
-    struct frame_details details = {0};
+    struct slice name = {0}, system_name = {0}, location = {0};
     uint64_t id;
     if (slice_drop_suffix(&first, ":") && slice_to_u64(first, &id) && slice_starts(slice_take_word(&rest), "0x")) {
         locations_begin(&reader->locations, id);
@@ -200,14 +198,19 @@ static bool read_location(struct reader *reader, struct slice line)
         if (slice_take(&rest, " M="))
             slice_to_u64(slice_take_word(&rest), &VEC_LAST(reader->location_mappings));
         slice_take(&rest, " [F]");
-        read_function(slice_trim_left(rest), &name, &system_name, &details);
+        read_function(slice_trim_left(rest), &name, &system_name, &location);
     } else if (!reader->locations.starts.count || !is_blank(line.data[0]) ||
-               !(read_function(slice_trim_left(line), &name, &system_name, &details) || slice_is(first, "??"))) {
+               !(read_function(slice_trim_left(line), &name, &system_name, &location) || slice_is(first, "??"))) {
         return false;
     }
     frame_id frame = NO_NAME; /* until the mappings are known */
     if (name.size || system_name.size)
-        frame = sink_describe(reader->sink, pprof_function_name(reader->sink, name, system_name), &details);
+        frame = pprof_function_name(reader->sink, name, system_name);
+    if (frame && sink_wants_details(reader->sink)) {
+        struct frame_details details = {0};
+        file_line_parse(location, &details);
+        frame = sink_describe(reader->sink, frame, &details);
+    }
     locations_add_frame(&reader->locations, frame);
     return true;
 }
