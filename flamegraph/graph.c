@@ -67,7 +67,7 @@ static bool *find_wakers(const struct profile *profile)
 
 static color color_of(const struct graph *graph, struct slice name, uint64_t seed, struct palette_map *map)
 {
-    color fresh = palette_color(graph->options, name, seed);
+    color fresh = palette_color(graph->options->palette, graph->options->hash, name, seed);
     return map ? palette_map_color(map, name, fresh) : fresh;
 }
 

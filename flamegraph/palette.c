@@ -136,17 +136,17 @@ static color along(const color *stops, unsigned step, unsigned steps)
     return place <= 1 ? color_mix(stops[0], stops[1], place) : color_mix(stops[1], stops[2], place - 1);
 }
 
-color palette_color(const struct draw_options *options, struct slice name, uint64_t seed)
+color palette_color(unsigned number, bool by_hash, struct slice name, uint64_t seed)
 {
     enum { HUES = 12, TINTS = 2 };
     if (slice_is(name, "--"))
         return 0xA0A0A0;
     if (slice_is(name, "-"))
         return 0xC8C8C8;
-    const struct palette *palette = &palettes[options->palette];
+    const struct palette *palette = &palettes[number];
     enum frame_kind kind = frame_drop_mark(&name);
     enum family family = palette->choose ? palette->choose(name, kind) : palette->family;
-    if (options->hash) {
+    if (by_hash) {
         slice_cut(name, "`", NULL, &name);
         name = slice_first(name, 3);
     }

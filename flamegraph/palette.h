@@ -1,13 +1,13 @@
 /* Which colour a name gets. A palette has few shades, so that a picture needs few paths. */
 #pragma once
 
-#include "flamegraph/draw_options.h"
+#include "flamegraph/color.h"
 
 /* Ends with NULL. The first is the default. */
 extern const char *const palette_names[];
 
-/* `seed` is 0 unless the colours are to be random. */
-color palette_color(const struct draw_options *options, struct slice name, uint64_t seed);
+/* `by_hash` is --hash. `seed` is 0 unless the colours are to be random. */
+color palette_color(unsigned number, bool by_hash, struct slice name, uint64_t seed);
 
 /* The light theme's background for a palette, and those that --bgcolors names. */
 color palette_background(unsigned palette);

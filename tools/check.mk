@@ -1,6 +1,6 @@
 # Tests, linters, the benchmark and the demo.
 .PHONY: test test-all test-programs test-unit test-cli test-scripts test-browser test-shipping
-.PHONY: test-sanitizers test-asan test-tsan test-portability test-plain test-arm fuzz lint format bench demo
+.PHONY: test-sanitizers test-asan test-tsan test-portability test-plain test-arm fuzz lint lint-scripts format bench demo
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 C_FILES := $(SOURCES) $(wildcard tests/*/*.c bench/*.c)
@@ -12,8 +12,8 @@ $(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/tests/
 	$(LINK)
 -include $(wildcard $(BUILD)/obj/tests/*/*.d)
 
-node_modules: package-lock.json
-	npm ci --no-audit --no-fund
+tests/node_modules: tests/package-lock.json
+	cd tests && npm ci --no-audit --no-fund
 	@touch $@
 
 test: test-programs test-scripts
@@ -38,7 +38,7 @@ $(call runs_of,tests/*/*.bats): run/%: all
 $(call runs_of,tests/*/*.test.js): run/%: all
 	FLASHOVER_BIN=$(BUILD) node --test $*
 
-$(call runs_of,tests/browser/*.test.js): node_modules
+$(call runs_of,tests/browser/*.test.js): tests/node_modules
 $(call runs_of,tests/shipping/*.bats): docs
 
 test-sanitizers: test-asan test-tsan
@@ -83,12 +83,15 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy $(HEADERS)
 	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 	@mkdir -p $(@D) && touch $@
 
-lint: node_modules $(C_FILES:%.c=$(BUILD)/tidy/%.ok)
+lint: lint-scripts $(C_FILES:%.c=$(BUILD)/tidy/%.ok)
 	clang-format --dry-run --Werror $(C_FILES) $(HEADERS) $(wildcard tests/*/*.cpp)
 	@node tools/lint-includes.js $(filter-out tests/% bench/%,$(C_FILES) $(HEADERS))
+
+lint-scripts: tests/node_modules
 	node tools/lint-bats.js $(wildcard tests/*/*.bats tests/*/*.bash)
-	shellcheck .ci/run tests/fuzz/run $(filter-out %.mk %.js,$(wildcard tools/*))
-	npm run lint
+	shellcheck .ci/run tests/fuzz/run $(filter-out %.mk %.js %.json,$(wildcard tools/*))
+	tests/node_modules/.bin/eslint --config tests/eslint.config.js .
+	tests/node_modules/.bin/tsc --project tests
 
 format:
 	clang-format -i $(C_FILES) $(HEADERS)

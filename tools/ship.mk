@@ -90,11 +90,11 @@ uninstall:
 	for name in $(NAMES); do rm -f "$(DESTDIR)$(DATADIR)/man/man1/$$name.1" $(INSTALLED_COMPLETIONS); done
 
 DIST := flashover-$(VERSION)
-DIST_FILES := $(wildcard *.md *.json *.js) LICENSE Makefile .ci .clang-format .clang-tidy .gitignore \
+DIST_FILES := $(wildcard *.md) LICENSE Makefile .ci .clang-format .clang-tidy .gitignore \
     bench cli collapse core docs export flamegraph profile record share tests tools
 dist:
 	rm -rf $(BUILD)/$(DIST) && mkdir -p $(BUILD)/$(DIST)
-	cp -R $(DIST_FILES) $(BUILD)/$(DIST)
+	tar -cf - --exclude=node_modules $(DIST_FILES) | tar -xf - -C $(BUILD)/$(DIST)
 	tar -C $(BUILD) -czf $(BUILD)/$(DIST).tar.gz $(DIST)
 	rm -rf $(BUILD)/$(DIST)
 

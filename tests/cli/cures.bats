@@ -77,8 +77,8 @@ sample() {
     compile spin -fomit-frame-pointer
     stackcollapse --record --call-graph fp ./spin 2> notes > stacks
     grep -q 'record with `--call-graph dwarf`' notes
-    node -e 'for (let x = 0; ; ) x = (x * 7 + 1) % 1009' &
-    stackcollapse --attach $! --duration 1.5 2> notes > stacks || true
+    node -e 'for (let x = 0, end = Date.now() + 9000; Date.now() < end; ) for (let i = 0; i < 1e6; i++) x = (x * 7 + 1) % 1009' 3>&- &
+    stackcollapse --attach $! --duration 1.5 2> notes > stacks
     kill $!
     grep -q 'jcmd PID Compiler.perfmap' notes
 }

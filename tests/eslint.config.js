@@ -14,7 +14,7 @@ export default [
     },
   },
   {
-    files: ['share/viewer/*.js'],
+    files: ['share/viewer/**/*.js'],
     languageOptions: { globals: globals.browser },
     rules: {
       'no-restricted-properties': [
