@@ -8,6 +8,33 @@ struct slice tidy_drop_offset(struct slice symbol)
     return slice_drop_while(&rest, is_hex).size && slice_drop_suffix(&rest, "+0x") ? rest : symbol;
 }
 
+static bool drop_number(struct slice *text, uint64_t *number)
+{
+    struct slice rest = *text;
+    if (!slice_to_u64(slice_drop_while(&rest, is_digit), number) || !slice_drop_suffix(&rest, ":") || !rest.size)
+        return false;
+    *text = rest;
+    return true;
+}
+
+bool tidy_read_location(struct slice location, struct frame_details *details)
+{
+    uint64_t line, before_column;
+    if (!drop_number(&location, &line))
+        return false;
+    if (drop_number(&location, &before_column))
+        line = before_column;
+    details->file = location;
+    details->line = line <= UINT32_MAX ? (uint32_t)line : 0;
+    return true;
+}
+
+struct slice tidy_module(struct slice path)
+{
+    slice_drop_suffix(&path, " (deleted)");
+    return slice_is(path, "[unknown]") ? SLICE("") : path;
+}
+
 static bool is_class_name_byte(char c)
 {
     return !is_one_of(c, ";() ");
@@ -106,10 +133,9 @@ name_id tidy_name_in(struct sink *sink, struct slice module, struct slice symbol
 
 void tidy_nameless(struct buffer *out, struct slice module_path)
 {
-    slice_drop_suffix(&module_path, " (deleted)");
-    struct slice module = slice_basename(module_path);
+    struct slice module = slice_basename(tidy_module(module_path));
     buffer_add_byte(out, '[');
-    buffer_add(out, module.size && !slice_is(module, "[unknown]") ? module : SLICE("unknown"));
+    buffer_add(out, module.size ? module : SLICE("unknown"));
     buffer_add_byte(out, ']');
 }
 
@@ -145,11 +171,17 @@ void tidy_push_chain(struct sink *sink, struct slice symbol, struct dressing dre
             slice_take(&method, "L");
         buffer_set(text, dressing.prefix);
         tidy_symbol(text, method, sink->options);
+        size_t function_end = text->size;
         if (!slice_equal(slice_from(buffer_slice(text), text->size - dressing.mark.size), dressing.mark))
             buffer_add(text, dressing.mark);
         sink_push(sink, sink_intern(sink, buffer_slice(text)));
+        struct frame_details details = {.module = dressing.module, .kind = dressing.kind};
+        if (dressing.prefix.size || slice_starts(dressing.mark, "+"))
+            details.function = slice_from(slice_first(buffer_slice(text), function_end), dressing.prefix.size);
+        sink_describe_top(sink, &details);
         dressing.prefix.size = 0;
-        dressing.mark = SLICE("_[i]");
+        dressing.kind = KIND_INLINED;
+        dressing.mark = frame_mark(KIND_INLINED);
     } while (symbol.size && sink->stack.count <= MAX_DEPTH);
 }
 

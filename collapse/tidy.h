@@ -9,6 +9,19 @@ struct slice tidy_drop_offset(struct slice symbol);
 /* Without the final argument list and its qualifiers, or a Java signature. */
 struct slice tidy_drop_arguments(struct slice symbol);
 
+/* Sets the file and line from `FILE:LINE` or `FILE:LINE:COLUMN`. False, with nothing set, for any other text. */
+bool tidy_read_location(struct slice location, struct frame_details *details);
+
+/* Whether an address, in hex with or without `0x`, lies where 64-bit systems keep their kernel. */
+static inline bool tidy_is_kernel_address(struct slice address)
+{
+    slice_take(&address, "0x");
+    return address.size == 16 && slice_starts(address, "ffff") && !slice_is(address, "ffffffffffffffff");
+}
+
+/* The path of a module as a profiler prints it, or nothing if it says that it does not know. */
+struct slice tidy_module(struct slice path);
+
 /* Adds the symbol, demangled unless the options forbid it, and without arguments. */
 void tidy_symbol(struct buffer *out, struct slice symbol, const struct read_options *options);
 
@@ -24,6 +37,8 @@ static inline name_id tidy_name(struct sink *sink, struct slice symbol)
 struct dressing {
     struct slice prefix, mark;
     bool in_java;
+    struct slice module;  /* of every frame */
+    enum frame_kind kind; /* of the first; the others are inlined */
 };
 
 /* Not cached. Pushes the symbol, or one frame for each method of an inline chain, with `_[i]` on those after the first.

@@ -36,16 +36,36 @@ static size_t take_marks(struct slice *line, struct buffer *marks)
     return marks->size;
 }
 
-static name_id name_row(struct sink *sink, struct slice text)
+/* A row with debugging information ends in `[ADDRESS]  FILE:LINE`. */
+static frame_id name_row(struct sink *sink, struct slice text)
 {
-    struct slice symbol = text, module = SLICE("");
+    struct slice symbol = text, module = SLICE(""), location;
     if (slice_starts(text, "Thread_"))
-        return sink->options->no_comm ? NO_NAME : sink_name(sink, text);
+        return sink->options->no_comm
+                   ? NO_NAME
+                   : sink_describe(sink, sink_name(sink, text), &(struct frame_details){.kind = KIND_TASK});
     if (slice_cut(text, "  (in ", &symbol, &module))
         module = slice_take_until(&module, ')');
-    if (slice_starts(symbol, "???"))
-        return tidy_nameless_name(sink, module);
-    return tidy_name_in(sink, sink->options->no_modules ? SLICE("") : module, symbol);
+    bool is_nameless = slice_starts(symbol, "???");
+    name_id name = is_nameless ? tidy_nameless_name(sink, module)
+                               : tidy_name_in(sink, sink->options->no_modules ? SLICE("") : module, symbol);
+    if (!sink_wants_details(sink))
+        return name;
+    struct frame_details details = {.module = module};
+    if (!is_nameless)
+        details.function = sink_text(sink, tidy_name(sink, symbol));
+    if (slice_cut_last(text, "]  ", NULL, &location))
+        tidy_read_location(location, &details);
+    return sink_describe(sink, name, &details);
+}
+
+/* What follows `Thread_`: `ID`, `ID: NAME` or `ID   DispatchQueue_1: QUEUE  (serial)`. */
+static thread_id read_thread(struct sink *sink, struct slice text)
+{
+    struct slice id = slice_take_while(&text, is_digit);
+    slice_cut(text, ": ", NULL, &text);
+    slice_cut(slice_trim(text), "  ", &text, NULL);
+    return sink_thread(sink, slice_trim(text), id, SLICE(""));
 }
 
 static bool is_preamble(struct slice line)
@@ -101,6 +121,8 @@ static enum line_kind read_row(struct reader *reader, struct slice line)
     if (!slice_starts(buffer_slice(&reader->marks), "    + ") && !is_row_text(line))
         return indent > THREAD_INDENT ? LINE_DAMAGED : LINE_STRAY;
     indented_tree_add(&reader->tree, indent, name_row(reader->sink, line), count);
+    if (slice_take(&line, "Thread_")) /* only now, since adding the row emits the rest of the thread before */
+        reader->sink->thread = read_thread(reader->sink, line);
     return LINE_READ;
 }
 
@@ -130,6 +152,7 @@ static void end_report(void *context)
 {
     struct reader *reader = context;
     indented_tree_end(&reader->tree);
+    reader->sink->thread = NO_THREAD;
     reader->in_graph = reader->in_summaries = false;
 }
 

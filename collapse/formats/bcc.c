@@ -52,36 +52,82 @@ static enum match probe(const struct head *head)
     return MATCH_NO;
 }
 
-static void push_thread(struct sink *sink, struct slice text, const char *before_id)
+enum row_kind { ROW_FUNCTION, ROW_THREAD, ROW_WAKER, ROW_AFTER_KERNEL, ROW_AFTER_WAKER };
+
+struct row {
+    enum row_kind kind;
+    struct slice name;
+    struct slice number; /* a thread's id or a function's address, if given */
+};
+
+static struct row thread_row(enum row_kind kind, struct slice text, const char *before_id)
 {
     struct slice name = slice_trim(text), id = SLICE(""), rest = name;
     if (slice_cut_last(name, before_id, &rest, &id) && is_digit(slice_at(id, 0)))
         name = rest;
-    id = slice_take_while(&id, is_digit);
-    if (id.size && (sink->options->pid || sink->options->tid))
-        sink_push_process(sink, sink_name_printf(sink, "%.*s-%.*s", SLICE_ARG(name), SLICE_ARG(id)));
-    else
-        sink_push_process(sink, sink_name(sink, name));
+    return (struct row){kind, name, slice_take_while(&id, is_digit)};
 }
 
 /* As in bcc's own folded output, `-` lies between user and kernel, and `--` between a sleeper and its waker. */
-static void read_frame(struct sink *sink, struct slice line, unsigned variant)
+static struct row read_row(struct slice line)
 {
     struct slice text = slice_trim_left(line), rest = text, first = slice_take_word(&rest);
     if (slice_is(text, "--"))
-        sink_push_text(sink, SLICE("-"));
-    else if (slice_is(first, "--") || (slice_is(first, "-") && slice_is(slice_trim(rest), "-")))
-        sink_push_text(sink, SLICE("--"));
-    else if (slice_is(first, "-"))
-        push_thread(sink, rest, " (");
-    else if (slice_is(first, "waker:") || slice_is(first, "target:"))
-        push_thread(sink, rest, " ");
-    else if (slice_last(text) == ']' && is_digit(slice_at(text, text.size - 2)) && slice_holds(text, " ["))
-        push_thread(sink, text, " [");
-    else
-        sink_push(sink, tidy_name(sink, tidy_drop_offset(rest.size && first.size >= 6 && slice_all(first, is_hex)
-                                                             ? slice_trim_left(rest)
-                                                             : text)));
+        return (struct row){ROW_AFTER_KERNEL, SLICE("-")};
+    if (slice_is(first, "--") || (slice_is(first, "-") && slice_is(slice_trim(rest), "-")))
+        return (struct row){ROW_AFTER_WAKER, SLICE("--")};
+    if (slice_is(first, "-"))
+        return thread_row(ROW_THREAD, rest, " (");
+    if (slice_is(first, "waker:") || slice_is(first, "target:"))
+        return thread_row(slice_is(first, "waker:") ? ROW_WAKER : ROW_THREAD, rest, " ");
+    if (slice_last(text) == ']' && is_digit(slice_at(text, text.size - 2)) && slice_holds(text, " ["))
+        return thread_row(ROW_THREAD, text, " [");
+    if (rest.size && first.size >= 6 && slice_all(first, is_hex))
+        return (struct row){ROW_FUNCTION, slice_trim_left(rest), first};
+    return (struct row){ROW_FUNCTION, text, SLICE("")};
+}
+
+static void read_frame(struct sink *sink, struct slice line, unsigned variant)
+{
+    struct row row = read_row(line);
+    if (row.kind == ROW_FUNCTION) {
+        sink_push(sink, tidy_name(sink, tidy_drop_offset(row.name)));
+        if (tidy_is_kernel_address(row.number))
+            sink_describe_top(sink, &(struct frame_details){.kind = KIND_KERNEL});
+    } else if (row.kind == ROW_AFTER_KERNEL || row.kind == ROW_AFTER_WAKER) {
+        sink_push_text(sink, row.name);
+    } else if (row.number.size && (sink->options->pid || sink->options->tid)) {
+        sink_push_process(sink, sink_name_printf(sink, "%.*s-%.*s", SLICE_ARG(row.name), SLICE_ARG(row.number)));
+    } else {
+        sink_push_process(sink, sink_name(sink, row.name));
+    }
+}
+
+/* The frames of a record that the next dividing line will tell the kind of. */
+struct section {
+    size_t start;
+    bool is_waker;
+};
+
+static void follow_record(void *context, struct sink *sink, struct slice line)
+{
+    struct section *section = context;
+    if (counted_is_count(line)) {
+        *section = (struct section){0};
+        sink->thread = NO_THREAD;
+        return;
+    }
+    struct row row = read_row(line);
+    if (row.kind == ROW_THREAD) {
+        sink->thread = sink_thread(sink, row.name, row.number, SLICE(""));
+    } else if (row.kind == ROW_WAKER) {
+        *section = (struct section){sink->stack.count, true};
+    } else if (row.kind == ROW_AFTER_WAKER || (row.kind == ROW_AFTER_KERNEL && !section->is_waker)) {
+        struct frame_details details = {.kind = row.kind == ROW_AFTER_WAKER ? KIND_WAKER : KIND_KERNEL};
+        for (size_t i = section->start; i + 1 < sink->stack.count; i++)
+            sink->stack.items[i] = sink_describe(sink, sink->stack.items[i], &details);
+        *section = (struct section){sink->stack.count};
+    }
 }
 
 static bool read_banner(struct sink *sink, struct slice line)
@@ -112,7 +158,11 @@ static void *open_input(const struct head *head, struct sink *sink)
 
 static void parse(const void *layout, struct sink *sink)
 {
-    counted_stacks_read(&(struct counted_stacks){is_frame, read_frame, read_banner}, sink);
+    struct section section = {0};
+    struct counted_stacks dialect = {is_frame, read_frame, read_banner, .context = &section};
+    if (sink_wants_details(sink) || sink_wants_threads(sink))
+        dialect.follow = follow_record;
+    counted_stacks_read(&dialect, sink);
 }
 
 const struct format format_bcc = {

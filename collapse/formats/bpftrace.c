@@ -42,31 +42,39 @@ static bool starts_record(const void *layout, struct slice previous, struct slic
 }
 
 /* With debugging information, `@FILE:LINE` follows the offset, and perhaps `:COLUMN`. A symbol may hold an `@` too. */
-static struct slice drop_location(struct slice symbol)
+static struct slice drop_location(struct slice symbol, struct frame_details *details)
 {
     struct slice rest = symbol;
     if (!slice_drop_while(&rest, is_digit).size || slice_last(rest) != ':')
         return symbol;
-    if (!slice_cut(rest, "@/", &symbol, NULL))
-        slice_cut_last(rest, "@", &symbol, NULL);
-    return symbol;
+    struct slice name = symbol;
+    if (slice_cut(rest, "@/", &name, NULL) || slice_cut_last(rest, "@", &name, NULL))
+        tidy_read_location(slice_from(symbol, name.size + 1), details);
+    return name;
 }
 
 /* `name+12`, or in perf mode `ADDRESS name+12 (MODULE)` */
 static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
-    struct slice symbol = drop_location(slice_trim_left(line)), rest = symbol, module = SLICE("");
-    if (slice_take_while(&rest, is_hex).size >= 6 && slice_take(&rest, " ")) {
+    struct frame_details details = {0};
+    struct slice symbol = drop_location(slice_trim_left(line), &details), rest = symbol, module = SLICE("");
+    struct slice address = slice_take_while(&rest, is_hex);
+    if (tidy_is_kernel_address(address) || tidy_is_kernel_address(symbol))
+        details.kind = KIND_KERNEL;
+    if (address.size >= 6 && slice_take(&rest, " ")) {
         symbol = rest;
         if (slice_last(rest) == ')' && slice_cut_last(rest, " (", &symbol, &module))
             module.size--;
     }
-    slice_take(&symbol, "[inlined] ");
-    rest = symbol = drop_location(symbol);
+    if (slice_take(&symbol, "[inlined] "))
+        details.kind = KIND_INLINED;
+    rest = symbol = drop_location(symbol, &details);
     if (slice_drop_while(&rest, is_digit).size && slice_drop_suffix(&rest, "+"))
         symbol = rest;
     sink_push(sink, module.size && slice_starts(symbol, "0x") ? tidy_nameless_name(sink, module)
                                                               : tidy_name(sink, tidy_drop_offset(symbol)));
+    details.module = tidy_module(module);
+    sink_describe_top(sink, &details);
 }
 
 /* A frame that has lost its indentation still shows its offset. */

@@ -38,6 +38,7 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     slice_cut_last(line, " - ", &line, &module);
     line = slice_trim(line);
     sink_push(sink, line.size ? tidy_name(sink, line) : tidy_nameless_name(sink, module));
+    sink_describe_top(sink, &(struct frame_details){.module = tidy_module(module)});
 }
 
 static void end_stack(struct sink *sink, name_id process, name_id thread)
@@ -52,6 +53,7 @@ static void end_stack(struct sink *sink, name_id process, name_id thread)
 static void parse(const void *layout, struct sink *sink)
 {
     name_id process = NO_NAME, thread = NO_NAME;
+    struct slice process_id = SLICE("");
     sink->metric = sink_metric(sink, SLICE("stacks"), SLICE("stacks"));
     for (struct slice line; sink_line(sink, &line);) {
         if (thread && is_frame(line)) {
@@ -66,7 +68,15 @@ static void parse(const void *layout, struct sink *sink)
                 is_shown ? sink_name_printf(sink, "%.*s=%.*s", SLICE_ARG(kind), SLICE_ARG(id)) : sink_name(sink, kind);
             thread = slice_is(kind, "TID") ? name : NO_NAME;
             process = thread ? process : name;
+            if (thread)
+                sink->thread = sink_thread(sink, SLICE(""), id, process_id);
+            else
+                process_id = id;
         } else if (slice_starts(line, "    ") || slice_starts(line, "eu-stack:")) { /* -s and -b add indented lines */
+            struct frame_details details = {0};
+            if (sink_wants_details(sink) && is_blank(line.data[0]) &&
+                tidy_read_location(slice_trim_left(line), &details))
+                sink_describe_top(sink, &details);
             sink_pass_over(sink);
         } else if (line.size) {
             sink_unreadable(sink);

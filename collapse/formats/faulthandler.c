@@ -77,9 +77,29 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     slice_drop_suffix(&file, "\"");
     sink->text.size = 0;
     add_unescaped(&sink->text, file);
+    size_t file_end = sink->text.size;
     buffer_printf(&sink->text, ":%.*s:", SLICE_ARG(number));
+    size_t function_start = sink->text.size;
     add_unescaped(&sink->text, function);
-    sink_push_text(sink, buffer_slice(&sink->text));
+    struct slice name = buffer_slice(&sink->text);
+    sink_push_text(sink, name);
+    struct frame_details details = {.function = slice_from(name, function_start), .file = slice_first(name, file_end)};
+    uint64_t line_number;
+    if (slice_to_u64(number, &line_number) && line_number <= UINT32_MAX)
+        details.line = (uint32_t)line_number;
+    sink_describe_top(sink, &details);
+}
+
+/* Since Python 3.14, the thread's name follows its id, in brackets. A dump of one thread may give neither. */
+static thread_id read_thread(struct sink *sink, struct slice header)
+{
+    struct slice name = SLICE("");
+    if (!slice_cut(header, "hread ", NULL, &header))
+        return NO_THREAD;
+    struct slice id = slice_take_word(&header);
+    if (slice_take(&header, " ["))
+        slice_cut_last(header, "]", &name, NULL);
+    return sink_thread(sink, name, id, SLICE(""));
 }
 
 static void parse(const void *layout, struct sink *sink)
@@ -96,6 +116,7 @@ static void parse(const void *layout, struct sink *sink)
             if (in_thread)
                 sink_emit_reversed(sink, 1);
             in_thread = true;
+            sink->thread = read_thread(sink, line);
         } else if (in_thread && slice_is(line, "  ...")) { /* a dump stops at 100 frames */
             sink_push_text(sink, SLICE("[frames elided]"));
         } else {

@@ -29,9 +29,53 @@ static bool is_telling(struct slice line)
            (slice_starts(arguments, ")") || slice_holds(rest, "=") || slice_starts(arguments, "..."));
 }
 
-static bool starts_record(const void *layout, struct slice previous, struct slice line)
+static bool is_first_frame(struct slice line)
 {
     return slice_starts(line, "#0  ") || (slice_starts(line, "#0 ") && is_telling(line));
+}
+
+static bool is_thread(struct slice line)
+{
+    return slice_take(&line, "Thread ") && is_digit(slice_at(line, 0)) && slice_ends(line, "):");
+}
+
+static bool starts_record(const void *layout, struct slice previous, struct slice line)
+{
+    return is_thread(line) || (is_first_frame(line) && !is_thread(previous));
+}
+
+/* `Thread 2 (Thread 0x7ff399a1b6c0 (LWP 31808) "srv"):`. Where the system's id is missing, gdb's number stands in. */
+static thread_id read_thread(struct sink *sink, struct slice line)
+{
+    if (!sink_wants_threads(sink) || !is_thread(line))
+        return NO_THREAD;
+    struct slice name = SLICE(""), id = slice_from(line, strlen("Thread "));
+    if (slice_cut(line, " \"", &line, &name))
+        slice_cut_last(name, "\"", &name, NULL);
+    if (!slice_cut(line, "(LWP ", NULL, &id))
+        slice_cut(line, "(process ", NULL, &id);
+    return sink_thread(sink, name, slice_take_while(&id, is_digit), SLICE(""));
+}
+
+/* A frame ends in `at FILE:LINE` or `from LIBRARY`, after its arguments or at the start of a wrapped line. */
+static bool find_ending(struct slice text, const char *at_start, const char *after_arguments, struct slice *ending)
+{
+    *ending = slice_trim_left(text);
+    return (slice_take(ending, at_start) || slice_cut_last(text, after_arguments, NULL, ending)) &&
+           !slice_find_byte(*ending, '"');
+}
+
+static void describe_frame(struct sink *sink, struct slice text)
+{
+    if (!sink_wants_details(sink))
+        return;
+    struct frame_details details = {0};
+    struct slice ending;
+    if (find_ending(text, "at ", ") at ", &ending))
+        tidy_read_location(ending, &details);
+    else if (find_ending(text, "from ", ") from ", &ending))
+        details.module = ending;
+    sink_describe_top(sink, &details);
 }
 
 /* The arguments follow a space, but so can parentheses within a template's arguments. */
@@ -82,23 +126,29 @@ static bool is_furniture(struct slice line)
 
 static void parse(const void *layout, struct sink *sink)
 {
+    enum { WRAPPED_INDENT = 4 }; /* the locals of `bt full` lie deeper */
     uint64_t next_number = 0;
     sink->metric = sink_metric(sink, SLICE("stacks"), SLICE("stacks"));
-    for (struct slice line; sink_line(sink, &line);) {
+    for (struct slice line, previous = SLICE(""); sink_line(sink, &line); previous = line) {
         struct slice text = line;
         uint64_t number;
         /* Wrapping can leave a frame with nothing telling on its line, but then it has the number that is due. */
         if (take_number(&text, &number) &&
-            ((number && number == next_number) || starts_record(layout, line, line) || is_telling(line))) {
+            ((number && number == next_number) || is_first_frame(line) || is_telling(line))) {
             if (number < next_number && sink->stack.count)
                 sink_emit_reversed(sink, 1);
             if (number > next_number && sink->stack.count) /* the frames between were unreadable */
                 sink_damaged(sink);
+            if (!sink->stack.count)
+                sink->thread = read_thread(sink, previous);
             sink_push(sink, name_frame(sink, text));
+            describe_frame(sink, text);
             next_number = number + 1;
         } else if (sink->stack.count == 1 && follows_announcement(line)) {
             sink_truncate(sink, 0);
         } else if (line.size) {
+            if (slice_indent(line) == WRAPPED_INDENT)
+                describe_frame(sink, line);
             (is_furniture(line) ? sink_pass_over : sink_unreadable)(sink);
         }
     }

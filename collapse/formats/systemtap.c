@@ -26,10 +26,17 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     if (slice_last(symbol) == ']' && slice_cut_last(symbol, " [", &symbol, &module))
         module = slice_take_until(&module, ']');
     slice_cut_last(module, "+0x", &module, NULL);
+    struct slice rest = symbol, address = slice_take_word(&rest), location;
+    struct frame_details details = {.module = module};
+    if (slice_is(module, "kernel") || tidy_is_kernel_address(address))
+        details.kind = KIND_KERNEL;
     slice_cut(symbol, " : ", NULL, &symbol);
-    slice_cut_last(symbol, "/0x", &symbol, NULL);
+    /* print_ubacktrace_fileline() adds ` at FILE:LINE` after the function's size. */
+    if (slice_cut_last(symbol, "/0x", &symbol, &rest) && slice_cut(rest, " at ", NULL, &location))
+        tidy_read_location(location, &details);
     sink_push(sink, slice_starts(symbol, "0x") ? tidy_nameless_name(sink, module)
                                                : tidy_name(sink, tidy_drop_offset(symbol)));
+    sink_describe_top(sink, &details);
 }
 
 static void parse(const void *layout, struct sink *sink)

@@ -16,9 +16,13 @@ void counted_stacks_read(const struct counted_stacks *dialect, struct sink *sink
             sink_push_line(sink, line, dialect->read_frame);
         } else if (!line.size || (dialect->read_banner && dialect->read_banner(sink, line))) {
             sink_end_trace(sink);
+            continue;
         } else {
             sink_unreadable(sink);
+            continue;
         }
+        if (dialect->follow)
+            dialect->follow(dialect->context, sink, line);
     }
     if (sink->stack.count)
         sink_cut_off(sink);

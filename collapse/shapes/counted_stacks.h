@@ -14,6 +14,11 @@ struct counted_stacks {
     bool (*is_frame)(struct slice line); /* given an indented line */
     line_reader *read_frame;
     bool (*read_banner)(struct sink *sink, struct slice line); /* false if the line is none; may be NULL */
+
+    /* Optional, for what a line says of its record as a whole. It sees each frame's line once that is pushed, cached or
+     * not, and each count's line once that is emitted. */
+    void (*follow)(void *context, struct sink *sink, struct slice line);
+    void *context;
 };
 
 void counted_stacks_read(const struct counted_stacks *dialect, struct sink *sink);

@@ -52,6 +52,12 @@ static bool starts_record(const void *opaque, struct slice previous, struct slic
                            !dtrace_is_heading(previous) && dtrace_split_value(previous, &keys, &value)));
 }
 
+static bool is_kernel(struct slice module)
+{
+    return slice_is(module, "unix") || slice_is(module, "genunix") || slice_is(module, "kernel") ||
+           slice_is(module, "vmlinux") || slice_is(module, "nt") || slice_is(module, "mach_kernel");
+}
+
 enum { CALLER, LEAF_WITH_OFFSET };
 
 static void read_frame(struct sink *sink, struct slice line, unsigned variant)
@@ -63,10 +69,16 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
         dressing.mark = slice_from(frame, symbol.size);
     const char *quote = slice_find_byte(symbol, '`');
     if (quote) {
+        dressing.module = slice_between(symbol.data, quote);
         dressing.prefix = slice_between(symbol.data, sink->options->no_modules ? symbol.data : quote + 1);
         symbol = slice_between(quote + 1, slice_end(symbol));
     }
     dressing.in_java = !quote && slice_find_byte(symbol, ';');
+    if (dressing.in_java)
+        dressing.kind = KIND_JIT;
+    /* Recent versions of macOS name the kernel after its build, as in `kernel.release.t6000`. */
+    else if (quote && (is_kernel(dressing.module) || slice_starts(dressing.module, "kernel.")))
+        dressing.kind = KIND_KERNEL;
     tidy_push_chain(sink, symbol, dressing);
 }
 
@@ -75,12 +87,6 @@ static struct slice module_of(struct slice line)
     struct slice module = slice_first(line, 0);
     slice_cut(slice_trim_left(line), "`", &module, NULL);
     return module;
-}
-
-static bool is_kernel(struct slice module)
-{
-    return slice_is(module, "unix") || slice_is(module, "genunix") || slice_is(module, "kernel") ||
-           slice_is(module, "vmlinux") || slice_is(module, "nt") || slice_is(module, "mach_kernel");
 }
 
 /* Only a record with two stack keys, and so two blank lines, can come from either side. */

@@ -27,7 +27,7 @@ static bool is_telling(struct slice line)
 
 static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
-    java_push_method(sink, java_method(line));
+    java_push_method(sink, java_method(line), line);
 }
 
 static bool is_elision(struct slice line)
@@ -58,6 +58,15 @@ static void end_stack(struct reader *reader, uint64_t shared)
     sink_emit_reversed(sink, 1);
 }
 
+/* Only an exception that nothing caught names its thread. */
+static thread_id read_thread(struct sink *sink, struct slice line)
+{
+    struct slice name;
+    if (!slice_cut(line, "Exception in thread \"", NULL, &line) || !slice_cut(line, "\" ", &name, NULL))
+        return NO_THREAD;
+    return sink_thread(sink, name, SLICE(""), SLICE(""));
+}
+
 static void parse(const void *layout, struct sink *sink)
 {
     struct reader reader = {sink};
@@ -77,8 +86,10 @@ static void parse(const void *layout, struct sink *sink)
             /* Another thread may log in the midst of a trace, so only the next exception ends it. */
             if (sink->stack.count && noise_names_exception(line))
                 end_stack(&reader, 0);
-            if (!sink->stack.count && starts_record(layout, line, line))
+            if (!sink->stack.count && starts_record(layout, line, line)) {
                 reader.levels.count = reader.frames.count = 0;
+                sink->thread = read_thread(sink, line);
+            }
             sink_pass_over(sink);
         }
     }

@@ -11,5 +11,9 @@ static inline bool java_is_frame(struct slice line)
 /* The method of `at java.lang.Thread.run(Thread.java:833)`. The `at` may be missing. */
 struct slice java_method(struct slice line);
 
-/* Pushes a method, with as much of its package as the options ask for. */
-void java_push_method(struct sink *sink, struct slice method);
+/* Takes `java.base/` or `app//` from the start of a method, and gives the module, if any. `Main$$Lambda/0x7f.run` stays
+ * whole. */
+struct slice java_take_module(struct slice *method);
+
+/* Pushes a method, with as much of its package as the options ask for, and with the details in its frame's line. */
+void java_push_method(struct sink *sink, struct slice method, struct slice line);

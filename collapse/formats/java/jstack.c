@@ -9,6 +9,7 @@
 #include "collapse/formats/java/thread_state.h"
 #include "collapse/syntax/noise.h"
 
+#include <inttypes.h>
 #include <strings.h>
 
 #define STATE_LINE "java.lang.Thread.State: "
@@ -17,6 +18,7 @@ struct reader {
     struct sink *sink;
     bool in_thread, is_numbered, in_exception, after_blank;
     struct java_thread thread;
+    struct slice header;
     size_t carrier_depth; /* the frames before those of a mounted virtual thread */
 };
 
@@ -75,6 +77,25 @@ static bool is_counted(const struct java_options *options, struct slice state)
     return slice_is(state, "RUNNABLE");
 }
 
+/* The system's id, in decimal as `top` shows it, or else Java's own number. jstack wrote the first in hex until JDK 19.
+ */
+static struct slice thread_id_in(struct slice header, struct buffer *scratch)
+{
+    struct slice name, details = SLICE(""), id = SLICE("");
+    uint64_t number;
+    split_header(header, &name, &details);
+    if (slice_take(&header, "#"))
+        id = header;
+    else if (!slice_cut(details, " nid=", NULL, &id) && !slice_cut(details, " #", NULL, &id) &&
+             !slice_cut(details, " Id=", NULL, &id))
+        slice_cut(details, " t@", NULL, &id);
+    if (!slice_take(&id, "0x") || !slice_hex_to_u64(slice_take_while(&id, is_hex), &number))
+        return slice_take_while(&id, is_digit);
+    scratch->size = 0;
+    buffer_printf(scratch, "%" PRIu64, number);
+    return buffer_slice(scratch);
+}
+
 static void emit_thread(struct reader *reader)
 {
     struct sink *sink = reader->sink;
@@ -86,6 +107,8 @@ static void emit_thread(struct reader *reader)
     sink->only_if_asked = !is_counted(options, state);
     sink->metric =
         sink_metric(sink, sink->only_if_asked || !options->states.count ? state : SLICE("threads"), SLICE("stacks"));
+    if (sink_wants_threads(sink))
+        sink->thread = sink_thread(sink, name, thread_id_in(reader->header, &sink->text), SLICE(""));
     /* A mounted virtual thread is listed after its carrier, but runs on top of it. */
     sink_reverse(sink, reader->carrier_depth);
     sink_reverse(sink, 0);
@@ -111,22 +134,22 @@ static void begin_thread(struct reader *reader, struct slice line)
     end_thread(reader);
     split_header(line, &reader->thread.name, &details);
     reader->thread.state = java_state_in_header(details);
+    reader->header = line;
     reader->in_thread = true;
     reader->is_numbered = line.data[0] == '#';
 }
 
-/* `java.base/java.lang.Thread.run` loses its module, as in jstack's own lines, but `Main$$Lambda/0x7f.run` is whole. */
+/* `java.base/java.lang.Thread.run` loses its module, as in jstack's own lines. */
 static struct slice method_in(struct slice line)
 {
     struct slice method = java_method(line);
-    for (struct slice module, rest; slice_cut(method, "/", &module, &rest) && !is_digit(slice_at(rest, 0));)
-        method = rest;
+    java_take_module(&method);
     return method;
 }
 
 static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
-    java_push_method(sink, method_in(line));
+    java_push_method(sink, method_in(line), line);
 }
 
 static bool is_frame(const struct reader *reader, struct slice line)

@@ -16,18 +16,18 @@ static void add_line(struct sink *sink, const struct source_frame *frame)
     buffer_free(&location);
 }
 
-void perf_push_inlined(struct sink *sink, struct binary *binary, uint64_t address, bool with_inlines)
+void perf_push_inlined(struct sink *sink, struct binary *binary, uint64_t address, bool with_inlines,
+                       bool with_last_line)
 {
     source_frames frames = {0};
-    inlines_at(binary, address, perf_wants_lines(sink->options), &frames);
-    if (with_inlines) {
-        VEC_EACH(frame, frames) {
-            if (frame->function)
-                sink_push(sink, tidy_name(sink, slice_of(frame->function)));
+    bool with_all_lines = perf_wants_lines(sink->options);
+    inlines_at(binary, address, with_all_lines || with_last_line, &frames);
+    struct frame_details inlined = {.module = tidy_module(binary->path), .kind = KIND_INLINED};
+    VEC_EACH(frame, frames) {
+        if (with_inlines && frame->function)
+            sink_push(sink, sink_describe(sink, tidy_name(sink, slice_of(frame->function)), &inlined));
+        if (frame == &VEC_LAST(frames) || (with_inlines && with_all_lines))
             add_line(sink, frame);
-        }
-    } else {
-        add_line(sink, &VEC_LAST(frames));
     }
     free(frames.items);
 }
@@ -41,7 +41,7 @@ static bool is_at(struct sink *sink, const struct binary *binary, const struct p
 }
 
 void perf_push_inlined_text(struct sink *sink, struct binaries *binaries, const struct perf_frame *frame,
-                            bool is_caller)
+                            bool is_caller, bool with_last_line)
 {
     uint64_t printed, address = 0;
     if (!slice_starts(frame->module, "/") || !slice_hex_to_u64(frame->address, &printed))
@@ -52,5 +52,5 @@ void perf_push_inlined_text(struct sink *sink, struct binaries *binaries, const 
     if (!(binary_address(binary, printed, &address) && is_at(sink, binary, frame, address)) &&
         !is_at(sink, binary, frame, address = printed))
         return;
-    perf_push_inlined(sink, binary, address - is_caller, true);
+    perf_push_inlined(sink, binary, address - is_caller, true, with_last_line);
 }

@@ -2,7 +2,7 @@
 
 #include "collapse/tidy.h"
 
-enum { IN_JAVA = 1, MARK_KERNEL = 2, MARK_JIT = 4, NAMELESS = 8 };
+enum { IN_JAVA = 1, MARK_KERNEL = 2, MARK_JIT = 4, NAMELESS = 8, AT_KERNEL_ADDRESS = 16 };
 
 name_id perf_name_thread(struct sink *sink, struct slice comm, struct slice pid, struct slice tid)
 {
@@ -50,11 +50,29 @@ static unsigned marks_for(const struct perf_options *options, struct slice modul
     return (options->jit || options->all) && is_jit(module) ? MARK_JIT : 0;
 }
 
+/* perf script prints `(inlined)` in the place of a module. */
+static struct slice module_of(const struct perf_frame *frame)
+{
+    return slice_is(frame->module, "inlined") ? SLICE("") : tidy_module(frame->module);
+}
+
+static enum frame_kind kind_of(struct slice module, unsigned reading)
+{
+    if (reading & AT_KERNEL_ADDRESS || is_kernel(module))
+        return KIND_KERNEL;
+    return is_jit(module) ? KIND_JIT : KIND_PLAIN;
+}
+
 static void push_afresh(struct sink *sink, const struct perf_frame *frame, unsigned reading)
 {
     struct slice mark = frame_mark(reading & MARK_KERNEL ? KIND_KERNEL : reading & MARK_JIT ? KIND_JIT : KIND_PLAIN);
+    struct dressing dressing = {.mark = mark, .in_java = reading & IN_JAVA};
+    if (sink_wants_details(sink)) {
+        dressing.module = module_of(frame);
+        dressing.kind = kind_of(dressing.module, reading);
+    }
     if (!(reading & NAMELESS)) {
-        tidy_push_chain(sink, frame->symbol, (struct dressing){.mark = mark, .in_java = reading & IN_JAVA});
+        tidy_push_chain(sink, frame->symbol, dressing);
         return;
     }
     struct buffer *text = &sink->text;
@@ -66,6 +84,7 @@ static void push_afresh(struct sink *sink, const struct perf_frame *frame, unsig
     }
     buffer_add(text, mark);
     sink_push_text(sink, buffer_slice(text));
+    sink_describe_top(sink, &(struct frame_details){.module = dressing.module, .kind = dressing.kind});
 }
 
 static bool is_entry(struct slice symbol)
@@ -101,9 +120,19 @@ static unsigned traits_of_nameless(struct slice module)
 
 static unsigned traits_of_address(struct slice address)
 {
-    if (address.size != 16 || !slice_starts(address, "ffff"))
+    if (address.size != 16)
         return 0;
-    return slice_is(address, "ffffffffffffffff") ? FRAME_ENDS_DUMP : FRAME_IN_KERNEL;
+    if (tidy_is_kernel_address(address))
+        return FRAME_IN_KERNEL;
+    return slice_is(address, "ffffffffffffffff") ? FRAME_ENDS_DUMP : 0;
+}
+
+static struct slice join_with_module(struct buffer *text, const struct perf_frame *frame)
+{
+    buffer_set(text, frame->symbol);
+    buffer_add_byte(text, '\n');
+    buffer_add(text, frame->module);
+    return buffer_slice(text);
 }
 
 unsigned perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool in_java)
@@ -113,12 +142,20 @@ unsigned perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool
                                                                                 : in_java ? IN_JAVA
                                                                                           : 0);
     struct slice key = nameless ? frame->module : frame->symbol;
+    unsigned address_traits = traits_of_address(frame->address);
+    uint64_t hash = hash_bytes(key, sink->seed + NAME_VARIANT_FREE + reading);
+    if (sink_wants_details(sink)) {
+        reading |= address_traits & FRAME_IN_KERNEL ? AT_KERNEL_ADDRESS : 0;
+        if (!nameless) { /* two modules may each have a function of one name */
+            hash = hash_bytes(frame->module, hash);
+            key = join_with_module(&sink->text, frame);
+        }
+    }
     unsigned variant = NAME_VARIANT_FREE + reading;
-    uint64_t hash = hash_bytes(key, sink->seed + variant);
     const struct cached_frames *known = frame_cache_find(&sink->name_cache, hash, key, variant);
     if (known) {
         sink_push_frames(sink, known);
-        return known->traits | traits_of_address(frame->address);
+        return known->traits | address_traits;
     }
     size_t depth = sink->stack.count;
     unsigned traits = nameless ? traits_of_nameless(frame->module) : traits_of_named(frame);
@@ -126,16 +163,15 @@ unsigned perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool
     if (!nameless || !perf_options(sink->options)->addrs)
         frame_cache_add(&sink->name_cache, hash, key, variant, sink->stack.items + depth, sink->stack.count - depth,
                         traits);
-    return traits | traits_of_address(frame->address);
+    return traits | address_traits;
 }
 
 void perf_add_source_line(struct sink *sink, struct slice location)
 {
-    struct slice file, digits;
-    uint64_t line;
-    if (slice_cut_last(location, ":", &file, &digits) && slice_to_u64(digits, &line) && line && line <= UINT32_MAX)
-        sink_describe_top(sink, &(struct frame_details){.file = file, .line = (uint32_t)line});
-    else
+    struct frame_details details = {0};
+    if (tidy_read_location(location, &details) && details.line)
+        sink_describe_top(sink, &details);
+    else if (sink->options->needs.caller_lines)
         sink_describe_top(sink, &(struct frame_details){.file = location});
 }
 

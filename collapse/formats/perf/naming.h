@@ -22,7 +22,7 @@ static inline bool perf_is_java(struct slice comm)
 /* Pushes the frame, or several for an inline chain, outermost first. Gives its frame_traits. */
 unsigned perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool in_java);
 
-/* Gives the frame on top a `file:line`, or what perf prints where it has none. */
+/* Gives the frame on top a `file:line`, or, if lines were asked for, what perf prints where it has none. */
 void perf_add_source_line(struct sink *sink, struct slice location);
 
 /* `event` is empty if perf did not give it. */

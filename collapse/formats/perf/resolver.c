@@ -10,7 +10,7 @@
 enum { MOST_UNWOUND = 8192, RULE_SLOTS = 1 << 15 };
 
 /* Variants in the line cache. */
-enum { IN_JAVA = 1, IS_RETURN_ADDRESS = 2, IN_KERNEL = 4 };
+enum { IN_JAVA = 1, IS_RETURN_ADDRESS = 2, IN_KERNEL = 4, KEEPS_OWN_LINE = 8 };
 
 /* Code, wherever it was mapped. Its bytes are its key in the line cache. */
 struct site {
@@ -214,13 +214,12 @@ static void find_kernel_symbol(const struct resolver *resolver, struct site site
 }
 
 /* The C library and the loader are in nearly every stack, and their debugging information comes compressed. Unpacking
- * it takes longer than reading a small recording, so their inlined functions are shown only on request. */
-static bool shows_inlines_of(const struct resolver *resolver, const struct binary *binary)
+ * it takes longer than reading a small recording, so their inlined functions and lines are shown only on request. */
+static bool is_c_library(const struct binary *binary)
 {
     struct slice file = slice_basename(binary->path);
-    bool is_c_library = slice_starts(file, "libc.so") || slice_starts(file, "libc-2.") ||
-                        slice_starts(file, "ld-linux") || slice_starts(file, "ld-2.");
-    return is_c_library ? perf_wants_inlines(resolver->sink->options, false) : resolver->with_inlines;
+    return slice_starts(file, "libc.so") || slice_starts(file, "libc-2.") || slice_starts(file, "ld-linux") ||
+           slice_starts(file, "ld-2.");
 }
 
 static unsigned push_afresh(struct resolver *resolver, const struct step *step)
@@ -246,9 +245,11 @@ static unsigned push_afresh(struct resolver *resolver, const struct step *step)
     }
     unsigned traits = perf_push_frame(sink, &frame, step->variant & IN_JAVA);
     if (has_address && frame.symbol.size) {
-        bool with_inlines = shows_inlines_of(resolver, binary);
-        if (with_inlines || resolver->with_lines)
-            perf_push_inlined(sink, binary, address, with_inlines);
+        bool is_on_request = is_c_library(binary);
+        bool with_inlines = is_on_request ? perf_wants_inlines(sink->options, false) : resolver->with_inlines;
+        bool with_own_line = step->variant & KEEPS_OWN_LINE && (with_inlines || !is_on_request);
+        if (with_inlines || with_own_line || resolver->with_lines)
+            perf_push_inlined(sink, binary, address, with_inlines, with_own_line);
     }
     return traits;
 }
@@ -266,6 +267,8 @@ uint64_t resolver_push(struct resolver *resolver, const struct placed_sample *pl
     } else if (event->fields & SAMPLE_IP && !event->is_tracepoint) {
         add_step(resolver, placed, placed->sample.mode, placed->sample.ip, false);
     }
+    if (resolver->steps.count && sink_wants_details(sink) && !resolver->with_lines)
+        resolver->steps.items[0].variant |= KEEPS_OWN_LINE;
     struct chain_check check = {.is_dwarf = placed->sample.stack.size > 0};
     while (resolver->steps.count) {
         const struct step *step = &resolver->steps.items[--resolver->steps.count];

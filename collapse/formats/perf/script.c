@@ -7,6 +7,7 @@
 #include "collapse/formats/perf/inlined.h"
 #include "collapse/formats/perf/script_layout.h"
 #include "collapse/reader.h"
+#include "collapse/tidy.h"
 
 struct frame_line {
     struct slice text, source_line;
@@ -14,7 +15,10 @@ struct frame_line {
 };
 
 /* The line cache holds threads and frames. */
-enum { IN_JAVA = 1, ADDS_INLINED = 2, IS_CALLER = 4, THREAD = 8 };
+enum { IN_JAVA = 1, ADDS_INLINED = 2, IS_CALLER = 4, THREAD = 8, IS_LEAF = 16 };
+
+/* Besides a frame's frame_traits: its line has `(inlined)` for a module. Set only if details are wanted. */
+enum { LISTED_AS_INLINED = 1 << 15 };
 
 struct reader {
     const struct script_layout *layout;
@@ -27,6 +31,7 @@ struct reader {
     bool has_header_frame;         /* the first of them is from the header's line */
     struct slice event;            /* that the sink's metric was made from */
     bool event_has_period;
+    struct slice holder_module; /* of the inlined frame last pushed */
 };
 
 static bool starts_record(const void *opaque, struct slice previous, struct slice line)
@@ -38,7 +43,8 @@ static bool starts_record(const void *opaque, struct slice previous, struct slic
     return perf_read_sure_header(layout, line, &header);
 }
 
-/* Gives whether the thread is Java's. */
+/* Starts the stack and sets the sink's thread. Gives whether the thread is Java's. The cache holds the thread's number,
+ * and then its frame if it has one. */
 static bool push_thread(struct reader *reader)
 {
     struct sink *sink = reader->sink;
@@ -46,14 +52,18 @@ static bool push_thread(struct reader *reader)
     uint64_t hash = hash_bytes(text, sink->seed);
     const struct cached_frames *known = frame_cache_find(&sink->line_cache, hash, text, THREAD);
     if (known) {
-        sink_push_frames(sink, known);
+        sink->thread = known->frames[0];
+        if (known->count > 1)
+            sink_push(sink, known->frames[1]);
         return known->traits;
     }
     struct perf_thread thread = perf_read_thread(text, reader->layout->has_ids);
     if (thread.comm.size || reader->layout->has_comm || sink->options->pid || sink->options->tid)
         sink_push_process(sink, perf_name_thread(sink, thread.comm, thread.pid, thread.tid));
     bool is_java = perf_is_java(thread.comm);
-    frame_cache_add(&sink->line_cache, hash, text, THREAD, sink->stack.items, sink->stack.count, is_java);
+    sink->thread = sink_thread(sink, thread.comm, thread.tid, thread.pid);
+    const name_id entry[] = {sink->thread, sink->stack.count ? sink->stack.items[0] : NO_NAME};
+    frame_cache_add(&sink->line_cache, hash, text, THREAD, entry, 1 + sink->stack.count, is_java);
     return is_java;
 }
 
@@ -62,37 +72,27 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     struct perf_frame frame;
     bool is_frame = perf_read_frame(line, &frame);
     sink->traits = is_frame ? perf_push_frame(sink, &frame, variant & IN_JAVA) : 0;
+    if (sink_wants_details(sink) && is_frame && slice_is(frame.module, "inlined"))
+        sink->traits |= LISTED_AS_INLINED;
 #ifdef HAVE_ELFUTILS
     const struct script_layout *layout = sink->layout;
     if (is_frame && variant & ADDS_INLINED)
-        perf_push_inlined_text(sink, layout->binaries, &frame, variant & IS_CALLER);
+        perf_push_inlined_text(sink, layout->binaries, &frame, variant & IS_CALLER,
+                               variant & IS_LEAF && sink_wants_details(sink));
 #endif
 }
 
 /* perf itself lists the inlined functions of a DWARF recording, at the address of the function that holds them. */
-static unsigned inlining_variant(const struct frame_line *line, const struct frame_line *callee)
+static unsigned inlining_variant(const struct sink *sink, const struct frame_line *line,
+                                 const struct frame_line *callee)
 {
+    bool has_own_line = line->source_line.size && perf_wants_lines(sink->options);
     struct perf_frame own, inner;
     if (!callee || !perf_read_frame(callee->text, &inner) || !perf_read_frame(line->text, &own))
-        return line->source_line.size ? 0 : ADDS_INLINED;
-    if (line->source_line.size || (slice_equal(own.address, inner.address) && !slice_equal(own.module, inner.module)))
+        return has_own_line ? 0 : ADDS_INLINED;
+    if (has_own_line || (slice_equal(own.address, inner.address) && !slice_equal(own.module, inner.module)))
         return 0;
     return ADDS_INLINED | (inner.address.size == 16 ? 0 : IS_CALLER); /* below the kernel is where the code stopped */
-}
-
-static void push_frame(struct sink *sink, const struct frame_line *line, unsigned variant, bool is_leaf,
-                       struct chain_check *check)
-{
-    size_t depth = sink->stack.count;
-    /* A caller's address is one of a few call sites, but a leaf's can be anywhere, and would crowd them out. */
-    if (is_leaf)
-        read_frame(sink, line->text, variant);
-    unsigned traits = is_leaf ? sink->traits : sink_push_hashed(sink, line->text, line->hash, variant, read_frame);
-    if (sink->stack.count == depth)
-        return;
-    chain_check_frame(check, traits, VEC_LAST(sink->stack));
-    if (line->source_line.size)
-        perf_add_source_line(sink, line->source_line);
 }
 
 /* perf also says `(inlined)` of a function whose symbol has another name, but then no frame at its address follows. */
@@ -112,17 +112,34 @@ static void drop_inlined_frames(struct reader *reader)
     reader->frames.count = kept;
 }
 
-static void set_time_and_thread(struct reader *reader)
+/* An inlined function is in the module of the function that holds it, whose line is the next that names one. */
+static void describe_inlined(struct reader *reader, const struct frame_line *line)
 {
-    struct sink *sink = reader->sink;
-    struct decimal seconds;
-    if (sink_wants_times(sink))
-        sink->time_ns =
-            decimal_parse(reader->header.time, &seconds) ? (uint64_t)decimal_times(seconds, 1000000000) : NO_TIME;
-    if (sink_wants_threads(sink)) {
-        struct perf_thread thread = perf_read_thread(reader->header.thread, reader->layout->has_ids);
-        sink->thread = sink_thread(sink, thread.comm, thread.tid, thread.pid);
+    if (line == &VEC_LAST(reader->frames) || !is_inlined_into(line, line + 1)) {
+        reader->holder_module = SLICE("");
+        return;
     }
+    struct perf_frame holder;
+    if (perf_read_frame(line[1].text, &holder) && !slice_is(holder.module, "inlined"))
+        reader->holder_module = tidy_module(holder.module);
+    sink_describe_top(reader->sink, &(struct frame_details){.module = reader->holder_module, .kind = KIND_INLINED});
+}
+
+static void push_frame(struct reader *reader, struct sink *sink, const struct frame_line *line, unsigned variant,
+                       bool is_leaf, struct chain_check *check)
+{
+    size_t depth = sink->stack.count;
+    /* A caller's address is one of a few call sites, but a leaf's can be anywhere, and would crowd them out. */
+    if (is_leaf)
+        read_frame(sink, line->text, variant | IS_LEAF);
+    unsigned traits = is_leaf ? sink->traits : sink_push_hashed(sink, line->text, line->hash, variant, read_frame);
+    if (sink->stack.count == depth)
+        return;
+    chain_check_frame(check, traits, VEC_LAST(sink->stack));
+    if (traits & LISTED_AS_INLINED)
+        describe_inlined(reader, line);
+    if (line->source_line.size)
+        perf_add_source_line(sink, line->source_line);
 }
 
 static void end_sample(struct reader *reader)
@@ -149,13 +166,14 @@ static void end_sample(struct reader *reader)
     struct chain_check check = {0};
     for (size_t i = reader->frames.count; i-- > leaf;) {
         const struct frame_line *line = &reader->frames.items[i];
-        unsigned inlining = reader->layout->binaries ? inlining_variant(line, i > leaf ? line - 1 : NULL) : 0;
-        push_frame(sink, line, variant | inlining, i == leaf, &check);
+        unsigned inlining = reader->layout->binaries ? inlining_variant(sink, line, i > leaf ? line - 1 : NULL) : 0;
+        push_frame(reader, sink, line, variant | inlining, i == leaf, &check);
     }
     sink->tag =
         chain_check_tag(&check, reader->frames.count ? !reader->has_header_frame || leaf : reader->layout->has_chains,
                         header->period.size);
-    set_time_and_thread(reader);
+    if (sink_wants_times(sink))
+        sink->time_ns = perf_read_time(header->time);
     struct decimal period = decimal_whole(1);
     if (!sink->options->samples)
         decimal_parse(header->period, &period);
@@ -248,7 +266,7 @@ static bool read_other_line(struct reader *reader, struct slice line)
         count_lost(reader->sink, line);
     } else if (reader->in_sample && reader->frames.count && is_source_line(line)) {
         slice_drop_suffix(&line, " (inlined)");
-        if (perf_wants_lines(reader->sink->options))
+        if (sink_wants_details(reader->sink))
             VEC_LAST(reader->frames).source_line = slice_trim_left(line);
     } else if (is_bare && at_start && (is_frame ? !reader->after_odd_header : is_padded) &&
                perf_read_bare_header(layout, is_frame ? SLICE("") : line, &header)) {

@@ -170,6 +170,24 @@ struct perf_thread perf_read_thread(struct slice text, bool has_ids)
     return thread;
 }
 
+/* read_with_time() has checked that it is digits, a point and digits. */
+uint64_t perf_read_time(struct slice time)
+{
+    enum { MOST_WHOLE_DIGITS = 10, NANOSECOND_DIGITS = 9 };
+    static const uint32_t scales[NANOSECOND_DIGITS + 1] = {1000000000, 100000000, 10000000, 1000000, 100000,
+                                                           10000,      1000,      100,      10,      1};
+    if (!time.size)
+        return NO_TIME;
+    uint64_t digits = 0;
+    size_t point = 0;
+    for (; time.data[point] != '.'; point++)
+        digits = digits * 10 + (uint64_t)(time.data[point] - '0');
+    struct slice decimals = slice_first(slice_from(time, point + 1), NANOSECOND_DIGITS);
+    for (size_t i = 0; i < decimals.size; i++)
+        digits = digits * 10 + (uint64_t)(decimals.data[i] - '0');
+    return point <= MOST_WHOLE_DIGITS ? digits * scales[decimals.size] : NO_TIME;
+}
+
 /* Where the parenthesis that ends the line opens. The module's path may hold parentheses too, even unpaired. */
 static const char *find_module(struct slice text)
 {

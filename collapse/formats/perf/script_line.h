@@ -22,6 +22,9 @@ bool perf_read_header(struct slice line, enum anchor anchor, struct perf_header 
 /* Splits a header's `thread`. Without `has_ids`, a final number is part of the name. */
 struct perf_thread perf_read_thread(struct slice text, bool has_ids);
 
+/* A header's `time` in nanoseconds, or NO_TIME if it has none or one too large. */
+uint64_t perf_read_time(struct slice time);
+
 /* `ADDRESS SYMBOL[+0xOFFSET] (MODULE)` */
 bool perf_read_frame(struct slice line, struct perf_frame *frame);
 
