@@ -51,12 +51,12 @@ static void perf_text_tells_modules_and_kinds_apart(void **state)
                   "\t            4010 [unknown] (/lib/libz.so.1)\n"
                   "  libz.so.1[4010]\n\n",
                   "app task\n"
-                  "[libz.so.1] in /lib/libz.so.1\n"
-                  "La/B:::f in /tmp/perf-7.map jit\n"
-                  "La/C:::g_[i] in /tmp/perf-7.map inlined\n"
-                  "read in /bin/app at app.c:12\n"
-                  "inner in /bin/app inlined\n"
-                  "read in /lib/libc.so.6\n"
+                  "[libz.so.1] in libz.so.1\n"
+                  "La/B:::f in perf-7.map jit\n"
+                  "La/C:::g_[i] in perf-7.map inlined\n"
+                  "read in app at app.c:12\n"
+                  "inner in app inlined\n"
+                  "read in libc.so.6\n"
                   "read in [kernel.kallsyms] kernel\n");
 }
 
@@ -77,12 +77,12 @@ static void perf_data_keeps_the_line_of_each_leaf(void **state)
     assert_file_has_frames("--symfs tests/fixtures/perf-data/root --inline", "tests/fixtures/perf-data/pipe.data",
                            "tiny task\n"
                            "[unknown]\n"
-                           "_start in /opt/shop/tiny\n"
-                           "outer in /opt/shop/tiny\n"
-                           "work in /opt/shop/tiny\n"
-                           "count in /opt/shop/tiny at tiny.c:8 inlined\n"
-                           "count in /opt/shop/tiny at tiny.c:7 inlined\n"
-                           "count in /opt/shop/tiny at tiny.c:8 inlined\n");
+                           "_start in tiny\n"
+                           "outer in tiny\n"
+                           "work in tiny\n"
+                           "count in tiny at tiny.c:8 inlined\n"
+                           "count in tiny at tiny.c:7 inlined\n"
+                           "count in tiny at tiny.c:8 inlined\n");
 #else
     skip();
 #endif
@@ -95,9 +95,9 @@ static void tracers_give_modules_lines_and_kinds(void **state)
                   "shop`main+0x8c is main in shop\ngenunix`write is write in genunix kernel\n");
     assert_frames("",
                   "@[\n\tffffffff81000010 vfs_read+1\n\t[inlined] tiny@/src/a.c:8:3\n\t401000 main+9 (/bin/a)\n]: 7\n",
-                  "main in /bin/a\ntiny at /src/a.c:8 inlined\nvfs_read kernel\n");
+                  "main in a\ntiny at a.c:8 inlined\nvfs_read kernel\n");
     assert_frames("", " 0xffffffff8103ce3b : halt+0xb/0x10 [kernel]\n 0x4005 : main+0x1/0x9 at /a.c:4 [/bin/a]\n\t2\n",
-                  "main in /bin/a at /a.c:4\nhalt in kernel kernel\n");
+                  "main in a at a.c:4\nhalt in kernel kernel\n");
 }
 
 static void bcc_gives_threads_and_the_kinds_that_its_dividers_show(void **state)
@@ -125,12 +125,12 @@ static void native_dumps_give_threads_and_lines(void **state)
                       "#1  0x0000000000002000 in work (text=0x1 \"(a) from b\", \n    n=2) at srv.c:17\n"
                       "        place = at x.c:3\n\n"
                       "Thread 1 (LWP 30):\n#0  main () at srv.c:40\n";
-    assert_frames("", gdb, "work at srv.c:17\nwait in /lib/libc.so\nmain at srv.c:40\n");
+    assert_frames("", gdb, "work at srv.c:17\nwait in libc.so\nmain at srv.c:40\n");
     assert_folds("--thread pool", gdb, "work;wait 1\n");
     assert_folds("--thread ^30$ --srcline", gdb, "main:srv.c:40 1\n");
 
     const char *eu = "PID 5 - process\nTID 5:\n#0  0x1000 main - /bin/a\n    /src/a.c:23:22\nTID 6:\n#0  0x2000 work\n";
-    assert_frames("", eu, "main in /bin/a at /src/a.c:23\nwork\n");
+    assert_frames("", eu, "main in a at a.c:23\nwork\n");
     assert_folds("--thread 6", eu, "work 1\n");
 }
 

@@ -3,17 +3,10 @@
 #include "collapse/symbols/inlines.h"
 #include "collapse/tidy.h"
 
-#include <inttypes.h>
-
 static void add_line(struct sink *sink, const struct source_frame *frame)
 {
-    if (!frame->file)
-        return;
-    struct buffer location = {0};
-    struct slice file = slice_basename(slice_of(frame->file));
-    buffer_printf(&location, "%.*s:%" PRIu64, SLICE_ARG(file), frame->line);
-    perf_add_source_line(sink, buffer_slice(&location));
-    buffer_free(&location);
+    if (frame->file)
+        sink_describe_top(sink, &(struct frame_details){.file = slice_of(frame->file), .line = (uint32_t)frame->line});
 }
 
 void perf_push_inlined(struct sink *sink, struct binary *binary, uint64_t address, bool with_inlines,
