@@ -57,14 +57,11 @@ static node_id root_of(const struct input *input)
     return input->prefix ? tree_child(input->collector->profile->tree, ROOT, input->prefix) : ROOT;
 }
 
-static bool can_be_selected(const struct input *input, const struct emitted *stack)
+/* `what` is both an option and what it selects by. */
+static bool fail_to_select(const struct input *input, const char *what)
 {
-    const struct read_options *options = input->collector->options;
-    bool lacks_time = options->time.is_set && stack->time_ns == NO_TIME;
-    if (!lacks_time && (stack->thread || !options->thread_patterns.count))
-        return true;
     return diag_misuse(input->accounts.diag, "%s: its samples have no %ss, so --%s cannot choose among them",
-                       input->accounts.name, lacks_time ? "time" : "thread", lacks_time ? "time" : "thread");
+                       input->accounts.name, what, what);
 }
 
 static bool add_weight(struct input *input, const struct emitted *stack, const struct input_metric *metric,
@@ -103,8 +100,9 @@ static bool add_stacks(struct input *input, const struct batch *batch)
         if (!metric || metric->id.name != stack->metric.name || metric->id.unit != stack->metric.unit ||
             (!metric->may_be_default && !stack->only_if_asked))
             metric = offer(input, stack->metric, !stack->only_if_asked);
-        if (!can_be_selected(input, stack))
-            return false;
+        if (collector->options->time.is_set && stack->time_ns == NO_TIME)
+            return fail_to_select(input, "time");
+        input->has_threads |= stack->thread != NO_THREAD;
         input_clock_see(&input->clock, stack->time_ns);
         struct offered_metric *offered = &collector->metrics.all.items[metric->index];
         metric->has_sides[stack->side] = true;
@@ -178,6 +176,9 @@ bool input_release(struct input *input, bool keep_before, const name_id *leaves)
 bool input_finish(struct input *input)
 {
     struct collector *collector = input->collector;
+    /* Only now, since a log or a dump may name the threads of some of its stacks and not of others. */
+    if (collector->options->thread_patterns.count && input->has_stacks && !input->has_threads)
+        return fail_to_select(input, "thread");
     input_end_document(input);
     pthread_mutex_lock(&collector->lock);
     bool fits = input_clock_flush(&input->clock, collector);

@@ -18,7 +18,7 @@ struct input {
     struct tree *held; /* if set, takes the stacks in place of the profile's tree */
     frame_id prefix;   /* a root frame for all its stacks, or NO_NAME */
     name_id caveat;
-    bool has_stacks, has_asked_metric;
+    bool has_stacks, has_threads, has_asked_metric;
     struct input_clock clock;
 
     VEC(struct input_metric {
