@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import zlib from 'node:zlib';
 
-import { LAYOUTS } from './layouts.js';
+import { FORMATS } from './formats.js';
 
 function seededRandom(seed) {
   let state = seed;
@@ -50,7 +50,7 @@ const isCallGraph = (ending) => /callgraph|opreport.xml|pprof-tree/.test(ending)
 /** Each is a file name, whose ending picks the layout, and its stacks. A call graph has 20,000 functions, in cycles. */
 const INPUTS = [
   ['distinct.perf.txt', () => sampleStacks(100000, { functions: 200000, focus: 1 })],
-  ...Object.keys(LAYOUTS).flatMap((ending) => [
+  ...Object.keys(FORMATS).flatMap((ending) => [
     [`small${ending}`, () => sampleStacks(20)],
     [`large${ending}`, () => sampleStacks(ending === '.trace.json' ? 40000 : 200000, isCallGraph(ending) ? { functions: 23000, focus: 1 } : {})],
   ]),
@@ -74,7 +74,7 @@ function write(file, pieces) {
 /** 10,000 hosts' files, of 200 stacks each. */
 function writeFleet(folder) {
   fs.mkdirSync(`${folder}.part`, { recursive: true });
-  const lines = [...LAYOUTS['.folded'](sampleStacks(100000))];
+  const lines = [...FORMATS['.folded'](sampleStacks(100000))];
   for (let host = 0; host < 10000; host++) {
     const start = (host * 7919) % (lines.length - 200);
     fs.writeFileSync(`${folder}.part/${host}.gz`, zlib.gzipSync(lines.slice(start, start + 200).sort().join('')));
@@ -85,7 +85,7 @@ function writeFleet(folder) {
 /** Each input's name, and a function that writes it unless it is there, and gives its path. */
 export function generatedInputs(folder) {
   fs.mkdirSync(folder, { recursive: true });
-  const writers = INPUTS.map(([name, stacks]) => [name, (file) => write(file, LAYOUTS[name.slice(name.indexOf('.'))](stacks()))]);
+  const writers = INPUTS.map(([name, stacks]) => [name, (file) => write(file, FORMATS[name.slice(name.indexOf('.'))](stacks()))]);
   return [...writers, ['hosts.fleet', writeFleet]].map(([name, writeTo]) => [name, () => {
     const file = path.join(folder, name);
     if (!fs.existsSync(file)) writeTo(file);

@@ -44,19 +44,19 @@ struct format {
     /* Optional. Settles what all threads must agree on. To `parse` the result is read-only. It is released by
      * `close`, or else by free(). The sink has no lines yet. */
     void *(*open)(const struct head *head, struct sink *sink);
-    void (*close)(void *layout);
+    void (*close)(void *plan);
 
     /* Optional. Whether a record starts at `line`, so that input cut there reads the same as when whole. With this,
      * `parse` gets blocks of whole records on any thread. Without, it gets the whole source. */
-    bool (*starts_record)(const void *layout, struct slice previous, struct slice line);
+    bool (*starts_record)(const void *plan, struct slice previous, struct slice line);
 
-    void (*parse)(const void *layout, struct sink *sink);
+    void (*parse)(const void *plan, struct sink *sink);
 
     /* Optional. Sees all stacks in the order of the input, one run after another, and may change their metrics. */
-    void (*review)(void *layout, struct sink *sink, struct emitted *stacks, size_t count);
+    void (*review)(void *plan, struct sink *sink, struct emitted *stacks, size_t count);
 
     /* Optional. Runs once all is reviewed. */
-    void (*finish)(void *layout, struct sink *sink);
+    void (*finish)(void *plan, struct sink *sink);
 };
 
 /* For probes: takes the next line of the head, and gives up after `*budget` lines. */

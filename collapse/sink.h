@@ -15,7 +15,7 @@ struct metric_id {
 
 struct sink {
     const struct read_options *options;
-    const void *layout; /* what the format's `open` gave */
+    const void *plan; /* what the format's `open` gave */
     bool failed;
     VEC(frame_id) stack;
     struct buffer text; /* for the reader to build names in */
@@ -117,7 +117,7 @@ static inline bool sink_wants_details(const struct sink *sink)
 frame_id sink_describe(struct sink *sink, frame_id frame, const struct frame_details *details);
 
 /* The same for the frame on top of the stack. */
-void sink_describe_top(struct sink *sink, const struct frame_details *details);
+void sink_describe_leaf(struct sink *sink, const struct frame_details *details);
 
 /* Variants in the name cache. */
 enum { NAME_AS_IS, NAME_DESCRIBED, NAME_OF_THREAD, NAME_TIDIED, NAME_IN_MODULE, NAME_VARIANT_FREE };

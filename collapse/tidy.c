@@ -178,7 +178,7 @@ void tidy_push_chain(struct sink *sink, struct slice symbol, struct dressing dre
         struct frame_details details = {.module = dressing.module, .kind = dressing.kind};
         if (dressing.prefix.size || slice_starts(dressing.mark, "+"))
             details.function = slice_from(slice_first(buffer_slice(text), function_end), dressing.prefix.size);
-        sink_describe_top(sink, &details);
+        sink_describe_leaf(sink, &details);
         dressing.prefix.size = 0;
         dressing.kind = KIND_INLINED;
         dressing.mark = frame_mark(KIND_INLINED);

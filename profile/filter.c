@@ -101,6 +101,12 @@ static name_id without_hex(struct names *names, name_id name, struct buffer *scr
     return names_intern(names, buffer_slice(scratch));
 }
 
+/* A process and its main module often have one name, but are two things. */
+static bool are_alike(struct frame caller, struct frame callee, const struct filter_options *options)
+{
+    return caller.name == callee.name && (options->merge_recursion || caller.kind != KIND_TASK);
+}
+
 static struct place filter_step(struct profile *profile, node_id node, struct place place, void *context)
 {
     const struct filter *filter = context;
@@ -114,7 +120,7 @@ static struct place filter_step(struct profile *profile, node_id node, struct pl
         return place;
     struct node caller = profile->tree->nodes.items[place.node];
     if ((options->merge_recursion || options->grouping >= GROUP_BY_FILE) &&
-        frames_get(filter->frames, caller.frame).name == frames_get(filter->frames, verdict.frame).name) {
+        are_alike(frames_get(filter->frames, caller.frame), frames_get(filter->frames, verdict.frame), options)) {
         /* The inner frame takes the place of the outer, since its line is the one that has the weight. */
         place.node = caller.parent;
         place.depth--;

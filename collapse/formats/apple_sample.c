@@ -156,7 +156,7 @@ static void end_report(void *context)
     reader->in_graph = reader->in_summaries = false;
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     struct reader reader = {sink, {sink, .is_inclusive = true}};
     documents_read_lines(sink, &reader, read_line, end_report);

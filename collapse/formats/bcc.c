@@ -93,7 +93,7 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     if (row.kind == ROW_FUNCTION) {
         sink_push(sink, tidy_name(sink, tidy_drop_offset(row.name)));
         if (tidy_is_kernel_address(row.number))
-            sink_describe_top(sink, &(struct frame_details){.kind = KIND_KERNEL});
+            sink_describe_leaf(sink, &(struct frame_details){.kind = KIND_KERNEL});
     } else if (row.kind == ROW_AFTER_KERNEL || row.kind == ROW_AFTER_WAKER) {
         sink_push_text(sink, row.name);
     } else if (row.number.size && (sink->options->pid || sink->options->tid)) {
@@ -142,9 +142,9 @@ static bool read_banner(struct sink *sink, struct slice line)
 }
 
 /* A banner says what is counted from there on, which only the thread that commits can know. */
-static void carry_metric(void *layout, struct sink *sink, struct emitted *stacks, size_t count)
+static void carry_metric(void *plan, struct sink *sink, struct emitted *stacks, size_t count)
 {
-    struct metric_id *current = layout;
+    struct metric_id *current = plan;
     for (size_t i = 0; i < count; i++)
         stacks[i].metric = *current = stacks[i].metric.name ? stacks[i].metric : *current;
 }
@@ -156,7 +156,7 @@ static void *open_input(const struct head *head, struct sink *sink)
     return current;
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     struct section section = {0};
     struct counted_stacks dialect = {is_frame, read_frame, read_banner, .context = &section};

@@ -36,7 +36,7 @@ static void *open_input(const struct head *head, struct sink *sink)
     return has_stacks;
 }
 
-static bool starts_record(const void *layout, struct slice previous, struct slice line)
+static bool starts_record(const void *plan, struct slice previous, struct slice line)
 {
     return is_entry(line);
 }
@@ -74,7 +74,7 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     sink_push(sink, module.size && slice_starts(symbol, "0x") ? tidy_nameless_name(sink, module)
                                                               : tidy_name(sink, tidy_drop_offset(symbol)));
     details.module = tidy_module(module);
-    sink_describe_top(sink, &details);
+    sink_describe_leaf(sink, &details);
 }
 
 /* A frame that has lost its indentation still shows its offset. */

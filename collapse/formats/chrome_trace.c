@@ -299,7 +299,7 @@ static void read_close(void *state, unsigned place)
 static const struct json_grammar grammar = {rules,     v8_rules,   read_value,
                                             read_open, read_close, .allows_open_lists = true};
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     struct reader reader = {{sink, json_parser_new(&grammar, &reader)}, .zero = sink_name(sink, SLICE("0"))};
     for (bool has_document = true; has_document;) {

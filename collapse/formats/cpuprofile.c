@@ -17,7 +17,7 @@ static enum match probe(const struct head *head)
     return json_probe(head, JSON_CPUPROFILE);
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     struct v8_reader reader = {sink, json_parser_new(&grammar, &reader)};
     while (json_read_document(sink, JSON_CPUPROFILE, reader.parser)) {

@@ -24,7 +24,7 @@ static bool is_frame(struct slice line)
            slice_starts(slice_take_word(&line), "0x") && !slice_starts(line, " in ");
 }
 
-static bool starts_record(const void *layout, struct slice previous, struct slice line)
+static bool starts_record(const void *plan, struct slice previous, struct slice line)
 {
     return is_process(line);
 }
@@ -38,7 +38,7 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     slice_cut_last(line, " - ", &line, &module);
     line = slice_trim(line);
     sink_push(sink, line.size ? tidy_name(sink, line) : tidy_nameless_name(sink, module));
-    sink_describe_top(sink, &(struct frame_details){.module = tidy_module(module)});
+    sink_describe_leaf(sink, &(struct frame_details){.module = tidy_module(module)});
 }
 
 static void end_stack(struct sink *sink, name_id process, name_id thread)
@@ -50,7 +50,7 @@ static void end_stack(struct sink *sink, name_id process, name_id thread)
     sink_emit_reversed(sink, 1);
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     name_id process = NO_NAME, thread = NO_NAME;
     struct slice process_id = SLICE("");
@@ -76,7 +76,7 @@ static void parse(const void *layout, struct sink *sink)
             struct frame_details details = {0};
             if (sink_wants_details(sink) && is_blank(line.data[0]) &&
                 tidy_read_location(slice_trim_left(line), &details))
-                sink_describe_top(sink, &details);
+                sink_describe_leaf(sink, &details);
             sink_pass_over(sink);
         } else if (line.size) {
             sink_unreadable(sink);

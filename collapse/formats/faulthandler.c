@@ -44,7 +44,7 @@ static bool is_furniture(struct slice line)
     return false;
 }
 
-static bool starts_record(const void *layout, struct slice previous, struct slice line)
+static bool starts_record(const void *plan, struct slice previous, struct slice line)
 {
     return is_header(line);
 }
@@ -87,7 +87,7 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     uint64_t line_number;
     if (slice_to_u64(number, &line_number) && line_number <= UINT32_MAX)
         details.line = (uint32_t)line_number;
-    sink_describe_top(sink, &details);
+    sink_describe_leaf(sink, &details);
 }
 
 /* Since Python 3.14, the thread's name follows its id, in brackets. A dump of one thread may give neither. */
@@ -102,7 +102,7 @@ static thread_id read_thread(struct sink *sink, struct slice header)
     return sink_thread(sink, name, id, SLICE(""));
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     bool in_thread = false;
     sink->metric = sink_metric(sink, SLICE("stacks"), SLICE("stacks"));

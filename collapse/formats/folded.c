@@ -158,7 +158,7 @@ static const struct family family = {"Reading folded text", specs, .settings_siz
 /* A stack's tag. */
 enum { HAS_ONE_WEIGHT = 1 };
 
-struct layout {
+struct plan {
     bool has_stacks; /* so that a line of prose stands out */
     bool may_be_differential, has_line_with_one_weight;
 };
@@ -168,22 +168,22 @@ struct layout {
 static void *open_input(const struct head *head, struct sink *sink)
 {
     struct census census = take_census(head);
-    struct layout *layout = NEW(struct layout);
-    layout->has_stacks = census.with_callers || census.prose * 2 <= census.readable;
+    struct plan *plan = NEW(struct plan);
+    plan->has_stacks = census.with_callers || census.prose * 2 <= census.readable;
     /* A last line that was cut off must not hide that all the others have two numbers. */
     size_t spared = head->is_whole && slice_last(head->text) != '\n' && census.readable > 2;
     const bool *no_diff = family_settings(sink->options, &family);
-    layout->may_be_differential = census.readable && census.with_two_numbers + spared >= census.readable && !*no_diff;
-    if (layout->may_be_differential)
+    plan->may_be_differential = census.readable && census.with_two_numbers + spared >= census.readable && !*no_diff;
+    if (plan->may_be_differential)
         sink_hold_stacks(sink);
-    return layout;
+    return plan;
 }
 
 static void review(void *opaque, struct sink *sink, struct emitted *stacks, size_t count)
 {
-    struct layout *layout = opaque;
-    for (size_t i = 0; i < count && layout->may_be_differential; i++)
-        layout->has_line_with_one_weight |= stacks[i].tag == HAS_ONE_WEIGHT;
+    struct plan *plan = opaque;
+    for (size_t i = 0; i < count && plan->may_be_differential; i++)
+        plan->has_line_with_one_weight |= stacks[i].tag == HAS_ONE_WEIGHT;
 }
 
 static name_id without_number(struct sink *sink, name_id name)
@@ -196,9 +196,9 @@ static name_id without_number(struct sink *sink, name_id name)
 
 static void finish(void *opaque, struct sink *sink)
 {
-    const struct layout *layout = opaque;
-    bool is_differential = !layout->has_line_with_one_weight;
-    if (!layout->may_be_differential)
+    const struct plan *plan = opaque;
+    bool is_differential = !plan->has_line_with_one_weight;
+    if (!plan->may_be_differential)
         return;
     if (sink->options->flame_chart)
         sink_fail(sink, "a differential cannot be a flame chart; if names merely end in a number, use --no-diff");
@@ -208,7 +208,7 @@ static void finish(void *opaque, struct sink *sink)
     sink_release_stacks(sink, is_differential, is_differential ? without_number : NULL);
 }
 
-static bool starts_record(const void *layout, struct slice previous, struct slice line)
+static bool starts_record(const void *plan, struct slice previous, struct slice line)
 {
     return true;
 }
@@ -227,8 +227,8 @@ static name_id name_frame(struct sink *sink, struct slice name, enum dialect dia
 /* Only a line with no callers is in doubt. It is kept, since a thread or an event can have such a name. */
 static void note_doubts(struct sink *sink, struct slice stack)
 {
-    const struct layout *layout = sink->layout;
-    if (layout && layout->has_stacks && noise_is_prose(stack) && !slice_starts(stack, "["))
+    const struct plan *plan = sink->plan;
+    if (plan && plan->has_stacks && noise_is_prose(stack) && !slice_starts(stack, "["))
         sink_note(sink, "'%.*s' was read as a stack, since a number follows it; remove the line if it is a message",
                   SLICE_ARG(stack));
 }
@@ -290,8 +290,8 @@ static void check_direction(const struct reader *reader, struct slice stack)
 static void parse_dialect(struct sink *sink, enum dialect dialect)
 {
     struct reader reader = {sink, dialect, SLICE("")};
-    const struct layout *layout = sink->layout;
-    bool may_be_differential = layout && layout->may_be_differential;
+    const struct plan *plan = sink->plan;
+    bool may_be_differential = plan && plan->may_be_differential;
     for (struct slice line; sink_line(sink, &line);) {
         struct slice stack = line;
         struct decimal weight, before = {0};
@@ -326,7 +326,7 @@ static void parse_dialect(struct sink *sink, enum dialect dialect)
     free(reader.ends.items);
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     parse_dialect(sink, PLAIN);
 }
@@ -363,7 +363,7 @@ static void *open_fgprof(const struct head *head, struct sink *sink)
     return NULL;
 }
 
-static void parse_fgprof(const void *layout, struct sink *sink)
+static void parse_fgprof(const void *plan, struct sink *sink)
 {
     parse_dialect(sink, LEAF_FIRST);
 }
@@ -384,7 +384,7 @@ static enum match probe_gperftools(const struct head *head)
     return slice_holds(head->text, "<0000") && take_census(head).with_address ? probe(head) : MATCH_NO;
 }
 
-static void parse_gperftools(const void *layout, struct sink *sink)
+static void parse_gperftools(const void *plan, struct sink *sink)
 {
     parse_dialect(sink, GPERFTOOLS);
 }

@@ -39,7 +39,7 @@ static bool is_thread(struct slice line)
     return slice_take(&line, "Thread ") && is_digit(slice_at(line, 0)) && slice_ends(line, "):");
 }
 
-static bool starts_record(const void *layout, struct slice previous, struct slice line)
+static bool starts_record(const void *plan, struct slice previous, struct slice line)
 {
     return is_thread(line) || (is_first_frame(line) && !is_thread(previous));
 }
@@ -75,7 +75,7 @@ static void describe_frame(struct sink *sink, struct slice text)
         tidy_read_location(ending, &details);
     else if (find_ending(text, "from ", ") from ", &ending))
         details.module = ending;
-    sink_describe_top(sink, &details);
+    sink_describe_leaf(sink, &details);
 }
 
 /* The arguments follow a space, but so can parentheses within a template's arguments. */
@@ -124,7 +124,7 @@ static bool is_furniture(struct slice line)
     return is_blank(line.data[0]) || follows_announcement(line); /* arguments, locals and source lines */
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     enum { WRAPPED_INDENT = 4 }; /* the locals of `bt full` lie deeper */
     uint64_t next_number = 0;

@@ -143,7 +143,7 @@ static void end_report(void *context)
     *reader = new_reader(reader->sink);
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     struct reader reader = new_reader(sink);
     documents_read_lines(sink, &reader, read_line, end_report);

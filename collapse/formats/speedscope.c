@@ -408,7 +408,7 @@ static void forget_document(struct reader *reader)
     reader->profiles.count = reader->frames.count = 0;
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     struct reader reader = {sink, json_parser_new(&grammar, &reader)};
     while (json_read_document(sink, JSON_SPEEDSCOPE, reader.parser)) {

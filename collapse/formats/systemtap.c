@@ -36,10 +36,10 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
         tidy_read_location(location, &details);
     sink_push(sink, slice_starts(symbol, "0x") ? tidy_nameless_name(sink, module)
                                                : tidy_name(sink, tidy_drop_offset(symbol)));
-    sink_describe_top(sink, &details);
+    sink_describe_leaf(sink, &details);
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     counted_stacks_read(&(struct counted_stacks){is_frame, read_frame}, sink);
 }

@@ -169,7 +169,7 @@ static void end_export(void *context)
     *reader = (struct reader){reader->sink, .tree.sink = reader->sink};
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     documents_read_lines(sink, &(struct reader){sink, .tree.sink = sink}, read_line, end_export);
 }

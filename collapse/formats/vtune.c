@@ -466,7 +466,7 @@ static void end_report(void *context)
     *reader = (struct reader){.sink = sink, .tree.sink = sink};
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     documents_read_lines(sink, &(struct reader){.sink = sink, .tree.sink = sink}, read_line, end_report);
 }

@@ -248,7 +248,7 @@ static void read_document(struct sink *sink)
     free(reader.frames.items);
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     xml_each_document(sink, read_document);
 }

@@ -19,7 +19,7 @@ struct block {
 
 struct driver {
     const struct format *format;
-    const void *layout;
+    const void *plan;
     struct source *source;
     struct input *input;
     struct sink *first_sink;
@@ -48,7 +48,7 @@ static const char *line_start(const char *text, const char *within)
 
 static bool starts_record(const struct driver *driver, const char *previous, const char *line, const char *next)
 {
-    return driver->format->starts_record(driver->layout, slice_trim_right(slice_between(previous, line - 1)),
+    return driver->format->starts_record(driver->plan, slice_trim_right(slice_between(previous, line - 1)),
                                          slice_trim_right(slice_between(line, next - 1)));
 }
 
@@ -79,7 +79,7 @@ static bool find_records(const struct driver *driver, struct slice text, struct 
 static void parse(const struct driver *driver, struct sink *sink, struct slice text, struct batch *batch)
 {
     sink_begin_block(sink, text, batch);
-    driver->format->parse(driver->layout, sink);
+    driver->format->parse(driver->plan, sink);
     sink_end(sink);
 }
 
@@ -217,7 +217,7 @@ bool blocks_read(struct input *input, struct source *source, struct sink *sink, 
 {
     struct driver driver = {
         .format = input->format,
-        .layout = input->layout,
+        .plan = input->plan,
         .source = source,
         .input = input,
         .first_sink = sink,

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 /* The head grows until it holds a profile. A lesser match is accepted once the head is this much longer. */
-enum { FIRST_HEAD_SIZE = 16 << 10, HEAD_GROWTH = 8, PATIENT_HEAD_SIZE = 1 << 20, LAYOUT_SAMPLE_SIZE = 48 << 10 };
+enum { FIRST_HEAD_SIZE = 16 << 10, HEAD_GROWTH = 8, PATIENT_HEAD_SIZE = 1 << 20, PLAN_SAMPLE_SIZE = 48 << 10 };
 
 static struct head peek_head(struct source *source, size_t size)
 {
@@ -104,7 +104,7 @@ static struct detection find_format(struct source *source, const struct format *
         struct verdict verdict = named ? confirm(named, &head) : weigh(&head);
         /* The data may have begun at the very end of the head, and the reader needs a fair sample of it. */
         if (!verdict.wants_more || head.is_whole || size > MAX_RECORD_SIZE)
-            return (struct detection){verdict.format, peek_head(source, size + LAYOUT_SAMPLE_SIZE),
+            return (struct detection){verdict.format, peek_head(source, size + PLAN_SAMPLE_SIZE),
                                       verdict.match != MATCH_CERTAIN};
     }
 }

@@ -14,7 +14,7 @@ struct input {
     bool is_guess;   /* nothing in its first bytes was peculiar to that format */
     bool is_before;  /* the first of two to compare */
 
-    void *layout;      /* what the format's `open` gave */
+    void *plan;        /* what the format's `open` gave */
     struct tree *held; /* if set, takes the stacks in place of the profile's tree */
     frame_id prefix;   /* a root frame for all its stacks, or NO_NAME */
     name_id caveat;

@@ -12,7 +12,7 @@ static bool is_large(const struct source *source, const struct head *head)
 static bool read_stream(struct input *input, struct source *source, struct sink *sink, struct batch *batch)
 {
     sink_begin_source(sink, source, batch);
-    input->format->parse(input->layout, sink);
+    input->format->parse(input->plan, sink);
     /* A source that failed is the cause of whatever the reader then missed. */
     return source_check(source, input->accounts.diag) && input->accounts.diag->status == EXIT_OK && sink_end(sink);
 }
@@ -21,7 +21,7 @@ static bool read_stream(struct input *input, struct source *source, struct sink 
 static bool open_format(struct input *input, const struct head *head, struct sink *sink, struct batch *batch)
 {
     sink_begin_block(sink, SLICE(""), batch);
-    input->layout = input->format->open ? input->format->open(head, sink) : NULL;
+    input->plan = input->format->open ? input->format->open(head, sink) : NULL;
     return sink_commit(sink, batch);
 }
 
@@ -29,7 +29,7 @@ static bool finish_format(struct input *input, struct sink *sink, struct batch *
 {
     sink_begin_block(sink, SLICE(""), batch);
     if (input->format->finish)
-        input->format->finish(input->layout, sink);
+        input->format->finish(input->plan, sink);
     return sink_commit(sink, batch) && !sink->failed;
 }
 
@@ -47,7 +47,7 @@ bool reading_run(struct input *input, const struct head *head, struct source *so
               (format->starts_record ? blocks_read(input, source, sink, workers)
                                      : read_stream(input, source, sink, &batch)) &&
               finish_format(input, sink, &batch) && input_finish(input);
-    (format->close ? format->close : free)(input->layout);
+    (format->close ? format->close : free)(input->plan);
     batch_free(&batch);
     return ok;
 }

@@ -46,7 +46,7 @@ void sink_begin_block(struct sink *sink, struct slice text, struct batch *batch)
     struct sink_route *route = sink->route;
     lines_of_text(&sink->lines, text);
     *route = (struct sink_route){route->input, .batch = batch, .cleaned = route->cleaned};
-    sink->layout = route->input->layout;
+    sink->plan = route->input->plan;
     sink->failed = sink->only_if_asked = sink->is_span = false;
     sink->metric = (struct metric_id){0};
     sink->time_ns = NO_TIME;
@@ -72,7 +72,7 @@ bool sink_commit(struct sink *sink, struct batch *batch)
 {
     struct input *input = sink->route->input;
     if (input->format->review && batch->stacks.count)
-        input->format->review(input->layout, sink, batch->stacks.items, batch->stacks.count);
+        input->format->review(input->plan, sink, batch->stacks.items, batch->stacks.count);
     return input_commit(input, batch);
 }
 

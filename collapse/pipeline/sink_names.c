@@ -73,7 +73,7 @@ frame_id sink_describe(struct sink *sink, frame_id frame, const struct frame_det
     return frame;
 }
 
-void sink_describe_top(struct sink *sink, const struct frame_details *details)
+void sink_describe_leaf(struct sink *sink, const struct frame_details *details)
 {
     if (!sink_wants_details(sink) || !sink->stack.count)
         return;

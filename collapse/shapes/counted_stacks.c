@@ -1,6 +1,6 @@
 #include "collapse/shapes/counted_stacks.h"
 
-bool counted_starts_record(const void *layout, struct slice previous, struct slice line)
+bool counted_starts_record(const void *plan, struct slice previous, struct slice line)
 {
     return counted_is_count(previous);
 }

@@ -8,7 +8,7 @@ static inline bool counted_is_count(struct slice line)
     return is_digit(slice_last(line)) && slice_all(slice_trim_left(line), is_digit) && is_blank(line.data[0]);
 }
 
-bool counted_starts_record(const void *layout, struct slice previous, struct slice line);
+bool counted_starts_record(const void *plan, struct slice previous, struct slice line);
 
 struct counted_stacks {
     bool (*is_frame)(struct slice line); /* given an indented line */

@@ -44,18 +44,18 @@ static enum kinship kinship_of(const struct binary *binary)
     return UNPROVEN;
 }
 
-struct layout {
+struct plan {
     uint64_t anchor; /* where the anchor symbol is, or 0 */
     bool ends_alike; /* the kernel ends where the recorded one did */
 };
 
-static struct layout read_kallsyms(struct binary *binary, int fd)
+static struct plan read_kallsyms(struct binary *binary, int fd)
 {
     enum { LONGEST_FUNCTION = 1 << 20 };
-    struct layout layout = {0};
+    struct plan plan = {0};
     struct source *source = file_as_text(fd);
     if (!source)
-        return layout;
+        return plan;
     struct lines lines;
     lines_of_source(&lines, source);
     uint64_t address;
@@ -63,17 +63,17 @@ static struct layout read_kallsyms(struct binary *binary, int fd)
         if (!slice_hex_to_u64(slice_take_until(&line, ' '), &address) || !address)
             continue;
         struct slice name = slice_from(line, 2);
-        if (!layout.anchor && slice_equal(name, binary->origin->kernel_anchor))
-            layout.anchor = address;
+        if (!plan.anchor && slice_equal(name, binary->origin->kernel_anchor))
+            plan.anchor = address;
         /* Which of these perf takes for the end depends on its version. */
         if (address == binary->origin->kernel_end && (slice_is(name, "_etext") || slice_is(name, "_edata")))
-            layout.ends_alike = true;
+            plan.ends_alike = true;
         if (is_one_of(slice_at(line, 0), "tTwWdDbB") && slice_at(name, 0) != '$')
             symbol_table_add(&binary->symbols, address, 0, address + MIN(LONGEST_FUNCTION, ~address),
                              arena_copy(&binary->symbols.texts, name).data, 0);
     }
     source_free(source);
-    return layout;
+    return plan;
 }
 
 /* The kernel is put at another address on each boot. Its modules are too, but not all by the same distance. */
@@ -93,16 +93,16 @@ static void move_symbols(struct symbol_table *table, uint64_t distance)
 void load_kernel_symbols(struct binary *binary)
 {
     enum kinship kinship = kinship_of(binary);
-    struct layout layout = read_kallsyms(binary, kinship == OTHER_KERNEL ? -1 : file_open("/proc/kallsyms"));
+    struct plan plan = read_kallsyms(binary, kinship == OTHER_KERNEL ? -1 : file_open("/proc/kallsyms"));
     uint64_t recorded_anchor = binary->origin->kernel_anchor_address;
     const char *problem = kinship == OTHER_KERNEL ? ANOTHER : binary->symbols.symbols.count ? UNIDENTIFIED : HIDDEN;
     /* The start alone proves nothing: all kernels that are not put at a random address start at the same one. */
-    if (kinship == UNPROVEN && !(layout.anchor == recorded_anchor && layout.ends_alike))
+    if (kinship == UNPROVEN && !(plan.anchor == recorded_anchor && plan.ends_alike))
         binary->symbols.symbols.count = 0;
     if (!binary->symbols.symbols.count && binary->build_id.size)
-        layout = read_kallsyms(binary, binary_open_cached(binary, "kallsyms"));
-    if (layout.anchor && recorded_anchor && layout.anchor != recorded_anchor)
-        move_symbols(&binary->symbols, recorded_anchor - layout.anchor);
+        plan = read_kallsyms(binary, binary_open_cached(binary, "kallsyms"));
+    if (plan.anchor && recorded_anchor && plan.anchor != recorded_anchor)
+        move_symbols(&binary->symbols, recorded_anchor - plan.anchor);
     symbol_table_finish(&binary->symbols, NULL);
     binary->problem = binary->symbols.symbols.count ? NULL : problem;
 }

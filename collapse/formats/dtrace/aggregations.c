@@ -4,18 +4,18 @@
 
 enum { DOMAIN_TRAITS = IS_KERNEL_STACK | IS_USER_STACK, KEY_TRAITS = HAS_KEY_BEFORE | HAS_KEY_AFTER | IS_HISTOGRAM };
 
-static bool shapes_fit(unsigned a, unsigned b)
+static bool kinds_fit(unsigned a, unsigned b)
 {
     return (a & KEY_TRAITS) == (b & KEY_TRAITS) && ((a | b) & DOMAIN_TRAITS) != DOMAIN_TRAITS;
 }
 
-static struct printout_shape *find_shape(struct aggregations *all, unsigned traits)
+static struct printout_kind *find_kind(struct aggregations *all, unsigned traits)
 {
-    for (size_t i = 0; i < all->shape_count; i++)
-        if (shapes_fit(all->shapes[i].traits, traits))
-            return &all->shapes[i];
-    all->shapes[all->shape_count].traits = traits; /* there is room for every combination of traits */
-    return &all->shapes[all->shape_count++];
+    for (size_t i = 0; i < all->kind_count; i++)
+        if (kinds_fit(all->kinds[i].traits, traits))
+            return &all->kinds[i];
+    all->kinds[all->kind_count].traits = traits; /* there is room for every combination of traits */
+    return &all->kinds[all->kind_count++];
 }
 
 static void begin_printout(struct aggregations *all, struct sink *sink, unsigned traits)
@@ -24,7 +24,7 @@ static void begin_printout(struct aggregations *all, struct sink *sink, unsigned
     bool asks_for_sum = asked && slice_ends(slice_of(asked), "+");
     all->run_length = 0;
     all->printout_count++;
-    all->current = find_shape(all, traits);
+    all->current = find_kind(all, traits);
     if (!all->current->printouts++ || (asked && !asks_for_sum)) {
         char name[24];
         snprintf(name, sizeof name, "@%zu%s", all->printout_count, asks_for_sum ? "+" : "");
@@ -47,15 +47,15 @@ static bool starts_over(const struct aggregations *all, const struct emitted *re
 
 static void follow(struct aggregations *all, struct sink *sink, const struct emitted *record)
 {
-    unsigned shape = record->tag & (KEY_TRAITS | DOMAIN_TRAITS);
+    unsigned kind = record->tag & (KEY_TRAITS | DOMAIN_TRAITS);
     if (!all->current || record->tag & STARTS_PRINTOUT ||
-        (record->tag & HAS_FRAMES && !shapes_fit(all->current->traits, shape)))
-        begin_printout(all, sink, all->current && !(record->tag & HAS_FRAMES) ? all->current->traits : shape);
+        (record->tag & HAS_FRAMES && !kinds_fit(all->current->traits, kind)))
+        begin_printout(all, sink, all->current && !(record->tag & HAS_FRAMES) ? all->current->traits : kind);
     else if (starts_over(all, record))
-        begin_printout(all, sink, shape);
+        begin_printout(all, sink, kind);
     else if (record->digits < all->last_value)
         all->run_length = 0;
-    all->current->traits |= shape & DOMAIN_TRAITS;
+    all->current->traits |= kind & DOMAIN_TRAITS;
     all->last_value = record->side == AFTER ? record->digits : 0;
     if (all->run_length < LONG_RUN)
         all->run_stacks[all->run_length++] = record->tag >> TRAIT_BITS;
@@ -78,9 +78,9 @@ void aggregations_review(struct aggregations *all, struct sink *sink, struct emi
 
 void aggregations_note(const struct aggregations *all, struct sink *sink)
 {
-    if (all->shapes[0].printouts > 1 && !sink->options->metric)
+    if (all->kinds[0].printouts > 1 && !sink->options->metric)
         sink_note(sink,
                   "added up %zu printouts of one shape; if they count different things, pick one with --metric 1, "
                   "--metric 2 and so on",
-                  all->shapes[0].printouts);
+                  all->kinds[0].printouts);
 }

@@ -23,12 +23,12 @@ enum { LONG_RUN = 8 };
 struct aggregations {
     bool is_sorted; /* set from the head */
 
-    struct printout_shape {
+    struct printout_kind {
         unsigned traits;
         name_id metric;
         size_t printouts;
-    } shapes[32], *current;
-    size_t shape_count, printout_count;
+    } kinds[32], *current;
+    size_t kind_count, printout_count;
     name_id table_metric;
     weight_t last_value;
     size_t run_length;

@@ -19,7 +19,7 @@ static const struct option_spec specs[] = {
 
 static const struct family family = {"Reading DTrace", specs, .settings_size = sizeof(bool)};
 
-struct layout {
+struct plan {
     size_t frame_indent;
     bool has_keys, has_tabs, keeps_offsets;
     struct aggregations aggregations; /* the committing thread's */
@@ -31,7 +31,7 @@ struct frame_line {
 };
 
 struct reader {
-    const struct layout *layout;
+    const struct plan *plan;
     struct sink *sink;
     VEC(struct frame_line) frames; /* leaf first */
     VEC(struct slice) keys;
@@ -43,12 +43,12 @@ struct reader {
 
 static bool starts_record(const void *opaque, struct slice previous, struct slice line)
 {
-    const struct layout *layout = opaque;
+    const struct plan *plan = opaque;
     if (dtrace_is_aligned_value(previous))
-        return slice_indent(line) < MAX(layout->frame_indent, 1);
+        return slice_indent(line) < MAX(plan->frame_indent, 1);
     struct slice keys, value;
     return !line.size && (dtrace_is_bucket(previous) ||
-                          (slice_indent(previous) < layout->frame_indent && is_blank(slice_at(previous, 0)) &&
+                          (slice_indent(previous) < plan->frame_indent && is_blank(slice_at(previous, 0)) &&
                            !dtrace_is_heading(previous) && dtrace_split_value(previous, &keys, &value)));
 }
 
@@ -64,8 +64,8 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
     struct slice frame = slice_trim_left(line), symbol = tidy_drop_offset(frame);
     struct dressing dressing = {0};
-    const struct layout *layout = sink->layout;
-    if (layout->keeps_offsets && variant == CALLER)
+    const struct plan *plan = sink->plan;
+    if (plan->keeps_offsets && variant == CALLER)
         dressing.mark = slice_from(frame, symbol.size);
     const char *quote = slice_find_byte(symbol, '`');
     if (quote) {
@@ -115,7 +115,7 @@ static void emit(struct reader *reader, struct slice value)
     }
     for (size_t i = reader->frames.count; i--;) {
         const struct frame_line *line = &reader->frames.items[i];
-        sink_push_hashed(sink, line->text, line->hash, !i && reader->layout->keeps_offsets ? LEAF_WITH_OFFSET : CALLER,
+        sink_push_hashed(sink, line->text, line->hash, !i && reader->plan->keeps_offsets ? LEAF_WITH_OFFSET : CALLER,
                          read_frame);
         stack_hash = stack_hash * 31 + line->hash;
     }
@@ -175,17 +175,17 @@ static void read_message(struct reader *reader, struct slice line)
 static bool is_stump(const struct reader *reader, struct slice line)
 {
     struct slice before = line;
-    return sink_line_is_cut(reader->sink) && reader->layout->frame_indent == USUAL_INDENT &&
+    return sink_line_is_cut(reader->sink) && reader->plan->frame_indent == USUAL_INDENT &&
            dtrace_is_integer(slice_drop_word(&before)) && line.size - before.size < VALUE_END;
 }
 
 /* Where stacks are indented less than usual, so may be a program's own lines. */
 static bool is_frame(const struct reader *reader, struct slice line)
 {
-    size_t indent = slice_indent(line), wanted = reader->layout->frame_indent;
+    size_t indent = slice_indent(line), wanted = reader->plan->frame_indent;
     if (indent >= USUAL_INDENT || dtrace_is_bare_frame(line))
         return indent >= wanted;
-    if (reader->layout->has_tabs && line.data[0] != '\t')
+    if (reader->plan->has_tabs && line.data[0] != '\t')
         return false;
     return indent == wanted && (indent || reader->frames.count) && !noise_is_prose(line);
 }
@@ -197,7 +197,7 @@ static bool is_key(const struct reader *reader, struct slice line)
     if (dtrace_is_integer(slice_take_word(&rest)))
         return slice_indent(line) && (!rest.size || slice_starts(rest, "  "));
     return slice_indent(line) == KEY_INDENT && line.data[0] == ' ' &&
-           (!rest.size || reader->layout->has_keys || slice_starts(padding, "   "));
+           (!rest.size || reader->plan->has_keys || slice_starts(padding, "   "));
 }
 
 static void read_line(struct reader *reader, struct slice line)
@@ -208,10 +208,10 @@ static void read_line(struct reader *reader, struct slice line)
         sink_cut_off(reader->sink);
     } else if (sink_is_in_trace(reader->sink, line)) { // NOLINT(bugprone-branch-clone): the order matters
         sink_unreadable(reader->sink);
-    } else if (dtrace_is_lone_number(line) && (indent || (reader->frames.count && !reader->layout->frame_indent))) {
+    } else if (dtrace_is_lone_number(line) && (indent || (reader->frames.count && !reader->plan->frame_indent))) {
         if (reader->frames.count || (reader->keys.count && reader->blank_lines && dtrace_is_aligned_value(line)))
             end_record(reader, slice_trim_left(line));
-        else if (dtrace_is_aligned_value(line) || indent >= reader->layout->frame_indent)
+        else if (dtrace_is_aligned_value(line) || indent >= reader->plan->frame_indent)
             reader->number = slice_trim_left(line);
         else
             add_keys(reader, line);
@@ -223,7 +223,7 @@ static void read_line(struct reader *reader, struct slice line)
     } else if (!reader->frames.count && dtrace_is_heading(line)) {
         clear(reader, STARTS_PRINTOUT);
     } else if (indent && dtrace_split_value(line, &keys, &value) &&
-               ((indent == KEY_INDENT && indent < reader->layout->frame_indent) || dtrace_starts_with_integer(keys))) {
+               ((indent == KEY_INDENT && indent < reader->plan->frame_indent) || dtrace_starts_with_integer(keys))) {
         sink_pass_over(reader->sink);
         reader->traits |= reader->frames.count ? 0 : IS_TABLE_ROW;
         add_keys(reader, keys);
@@ -242,7 +242,7 @@ static void settle_number(struct reader *reader, struct slice next_line)
 {
     struct slice number = reader->number;
     reader->number.size = 0;
-    if (next_line.size && slice_indent(next_line) >= reader->layout->frame_indent && !dtrace_is_lone_number(next_line))
+    if (next_line.size && slice_indent(next_line) >= reader->plan->frame_indent && !dtrace_is_lone_number(next_line))
         add_keys(reader, number);
     else
         end_record(reader, number);
@@ -265,12 +265,12 @@ static bool is_interruption(const struct reader *reader, struct slice line)
 
 static void parse(const void *opaque, struct sink *sink)
 {
-    const struct layout *layout = opaque;
-    struct reader reader = {.layout = layout, .sink = sink};
-    bool is_usual = layout->frame_indent == USUAL_INDENT;
+    const struct plan *plan = opaque;
+    struct reader reader = {.plan = plan, .sink = sink};
+    bool is_usual = plan->frame_indent == USUAL_INDENT;
     for (struct slice line, previous = {0}; sink_line(sink, &line); previous = line) {
         if (reader.number.size)
-            settle_number(&reader, starts_record(layout, previous, line) ? SLICE("") : line);
+            settle_number(&reader, starts_record(plan, previous, line) ? SLICE("") : line);
         if (reader.in_histogram && dtrace_is_bucket(line)) {
             emit(&reader, slice_drop_word(&line));
             continue;
@@ -285,7 +285,7 @@ static void parse(const void *opaque, struct sink *sink)
             add_frame(&reader, line);
             continue;
         }
-        if ((reader.frames.count || reader.keys.count) && starts_record(layout, previous, line))
+        if ((reader.frames.count || reader.keys.count) && starts_record(plan, previous, line))
             abandon_record(&reader);
         if (line.size)
             read_line(&reader, line);
@@ -303,26 +303,26 @@ static void parse(const void *opaque, struct sink *sink)
 static void *open_input(const struct head *head, struct sink *sink)
 {
     struct dtrace_census census = dtrace_take_census(head, PROBE_LINES);
-    struct layout *layout = NEW(struct layout);
-    layout->frame_indent = census.frame_indent;
-    layout->has_tabs = census.has_tabs;
-    layout->has_keys = census.keyed_records > 0;
+    struct plan *plan = NEW(struct plan);
+    plan->frame_indent = census.frame_indent;
+    plan->has_tabs = census.has_tabs;
+    plan->has_keys = census.keyed_records > 0;
     /* blondie, which indents with tabs, neither sorts nor merges its records. */
-    layout->aggregations.is_sorted = census.frame_indent > 2 && census.falls <= 1 + census.records / (LONG_RUN * 2);
-    layout->keeps_offsets = *(const bool *)family_settings(sink->options, &family);
-    return layout;
+    plan->aggregations.is_sorted = census.frame_indent > 2 && census.falls <= 1 + census.records / (LONG_RUN * 2);
+    plan->keeps_offsets = *(const bool *)family_settings(sink->options, &family);
+    return plan;
 }
 
 static void review(void *opaque, struct sink *sink, struct emitted *stacks, size_t count)
 {
-    struct layout *layout = opaque;
-    aggregations_review(&layout->aggregations, sink, stacks, count);
+    struct plan *plan = opaque;
+    aggregations_review(&plan->aggregations, sink, stacks, count);
 }
 
 static void finish(void *opaque, struct sink *sink)
 {
-    const struct layout *layout = opaque;
-    aggregations_note(&layout->aggregations, sink);
+    const struct plan *plan = opaque;
+    aggregations_note(&plan->aggregations, sink);
 }
 
 const struct format format_dtrace = {

@@ -35,7 +35,7 @@ static bool is_elision(struct slice line)
     return slice_starts(slice_trim_left(line), "... ") && (slice_ends(line, " more") || slice_ends(line, " omitted"));
 }
 
-static bool starts_record(const void *layout, struct slice previous, struct slice line)
+static bool starts_record(const void *plan, struct slice previous, struct slice line)
 {
     return line.size && !is_blank(line.data[0]) && !slice_starts(line, "Caused by") && noise_names_exception(line);
 }
@@ -67,7 +67,7 @@ static thread_id read_thread(struct sink *sink, struct slice line)
     return sink_thread(sink, name, SLICE(""), SLICE(""));
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     struct reader reader = {sink};
     sink->metric = sink_metric(sink, SLICE("exceptions"), SLICE("exceptions"));
@@ -86,7 +86,7 @@ static void parse(const void *layout, struct sink *sink)
             /* Another thread may log in the midst of a trace, so only the next exception ends it. */
             if (sink->stack.count && noise_names_exception(line))
                 end_stack(&reader, 0);
-            if (!sink->stack.count && starts_record(layout, line, line)) {
+            if (!sink->stack.count && starts_record(plan, line, line)) {
                 reader.levels.count = reader.frames.count = 0;
                 sink->thread = read_thread(sink, line);
             }

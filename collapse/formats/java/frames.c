@@ -33,7 +33,7 @@ static void describe_method(struct sink *sink, struct slice name, struct slice l
     /* `Native Method` and `Unknown Source` are no files. */
     if (!tidy_read_location(place, &details) && !slice_holds(place, " "))
         details.file = place;
-    sink_describe_top(sink, &details);
+    sink_describe_leaf(sink, &details);
 }
 
 void java_push_method(struct sink *sink, struct slice method, struct slice line)

@@ -63,7 +63,7 @@ static bool is_telling(struct slice line)
            slice_starts(line, "Full thread dump ");
 }
 
-static bool starts_record(const void *layout, struct slice previous, struct slice line)
+static bool starts_record(const void *plan, struct slice previous, struct slice line)
 {
     return is_header(line);
 }
@@ -207,7 +207,7 @@ static void read_other_line(struct reader *reader, struct slice line)
     }
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     struct reader reader = {sink};
     for (struct slice line; sink_line(sink, &line); reader.after_blank = !line.size) {

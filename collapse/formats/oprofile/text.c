@@ -180,7 +180,7 @@ static void add_detail(struct reader *reader, struct slice line, const struct ro
         reader->unplaced.items[i].weight -= event->weight;
     }
     frame_id symbol = VEC_LAST(sink->stack);
-    sink_describe_top(sink, &source);
+    sink_describe_leaf(sink, &source);
     metric_columns_emit(&reader->summary.columns, sink);
     sink_truncate(sink, sink->stack.count - 1);
     sink_push(sink, symbol);
@@ -296,7 +296,7 @@ static void end_report(void *context)
     *reader = (struct reader){sink, .summary.sink = sink, .respaced = reader->respaced};
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     struct reader reader = {sink, .summary.sink = sink};
     documents_read_lines(sink, &reader, read_line, end_report);

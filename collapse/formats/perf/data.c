@@ -149,7 +149,7 @@ static bool convert(struct source **source, const struct format **format, const 
     return start_script(source, reason, with_inlines, options, diag);
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
 #ifdef HAVE_ELFUTILS
     struct recording recording = {0};

@@ -90,7 +90,7 @@ struct health {
 };
 
 /* A format's `review`, for stacks with the tags of chain_check_tag(). */
-void health_review(void *layout, struct sink *sink, struct emitted *stacks, size_t count);
+void health_review(void *plan, struct sink *sink, struct emitted *stacks, size_t count);
 
 /* Says why a module has no names. The text is static. */
 void health_explain(struct sink *sink, name_id frame, const char *cause);

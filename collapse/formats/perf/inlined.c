@@ -6,7 +6,7 @@
 static void add_line(struct sink *sink, const struct source_frame *frame)
 {
     if (frame->file)
-        sink_describe_top(sink, &(struct frame_details){.file = slice_of(frame->file), .line = (uint32_t)frame->line});
+        sink_describe_leaf(sink, &(struct frame_details){.file = slice_of(frame->file), .line = (uint32_t)frame->line});
 }
 
 void perf_push_inlined(struct sink *sink, struct binary *binary, uint64_t address, bool with_inlines,

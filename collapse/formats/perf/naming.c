@@ -84,7 +84,7 @@ static void push_afresh(struct sink *sink, const struct perf_frame *frame, unsig
     }
     buffer_add(text, mark);
     sink_push_text(sink, buffer_slice(text));
-    sink_describe_top(sink, &(struct frame_details){.module = dressing.module, .kind = dressing.kind});
+    sink_describe_leaf(sink, &(struct frame_details){.module = dressing.module, .kind = dressing.kind});
 }
 
 static bool is_entry(struct slice symbol)
@@ -170,9 +170,9 @@ void perf_add_source_line(struct sink *sink, struct slice location)
 {
     struct frame_details details = {0};
     if (tidy_read_location(location, &details) && details.line)
-        sink_describe_top(sink, &details);
+        sink_describe_leaf(sink, &details);
     else if (sink->options->needs.caller_lines)
-        sink_describe_top(sink, &(struct frame_details){.file = location});
+        sink_describe_leaf(sink, &(struct frame_details){.file = location});
 }
 
 /* Terms such as `period=1` say how an event is sampled. Any other, as in `cpu/event=0x3c/`, says what it counts. */

@@ -5,7 +5,7 @@
  *                110a5 main+0xd (/opt/shop/bin/shop)
  */
 #include "collapse/formats/perf/inlined.h"
-#include "collapse/formats/perf/script_layout.h"
+#include "collapse/formats/perf/script_plan.h"
 #include "collapse/reader.h"
 #include "collapse/tidy.h"
 
@@ -21,7 +21,7 @@ enum { IN_JAVA = 1, ADDS_INLINED = 2, IS_CALLER = 4, THREAD = 8, IS_LEAF = 16 };
 enum { LISTED_AS_INLINED = 1 << 15 };
 
 struct reader {
-    const struct script_layout *layout;
+    const struct script_plan *plan;
     struct sink *sink;
     bool in_sample;
     bool after_odd_header; /* a stray line that may have been the header of the frames to come */
@@ -36,11 +36,11 @@ struct reader {
 
 static bool starts_record(const void *opaque, struct slice previous, struct slice line)
 {
-    const struct script_layout *layout = opaque;
+    const struct script_plan *plan = opaque;
     struct perf_header header;
-    if (layout->anchor == ANCHOR_NONE && layout->has_chains)
+    if (plan->anchor == ANCHOR_NONE && plan->has_chains)
         return !previous.size && line.size;
-    return perf_read_sure_header(layout, line, &header);
+    return perf_read_sure_header(plan, line, &header);
 }
 
 /* Starts the stack and sets the sink's thread. Gives whether the thread is Java's. The cache holds the thread's number,
@@ -57,8 +57,8 @@ static bool push_thread(struct reader *reader)
             sink_push(sink, known->frames[1]);
         return known->traits;
     }
-    struct perf_thread thread = perf_read_thread(text, reader->layout->has_ids);
-    if (thread.comm.size || reader->layout->has_comm || sink->options->pid || sink->options->tid)
+    struct perf_thread thread = perf_read_thread(text, reader->plan->has_ids);
+    if (thread.comm.size || reader->plan->has_comm || sink->options->pid || sink->options->tid)
         sink_push_process(sink, perf_name_thread(sink, thread.comm, thread.pid, thread.tid));
     bool is_java = perf_is_java(thread.comm);
     sink->thread = sink_thread(sink, thread.comm, thread.tid, thread.pid);
@@ -75,9 +75,9 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     if (sink_wants_details(sink) && is_frame && slice_is(frame.module, "inlined"))
         sink->traits |= LISTED_AS_INLINED;
 #ifdef HAVE_ELFUTILS
-    const struct script_layout *layout = sink->layout;
+    const struct script_plan *plan = sink->plan;
     if (is_frame && variant & ADDS_INLINED)
-        perf_push_inlined_text(sink, layout->binaries, &frame, variant & IS_CALLER,
+        perf_push_inlined_text(sink, plan->binaries, &frame, variant & IS_CALLER,
                                variant & IS_LEAF && sink_wants_details(sink));
 #endif
 }
@@ -122,7 +122,7 @@ static void describe_inlined(struct reader *reader, const struct frame_line *lin
     struct perf_frame holder;
     if (perf_read_frame(line[1].text, &holder) && !slice_is(holder.module, "inlined"))
         reader->holder_module = tidy_module(holder.module);
-    sink_describe_top(reader->sink, &(struct frame_details){.module = reader->holder_module, .kind = KIND_INLINED});
+    sink_describe_leaf(reader->sink, &(struct frame_details){.module = reader->holder_module, .kind = KIND_INLINED});
 }
 
 static void push_frame(struct reader *reader, struct sink *sink, const struct frame_line *line, unsigned variant,
@@ -166,11 +166,11 @@ static void end_sample(struct reader *reader)
     struct chain_check check = {0};
     for (size_t i = reader->frames.count; i-- > leaf;) {
         const struct frame_line *line = &reader->frames.items[i];
-        unsigned inlining = reader->layout->binaries ? inlining_variant(sink, line, i > leaf ? line - 1 : NULL) : 0;
+        unsigned inlining = reader->plan->binaries ? inlining_variant(sink, line, i > leaf ? line - 1 : NULL) : 0;
         push_frame(reader, sink, line, variant | inlining, i == leaf, &check);
     }
     sink->tag =
-        chain_check_tag(&check, reader->frames.count ? !reader->has_header_frame || leaf : reader->layout->has_chains,
+        chain_check_tag(&check, reader->frames.count ? !reader->has_header_frame || leaf : reader->plan->has_chains,
                         header->period.size);
     if (sink_wants_times(sink))
         sink->time_ns = perf_read_time(header->time);
@@ -250,15 +250,15 @@ static void read_stray(struct reader *reader, struct slice line)
 /* False if the line is no data. */
 static bool read_other_line(struct reader *reader, struct slice line)
 {
-    const struct script_layout *layout = reader->layout;
+    const struct script_plan *plan = reader->plan;
     struct perf_header header;
-    if (perf_read_sure_header(layout, line, &header)) {
+    if (perf_read_sure_header(plan, line, &header)) {
         begin_sample(reader, &header);
         return true;
     }
     bool at_start = reader->blank_lines || !reader->in_sample;
-    bool is_bare = layout->anchor == ANCHOR_NONE && layout->has_chains;
-    bool is_padded = !layout->pads_headers || slice_at(sink_raw_line(reader->sink), line.size) == ' ';
+    bool is_bare = plan->anchor == ANCHOR_NONE && plan->has_chains;
+    bool is_padded = !plan->pads_headers || slice_at(sink_raw_line(reader->sink), line.size) == ' ';
     bool is_frame = is_bare && at_start ? perf_is_indented_frame(line) : perf_is_frame_line(line);
     if (perf_is_comment(line) || (line.data[0] == '|' && is_digit(slice_at(line, 1))))
         return false;
@@ -269,15 +269,15 @@ static bool read_other_line(struct reader *reader, struct slice line)
         if (sink_wants_details(reader->sink))
             VEC_LAST(reader->frames).source_line = slice_trim_left(line);
     } else if (is_bare && at_start && (is_frame ? !reader->after_odd_header : is_padded) &&
-               perf_read_bare_header(layout, is_frame ? SLICE("") : line, &header)) {
+               perf_read_bare_header(plan, is_frame ? SLICE("") : line, &header)) {
         begin_sample(reader, &header);
         if (is_frame)
             add_frame(reader, line);
-    } else if (is_frame && reader->in_sample && reader->blank_lines < 2 && (layout->has_chains || !at_start) &&
-               (!reader->has_header_frame || line.data[0] == '\t' || layout->has_chains)) {
+    } else if (is_frame && reader->in_sample && reader->blank_lines < 2 && (plan->has_chains || !at_start) &&
+               (!reader->has_header_frame || line.data[0] == '\t' || plan->has_chains)) {
         add_frame(reader, line);
-    } else if (is_bare && is_padded && reader->in_sample && (layout->has_ids || !reader->frames.count) &&
-               perf_read_bare_header(layout, line, &header)) {
+    } else if (is_bare && is_padded && reader->in_sample && (plan->has_ids || !reader->frames.count) &&
+               perf_read_bare_header(plan, line, &header)) {
         sink_fail(reader->sink,
                   "this line could be a sample's header or the program's output; keep the time column (-F +time)");
     } else {
@@ -287,9 +287,9 @@ static bool read_other_line(struct reader *reader, struct slice line)
     return true;
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
-    struct reader reader = {.layout = layout, .sink = sink, .event = SLICE("")};
+    struct reader reader = {.plan = plan, .sink = sink, .event = SLICE("")};
     for (struct slice line; sink_line(sink, &line);) {
         bool is_usual_frame = line.size > FRAME_ADDRESS_END && line.data[0] == '\t' &&
                               line.data[FRAME_ADDRESS_END] == ' ' && is_hex(line.data[FRAME_ADDRESS_END - 1]);
@@ -306,25 +306,25 @@ static void parse(const void *layout, struct sink *sink)
 
 static void *open_input(const struct head *head, struct sink *sink)
 {
-    struct script_layout *layout = NEW(struct script_layout);
-    *layout = perf_find_layout(head);
+    struct script_plan *plan = NEW(struct script_plan);
+    *plan = perf_find_plan(head);
     const struct read_options *options = sink->options;
 #ifdef HAVE_ELFUTILS
-    layout->binaries = perf_wants_inlines(options, false) ? binaries_new(perf_options(options)->symfs) : NULL;
+    plan->binaries = perf_wants_inlines(options, false) ? binaries_new(perf_options(options)->symfs) : NULL;
 #else
     if (perf_wants_inlines(options, false))
         sink_note(sink, "this build has no elfutils, so only the inlined functions that perf script lists are shown");
 #endif
-    return layout;
+    return plan;
 }
 
 static void close_input(void *opaque)
 {
-    struct script_layout *layout = opaque;
+    struct script_plan *plan = opaque;
 #ifdef HAVE_ELFUTILS
-    binaries_free(layout->binaries);
+    binaries_free(plan->binaries);
 #endif
-    free(layout);
+    free(plan);
 }
 
 const struct format format_perf_script = {

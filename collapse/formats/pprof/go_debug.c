@@ -160,7 +160,7 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
         file_line_parse(slice_trim_left(line), &details);
     }
     sink_push_text(sink, name);
-    sink_describe_top(sink, &details);
+    sink_describe_leaf(sink, &details);
 }
 
 /* `{"handler":"/order", "tenant":"acme"}` */
@@ -218,7 +218,7 @@ static void end_profile(void *context)
     *reader = (struct reader){reader->sink};
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     documents_read_lines(sink, &(struct reader){sink}, read_line, end_profile);
 }

@@ -14,7 +14,7 @@ static bool is_header(struct slice line)
            (slice_ends(line, "]:") || (slice_ends(line, "}:") && slice_holds(line, "] {")));
 }
 
-static bool starts_record(const void *layout, struct slice previous, struct slice line)
+static bool starts_record(const void *plan, struct slice previous, struct slice line)
 {
     return is_header(line);
 }
@@ -91,7 +91,7 @@ static bool is_furniture(struct slice line)
     return slice_take_word(&line).size && slice_starts(slice_take_word(&line), "0x") && !line.size; /* a register */
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     struct reader reader = {sink};
     pprof_set_metric(sink, SLICE("goroutine"), DIMENSION_NONE);

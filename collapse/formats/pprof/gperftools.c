@@ -58,7 +58,7 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     }
     name = slice_trim_left(name);
     sink_push_text(sink, slice_is(name, "??") || !name.size ? SLICE("[unknown]") : name);
-    sink_describe_top(sink, &details);
+    sink_describe_leaf(sink, &details);
 }
 
 static void end_stack(struct reader *reader)
@@ -137,7 +137,7 @@ static void end_report(void *context)
     *reader = (struct reader){reader->sink, reader->next_total};
 }
 
-static void parse_text(const void *layout, struct sink *sink)
+static void parse_text(const void *plan, struct sink *sink)
 {
     struct reader reader = {sink};
     documents_read_lines(sink, &reader, read_line, end_report);

@@ -42,7 +42,7 @@ void pprof_free_labels(struct labels *labels)
     map_free(&labels->reported);
 }
 
-void pprof_expect_labels(void *layout, struct sink *sink)
+void pprof_expect_labels(void *plan, struct sink *sink)
 {
     sink_lock_summary(sink);
     sink_unlock_summary(sink);

@@ -23,7 +23,7 @@ struct label_summary {
 };
 
 /* Each form's `finish`. It has --label checked even if the input has no labels at all. */
-void pprof_expect_labels(void *layout, struct sink *sink);
+void pprof_expect_labels(void *plan, struct sink *sink);
 
 /* The family's `conclude`. It fails if --label names a key that no sample has. */
 void pprof_check_labels(void *summary, const struct profile *profile, const struct read_options *options,

@@ -352,7 +352,7 @@ static void read_profile(struct sink *sink, const char *input_start, struct slic
     pruning_free(&reader.pruning);
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     struct slice all = sink_whole_source(sink), rest = all;
     do {

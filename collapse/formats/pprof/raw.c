@@ -318,7 +318,7 @@ static void end_profile(void *context)
     *reader = (struct reader){reader->sink};
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     documents_read_lines(sink, &(struct reader){sink}, read_line, end_profile);
 }

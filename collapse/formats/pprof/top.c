@@ -153,7 +153,7 @@ static void end_report(void *context)
     reader->in_table = false;
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     documents_read_lines(sink, &(struct reader){sink}, read_line, end_report);
 }

@@ -10,7 +10,7 @@
 enum { VALUE_WIDTH = 10, FRAME_COLUMN = 13 };
 enum { HAS_ADDRESSES = 1, HAS_LINES = 2 };
 
-struct layout {
+struct plan {
     unsigned extras;
     unsigned first_extras; /* as the first sample alone shows them */
     char type[];
@@ -73,15 +73,15 @@ static void *open_input(const struct head *head, struct sink *sink)
     struct slice type = SLICE(""), text = head->text;
     for (struct slice line, named; text.size && !is_rule(line = slice_take_line(&text));)
         type = pprof_read_type_line(line, &named) ? named : type;
-    struct layout *layout = alloc_zeroed(1, sizeof *layout + type.size + 1);
-    memcpy(layout->type, type.data, type.size);
-    layout->extras = find_extras(text, SIZE_MAX);
-    layout->first_extras = find_extras(text, 1);
-    return layout;
+    struct plan *plan = alloc_zeroed(1, sizeof *plan + type.size + 1);
+    memcpy(plan->type, type.data, type.size);
+    plan->extras = find_extras(text, SIZE_MAX);
+    plan->first_extras = find_extras(text, 1);
+    return plan;
 }
 
 /* Only after a frame, so that a report's preamble stays with its first sample. */
-static bool starts_record(const void *layout, struct slice previous, struct slice line)
+static bool starts_record(const void *plan, struct slice previous, struct slice line)
 {
     struct quantity value;
     return is_rule(line) && (is_frame(previous) || take_value(&previous, &value));
@@ -96,11 +96,11 @@ static void read_frame(struct sink *sink, struct slice line, unsigned extras)
     if (extras & HAS_LINES)
         pprof_drop_location(&name, &details);
     sink_push_text(sink, slice_is(name, "<unknown>") || !name.size ? SLICE("[unknown]") : name);
-    sink_describe_top(sink, &details);
+    sink_describe_leaf(sink, &details);
 }
 
 struct reader {
-    const struct layout *layout;
+    const struct plan *plan;
     struct sink *sink;
     bool in_traces, in_sample;
     struct quantity value;
@@ -115,7 +115,7 @@ static void end_sample(struct reader *reader)
     struct sink *sink = reader->sink;
     if (reader->in_sample && reader->value.number.digits) {
         if (!sink->metric.name || reader->value.dimension != reader->dimension)
-            pprof_set_metric(sink, slice_of(reader->layout->type), reader->dimension = reader->value.dimension);
+            pprof_set_metric(sink, slice_of(reader->plan->type), reader->dimension = reader->value.dimension);
         sink_reverse(sink, reader->label_count);
         sink_emit_signed(sink, quantity_value(reader->value), reader->value.is_negative);
     }
@@ -127,15 +127,15 @@ static void end_sample(struct reader *reader)
 static void push_frame(struct reader *reader, struct slice line)
 {
     if (reader->value.number.digits)
-        sink_push_hashed(reader->sink, line, frame_cache_hash_ends(line), reader->layout->extras, read_frame);
+        sink_push_hashed(reader->sink, line, frame_cache_hash_ends(line), reader->plan->extras, read_frame);
 }
 
-/* Blocks are read side by side, all with the first report's layout, so a report joined to it must have the same. */
+/* Blocks are read side by side, all with the first report's plan, so a report joined to it must have the same. */
 static void check_joined_report(struct reader *reader)
 {
     struct sink *sink = reader->sink;
     struct slice rest = sink_rest_of_block(sink);
-    if (reader->has_other_type || (rest.size && find_extras(rest, 1) != reader->layout->first_extras))
+    if (reader->has_other_type || (rest.size && find_extras(rest, 1) != reader->plan->first_extras))
         sink_fail(sink, "a report of another sample type, or made with other options, begins here; "
                         "pass the two as separate inputs");
 }
@@ -172,15 +172,15 @@ static void read_line(struct reader *reader, struct slice line)
         pprof_add_label(reader->sink, &reader->labels, key, value);
     } else if (!reader->in_sample && pprof_read_type_line(line, &value)) {
         reader->has_preamble = true;
-        reader->has_other_type = !slice_is(value, reader->layout->type);
+        reader->has_other_type = !slice_is(value, reader->plan->type);
     } else if (line.size && !pprof_is_preamble(line)) {
         sink_unreadable(reader->sink);
     }
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
-    struct reader reader = {layout, sink};
+    struct reader reader = {plan, sink};
     for (struct slice line; sink_line(sink, &line);)
         read_line(&reader, line);
     end_sample(&reader);

@@ -216,7 +216,7 @@ function* speedscope(stacks) {
   });
 }
 
-export const LAYOUTS = {
+export const FORMATS = {
   '.perf.txt': perfScript,
   '.folded': folded,
   '.dtrace.txt': dtrace,

@@ -1,4 +1,4 @@
-#include "collapse/formats/perf/script_layout.h"
+#include "collapse/formats/perf/script_plan.h"
 
 #include "collapse/syntax/noise.h"
 
@@ -63,48 +63,48 @@ static bool has_evident_ids(struct slice text)
 }
 
 /* A recording keeps its columns throughout. A line with others is a program's own, or from another recording. */
-static bool has_same_columns(const struct script_layout *layout, const struct perf_header *header)
+static bool has_same_columns(const struct script_plan *plan, const struct perf_header *header)
 {
     struct slice thread = header->thread;
     if (header->rest.size && perf_is_bookkeeping(header->rest))
         return true;
     /* Tracepoints have no period, but a line with little else must have that. */
-    bool may_differ_in_period = layout->has_events && (layout->has_ids || header->time.size);
-    if ((header->event.size > 0) != layout->has_events ||
-        (!may_differ_in_period && (header->period.size > 0) != layout->has_periods))
+    bool may_differ_in_period = plan->has_events && (plan->has_ids || header->time.size);
+    if ((header->event.size > 0) != plan->has_events ||
+        (!may_differ_in_period && (header->period.size > 0) != plan->has_periods))
         return false;
-    if (layout->has_ids && layout->has_comm && is_digit(slice_last(thread)))
+    if (plan->has_ids && plan->has_comm && is_digit(slice_last(thread)))
         return true; /* the usual case, which needs no more work */
-    struct perf_thread parts = perf_read_thread(thread, layout->has_ids);
-    return (layout->has_ids ? parts.tid.size : !has_evident_ids(thread)) && (layout->has_comm || !parts.comm.size);
+    struct perf_thread parts = perf_read_thread(thread, plan->has_ids);
+    return (plan->has_ids ? parts.tid.size : !has_evident_ids(thread)) && (plan->has_comm || !parts.comm.size);
 }
 
-bool perf_read_sure_header(const struct script_layout *layout, struct slice line, struct perf_header *header)
+bool perf_read_sure_header(const struct script_plan *plan, struct slice line, struct perf_header *header)
 {
     if (!line.size || line.data[0] == '\t' || perf_is_comment(line))
         return false;
-    if (layout->has_chains && slice_last(line) == ')' && perf_address_end(line) >= FRAME_ADDRESS_END &&
+    if (plan->has_chains && slice_last(line) == ')' && perf_address_end(line) >= FRAME_ADDRESS_END &&
         !slice_holds(line, ":  "))
         return false;
     enum anchor anchor = ANCHOR_TIME;
     while (!perf_read_header(line, anchor, header))
         anchor--;
-    if (anchor == ANCHOR_NONE && (layout->has_chains || !header->rest.size))
+    if (anchor == ANCHOR_NONE && (plan->has_chains || !header->rest.size))
         return false;
-    if (anchor == ANCHOR_EVENT && layout->has_chains && slice_last(line) == ')' && perf_address_end(line) &&
+    if (anchor == ANCHOR_EVENT && plan->has_chains && slice_last(line) == ')' && perf_address_end(line) &&
         !perf_find_frame(header->rest).size)
         return false;
-    if (anchor == layout->anchor && has_same_columns(layout, header))
-        return layout->has_events || !header->rest.size || perf_is_bookkeeping(header->rest) ||
+    if (anchor == plan->anchor && has_same_columns(plan, header))
+        return plan->has_events || !header->rest.size || perf_is_bookkeeping(header->rest) ||
                perf_find_frame(header->rest).size;
-    return layout->has_ids && layout->has_comm && perf_read_evident_header(line, header);
+    return plan->has_ids && plan->has_comm && perf_read_evident_header(line, header);
 }
 
-bool perf_read_bare_header(const struct script_layout *layout, struct slice line, struct perf_header *header)
+bool perf_read_bare_header(const struct script_plan *plan, struct slice line, struct perf_header *header)
 {
     return !perf_read_header(line, ANCHOR_TIME, header) && perf_read_header(line, ANCHOR_NONE, header) &&
-           !header->rest.size && has_same_columns(layout, header) && !noise_is_trace_frame(line) &&
-           perf_read_thread(header->thread, layout->has_ids).comm.size <= LONGEST_COMM;
+           !header->rest.size && has_same_columns(plan, header) && !noise_is_trace_frame(line) &&
+           perf_read_thread(header->thread, plan->has_ids).comm.size <= LONGEST_COMM;
 }
 
 struct tally {
@@ -186,23 +186,23 @@ enum match perf_script_probe(const struct head *head)
     return fitting && fitting * 2 >= census.lines ? MATCH_PLAUSIBLE : MATCH_NO;
 }
 
-struct script_layout perf_find_layout(const struct head *head)
+struct script_plan perf_find_plan(const struct head *head)
 {
     struct census census = take_census(head);
-    struct script_layout layout = {0};
-    layout.has_chains = census.tabbed_frames || census.chained_frames > census.header_frames;
+    struct script_plan plan = {0};
+    plan.has_chains = census.tabbed_frames || census.chained_frames > census.header_frames;
     size_t timed = census.by_anchor[ANCHOR_TIME].headers;
     size_t untimed = census.by_anchor[ANCHOR_EVENT].headers + census.by_anchor[ANCHOR_NONE].headers;
     if (timed ? timed * 2 >= untimed : !census.lines)
-        layout.anchor = ANCHOR_TIME;
+        plan.anchor = ANCHOR_TIME;
     else if (census.by_anchor[ANCHOR_EVENT].headers > census.by_anchor[ANCHOR_NONE].headers)
-        layout.anchor = ANCHOR_EVENT;
-    const struct tally *tally = &census.by_anchor[layout.anchor];
-    layout.has_events = tally->with_events && tally->with_events * 2 >= tally->headers;
-    layout.pads_headers = tally->padded * 2 > tally->headers;
-    layout.has_periods = tally->with_periods && tally->with_periods * 2 >= tally->headers;
-    layout.has_ids = tally->with_ids * 10 >= tally->headers * 9 && (tally->headers || !census.lines);
-    size_t named = layout.has_ids ? tally->with_both : tally->with_words;
-    layout.has_comm = named * 4 > MAX(tally->headers, census.headless_samples) || !census.lines;
-    return layout;
+        plan.anchor = ANCHOR_EVENT;
+    const struct tally *tally = &census.by_anchor[plan.anchor];
+    plan.has_events = tally->with_events && tally->with_events * 2 >= tally->headers;
+    plan.pads_headers = tally->padded * 2 > tally->headers;
+    plan.has_periods = tally->with_periods && tally->with_periods * 2 >= tally->headers;
+    plan.has_ids = tally->with_ids * 10 >= tally->headers * 9 && (tally->headers || !census.lines);
+    size_t named = plan.has_ids ? tally->with_both : tally->with_words;
+    plan.has_comm = named * 4 > MAX(tally->headers, census.headless_samples) || !census.lines;
+    return plan;
 }
