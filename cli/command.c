@@ -90,6 +90,7 @@ bool command_parse(struct command *command, char **argv)
     go_on = go_on && record_options_check(&command->recording, &command->inputs, &command->diag);
     command->live = (struct live){&command->recording, &command->inputs, &command->diag};
     command->reading.is_live = wants_recording(&command->recording);
+    command->reading.prefers_wall = command->recording.wall;
     command->reading.is_attached = command->recording.attach != 0;
     if (go_on && command->reading.diff && command->reading.is_live)
         return diag_misuse(&command->diag, "a comparison takes two profiles; record each with --keep first");

@@ -217,6 +217,13 @@ struct emitted {
     bool only_if_asked, is_span;
 };
 
+/* In `review`: the frames that the stacks add, one stack's after another's. */
+const frame_id *sink_reviewed_frames(const struct sink *sink);
+
+/* In `review`, `finish` or the reading of a whole source: a sink for stacks that follow from others. They are not
+ * reviewed. */
+struct sink *sink_for_derived(struct sink *sink);
+
 /* Metrics, times and threads. */
 
 /* `unit` may be empty. */

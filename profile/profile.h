@@ -8,6 +8,10 @@ enum { MAX_DEPTH = 100000 };
 /* The frame of weight that has no other. */
 #define NO_STACK "[no stack]"
 
+/* The last frame of a stack that was off the processor. */
+#define BLOCKED_FRAME "[blocked]"
+#define PREEMPTED_FRAME "[preempted]"
+
 struct metric {
     name_id name, unit;           /* NO_NAME if not known */
     uint64_t samples[SIDE_COUNT]; /* how many the profiler took; 0 if that is not known */

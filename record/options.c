@@ -16,6 +16,7 @@ const struct option_spec record_option_specs[] = {
      .precedes_command = true},
     {"attach", "PID", set_count, FIELD(attach), "Profile a running process until it ends, or until Ctrl-C", .least = 1,
      .most = INT32_MAX},
+    {"wall", NULL, set_flag, FIELD(wall), "Record where threads wait as well as where they run"},
     {"freq", "HZ", set_count, FIELD(frequency), "Samples in a second (997)", .letter = 'F', .least = 1, .most = 1e6},
     {"event", "NAME", set_list, FIELD(events), "A perf event to record; may be repeated"},
     {"call-graph", "HOW", set_call_graph, FIELD(call_graph),
@@ -28,10 +29,11 @@ const struct option_spec record_option_specs[] = {
 
 bool record_options_check(const struct record_options *options, const string_list *operands, struct diag *diag)
 {
-    bool has_details =
-        options->frequency || options->events.count || options->call_graph || options->duration > 0 || options->keep;
+    bool has_details = options->frequency || options->events.count || options->call_graph || options->duration > 0 ||
+                       options->keep || options->wall;
     if (!wants_recording(options) && has_details)
-        return diag_misuse(diag, "-F, --event, --call-graph, --duration and --keep go with --record or --attach");
+        return diag_misuse(diag,
+                           "--wall, -F, --event, --call-graph, --duration and --keep go with --record or --attach");
     if (options->attach ? options->record || operands->count : options->record && !operands->count)
         return diag_misuse(diag, "use either --record COMMAND [ARGUMENT]..., or --attach PID");
     return true;

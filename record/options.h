@@ -4,7 +4,7 @@
 #include "core/options.h"
 
 struct record_options {
-    bool record;
+    bool record, wall;
     unsigned attach, frequency; /* 0 if not given */
     double duration;            /* in seconds; 0 for no limit */
     string_list events;

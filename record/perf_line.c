@@ -91,7 +91,7 @@ static struct slice take_event(struct slice *list)
 
 static void add_events(const struct record_options *options, string_list *words)
 {
-    bool has_sampled = !options->events.count;
+    bool has_sampled = !options->events.count || options->wall;
     VEC_EACH(list, options->events)
         for (struct slice rest = slice_of(*list); rest.size;)
             has_sampled |= !is_occurrence(take_event(&rest));
@@ -101,6 +101,11 @@ static void add_events(const struct record_options *options, string_list *words)
         add_word(words, "--freq=%u", options->frequency ? options->frequency : DEFAULT_FREQUENCY);
     else
         add_word(words, "--count=1");
+    if (options->wall) {
+        add_word(words, "--event=cpu-clock");
+        add_word(words, "--event=context-switches/period=1/");
+        add_word(words, "--switch-events");
+    }
     VEC_EACH(list, options->events) {
         for (struct slice rest = slice_of(*list); rest.size;) {
             struct slice event = take_event(&rest), modifiers, name = bare_event(event, &modifiers);

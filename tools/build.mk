@@ -21,7 +21,7 @@ OWN_CPPFLAGS += -DHAVE_ELFUTILS
 LIBRARIES += -ldw -lelf
 else
 LEFT_OUT := $(filter-out %/demangle.c,$(wildcard collapse/symbols/*.c)) \
-    $(addprefix collapse/formats/perf/,binaries.c inlined.c late_names.c ordering.c resolver.c sample.c samples_reader.c tasks.c)
+    $(addprefix collapse/formats/perf/,binaries.c inlined.c late_names.c ordering.c record_marks.c resolver.c sample.c samples_reader.c tasks.c)
 endif
 COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -pthread -MMD -MP -c $< -o $@
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ $(LIBRARIES) $(LDLIBS) -o $@

@@ -100,7 +100,7 @@ static bool add_stacks(struct input *input, const struct batch *batch)
         if (!metric || metric->id.name != stack->metric.name || metric->id.unit != stack->metric.unit ||
             (!metric->may_be_default && !stack->only_if_asked))
             metric = offer(input, stack->metric, !stack->only_if_asked);
-        if (collector->options->time.is_set && stack->time_ns == NO_TIME)
+        if (collector->options->time.is_set && stack->time_ns == NO_TIME && stack->digits)
             return fail_to_select(input, "time");
         input->has_threads |= stack->thread != NO_THREAD;
         input_clock_see(&input->clock, stack->time_ns);

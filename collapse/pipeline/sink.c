@@ -21,10 +21,8 @@ struct sink *sink_new(const struct read_options *options)
     return sink;
 }
 
-void sink_free(struct sink *sink)
+static void free_own(struct sink *sink)
 {
-    if (!sink)
-        return;
     frame_cache_free(&sink->line_cache);
     frame_cache_free(&sink->name_cache);
     free(sink->stack.items);
@@ -33,6 +31,19 @@ void sink_free(struct sink *sink)
     buffer_free(&sink->route->cleaned);
     free(sink->route);
     free(sink);
+}
+
+void sink_free(struct sink *sink)
+{
+    if (!sink)
+        return;
+    struct derived_stacks *derived = sink->route->derived;
+    if (derived) {
+        free_own(derived->sink);
+        batch_free(&derived->batch);
+        free(derived);
+    }
+    free_own(sink);
 }
 
 void sink_begin_input(struct sink *sink, struct input *input)
@@ -45,7 +56,7 @@ void sink_begin_block(struct sink *sink, struct slice text, struct batch *batch)
 {
     struct sink_route *route = sink->route;
     lines_of_text(&sink->lines, text);
-    *route = (struct sink_route){route->input, .batch = batch, .cleaned = route->cleaned};
+    *route = (struct sink_route){route->input, .batch = batch, .cleaned = route->cleaned, .derived = route->derived};
     sink->plan = route->input->plan;
     sink->failed = sink->only_if_asked = sink->is_span = false;
     sink->metric = (struct metric_id){0};
@@ -68,12 +79,38 @@ static void stop(struct sink *sink)
     lines_stop(&sink->lines);
 }
 
+const frame_id *sink_reviewed_frames(const struct sink *sink)
+{
+    return sink->route->reviewed->frames.items;
+}
+
+static bool has_derived_stacks(const struct sink *sink)
+{
+    return sink->route->derived && sink->route->derived->batch.stacks.count;
+}
+
+struct sink *sink_for_derived(struct sink *sink)
+{
+    struct sink_route *route = sink->route;
+    if (!route->derived) {
+        route->derived = NEW(struct derived_stacks);
+        route->derived->sink = sink_new(sink->options);
+    }
+    if (!has_derived_stacks(sink)) {
+        route->derived->sink->route->input = route->input;
+        sink_begin_block(route->derived->sink, SLICE(""), &route->derived->batch);
+    }
+    return route->derived->sink;
+}
+
 bool sink_commit(struct sink *sink, struct batch *batch)
 {
     struct input *input = sink->route->input;
+    sink->route->reviewed = batch;
     if (input->format->review && batch->stacks.count)
         input->format->review(input->plan, sink, batch->stacks.items, batch->stacks.count);
-    return input_commit(input, batch);
+    bool ok = input_commit(input, batch);
+    return has_derived_stacks(sink) ? input_commit(input, &sink->route->derived->batch) && ok : ok;
 }
 
 bool sink_end(struct sink *sink)
@@ -150,7 +187,7 @@ void sink_emit_reversed(struct sink *sink, weight_t weight)
 /* What a reader says of a whole source must take effect after the stacks that it has emitted so far. */
 static struct input *catch_up(struct sink *sink)
 {
-    if (sink->route->source && sink->route->batch->stacks.count && !sink->failed)
+    if (sink->route->source && (sink->route->batch->stacks.count || has_derived_stacks(sink)) && !sink->failed)
         sink_end(sink);
     return sink->route->input;
 }

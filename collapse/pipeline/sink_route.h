@@ -11,6 +11,11 @@ struct sink_route {
     uint64_t committed_lines;
     bool in_traceback; /* the last stray lines were a trace's frames, with source lines between them */
     struct buffer cleaned;
+    const struct batch *reviewed;
+    struct derived_stacks {
+        struct sink *sink;
+        struct batch batch;
+    } * derived; /* NULL until it is asked for */
 };
 
 struct sink *sink_new(const struct read_options *options);

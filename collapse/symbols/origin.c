@@ -52,6 +52,11 @@ void origin_read_clocks(struct origin *origin, int fd)
     origin->clock_zero = time ? nanoseconds_now(CLOCK_REALTIME) - (int64_t)time : 0;
 }
 
+uint64_t origin_perf_time(const struct origin *origin)
+{
+    return origin->clock_zero ? (uint64_t)(nanoseconds_now(CLOCK_REALTIME) - origin->clock_zero) : 0;
+}
+
 struct time_span origin_when(const struct origin *origin, uint64_t time)
 {
     /* NTP bends the calendar's clock by at most one part in 2000. */

@@ -76,6 +76,9 @@ static string_list script_arguments(const struct read_options *options, const ch
     const char *const always[] = {"env",     "DEBUGINFOD_URLS=",   "perf", "script",
                                   "--force", "--show-lost-events", "-i",   path};
     const char *const optional[] = {
+        "--show-switch-events",
+        "--show-task-events",
+        "--ns",
         with_inlines ? "--inline" : "--no-inline",
         options->pid || options->tid ? "--fields=+pid" : NULL,
         perf_wants_lines(options) ? "--fields=+srcline" : NULL,
@@ -149,13 +152,39 @@ static bool convert(struct source **source, const struct format **format, const 
     return start_script(source, reason, with_inlines, options, diag);
 }
 
-static void parse(const void *plan, struct sink *sink)
+struct plan {
+    struct waits *waits;
+};
+
+static void *open_input(const struct head *head, struct sink *sink)
+{
+    struct plan *plan = NEW(struct plan);
+    plan->waits = waits_new();
+    return plan;
+}
+
+static void review(void *opaque, struct sink *sink, struct emitted *stacks, size_t count)
+{
+    const struct plan *plan = opaque;
+    health_review(sink, stacks, count);
+    waits_review(plan->waits, sink, stacks, count);
+}
+
+static void close_input(void *opaque)
+{
+    struct plan *plan = opaque;
+    waits_free(plan->waits);
+    free(plan);
+}
+
+static void parse(const void *opaque, struct sink *sink)
 {
 #ifdef HAVE_ELFUTILS
+    const struct plan *plan = opaque;
     struct recording recording = {0};
     struct diag known = {0}; /* `convert` has reported any fault in the header */
     if (recording_read(&recording, sink_source(sink), &known))
-        perf_read_samples(&recording, sink);
+        perf_read_samples(&recording, plan->waits, sink);
     else
         sink_fail(sink, "this does not start as a perf.data file does");
     diag_free(&known);
@@ -169,7 +198,9 @@ const struct format format_perf_data = {
     .probe = probe,
     .convert = convert,
     .parse = parse,
-    .review = health_review,
+    .open = open_input,
+    .close = close_input,
+    .review = review,
     .family = &perf_family,
     .cure_for_loss = PERF_CURE_FOR_LOSS,
 };

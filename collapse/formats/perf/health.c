@@ -84,7 +84,7 @@ static struct metric_health *health_of(struct health *health, name_id metric)
     return &health->metrics.items[map_get(&health->metric_places, metric) - 1];
 }
 
-void health_review(void *plan, struct sink *sink, struct emitted *stacks, size_t count)
+void health_review(struct sink *sink, const struct emitted *stacks, size_t count)
 {
     struct health *health = sink_lock_summary(sink);
     struct metric_health *current = NULL;

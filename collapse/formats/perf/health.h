@@ -89,8 +89,8 @@ struct health {
     causes;
 };
 
-/* A format's `review`, for stacks with the tags of chain_check_tag(). */
-void health_review(void *plan, struct sink *sink, struct emitted *stacks, size_t count);
+/* For a format's `review`, of stacks with the tags of chain_check_tag(). */
+void health_review(struct sink *sink, const struct emitted *stacks, size_t count);
 
 /* Says why a module has no names. The text is static. */
 void health_explain(struct sink *sink, name_id frame, const char *cause);

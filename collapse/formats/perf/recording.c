@@ -62,6 +62,7 @@ static bool add_event(struct recording *recording, struct slice attributes, stru
         TRACEPOINT = 2,
         DUMMY = 9,
         TAGS_EVERY_RECORD = 18,
+        RECORDS_SWITCHES = 26,
         DEFERS_CHAINS = 38,
         BRANCH_CALL_STACK = 1 << 11
     };
@@ -92,6 +93,7 @@ static bool add_event(struct recording *recording, struct slice attributes, stru
         recording->unsupported = "sampled groups of events";
     if (flags >> DEFERS_CHAINS & 1)
         recording->unsupported = "deferred call chains";
+    recording->has_switch_records |= flags >> RECORDS_SWITCHES & 1;
     recording->has_stack_copies |= (event.fields & SAMPLE_STACK_USER) != 0;
     return true;
 }

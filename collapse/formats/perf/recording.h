@@ -36,6 +36,8 @@ enum record_type {
     RECORD_SAMPLE = 9,
     RECORD_MMAP2 = 10,
     RECORD_LOST_SAMPLES = 13,
+    RECORD_SWITCH = 14,
+    RECORD_SWITCH_CPU_WIDE = 15,
     RECORD_ATTR = 64, /* from here on they are perf's own, and not the kernel's */
     RECORD_TRACING_DATA = 66,
     RECORD_BUILD_ID = 67,
@@ -77,6 +79,7 @@ struct recording {
 
     struct slice machine; /* as `uname -m` prints it; empty if the recording does not say */
     enum architecture architecture;
+    bool has_switch_records;
     bool has_stack_copies;  /* made with --call-graph dwarf */
     uint64_t described_end; /* of the last section of the file form that was seen */
 

@@ -258,7 +258,7 @@ uint64_t resolver_push(struct resolver *resolver, const struct placed_sample *pl
 {
     struct sink *sink = resolver->sink;
     const struct perf_event *event = &resolver->tasks->recording->events.items[placed->sample.event];
-    bool has_chain = event->fields & SAMPLE_CALLCHAIN;
+    bool has_chain = event->fields & SAMPLE_CALLCHAIN || placed->sample.chain.size;
     resolver->steps.count = 0;
     resolver->last_mapping = NULL;
     if (has_chain) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "collapse/formats/perf/sample.h"
+#include "collapse/formats/perf/scheduler.h"
 #include "collapse/formats/perf/tasks.h"
-#include "collapse/sink.h"
 
 /* A sample with what was true of its thread when it was taken. */
 struct placed_sample {
@@ -13,6 +13,7 @@ struct placed_sample {
     name_id root;
     thread_id thread;
     bool in_java;
+    enum activity activity; /* if it is set, this is a mark and no sample */
 };
 
 struct resolver *resolver_new(const struct tasks *tasks, struct sink *sink);

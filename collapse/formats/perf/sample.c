@@ -36,6 +36,22 @@ uint64_t perf_record_time(const struct recording *recording, const struct perf_r
     return event->tags_every_record ? word_at(record->body, record->body.size / 8 - from_end) : 0;
 }
 
+bool perf_read_trailer(const struct recording *recording, const struct perf_record *record, struct perf_sample *sample)
+{
+    const struct perf_event *event = event_of(recording, record);
+    size_t words = words_of(event->fields,
+                            SAMPLE_TID | SAMPLE_TIME | SAMPLE_ID | SAMPLE_STREAM_ID | SAMPLE_CPU | SAMPLE_IDENTIFIER);
+    if (!event->tags_every_record || words_of(event->fields, SAMPLE_TID | SAMPLE_TIME) < 2 ||
+        record->body.size < words * 8)
+        return false;
+    struct cursor cursor = {slice_from(record->body, record->body.size - words * 8)};
+    *sample = (struct perf_sample){0};
+    sample->pid = cursor_u32(&cursor);
+    sample->tid = cursor_u32(&cursor);
+    sample->time_ns = cursor_u64(&cursor);
+    return true;
+}
+
 static struct slice take_words(struct cursor *cursor, uint64_t count)
 {
     return cursor_bytes(cursor, MIN(count, UINT32_MAX) * 8);
@@ -63,6 +79,23 @@ static void read_user_state(struct cursor *cursor, const struct perf_event *even
         sample->stack = slice_first(sample->stack, cursor_u64(cursor));
 }
 
+/* Since about Linux 6.16, perf's --off-cpu has BPF write each wait as raw data. The sample's own fields are then those
+ * of whichever thread was leaving the processor. */
+static bool is_raw_wait(const struct perf_event *event)
+{
+    return (event->fields & (SAMPLE_RAW | SAMPLE_CALLCHAIN)) == SAMPLE_RAW && slice_starts(event->name, "offcpu-time");
+}
+
+static bool read_raw_wait(struct perf_sample *sample)
+{
+    struct cursor cursor = {sample->raw};
+    sample->pid = cursor_u32(&cursor);
+    sample->tid = cursor_u32(&cursor);
+    sample->period = cursor_u64(&cursor);
+    sample->chain = take_words(&cursor, cursor_u64(&cursor));
+    return !cursor.overrun;
+}
+
 bool perf_read_sample(const struct recording *recording, const struct perf_record *record, struct perf_sample *sample)
 {
     const struct perf_event *event = event_of(recording, record);
@@ -84,9 +117,9 @@ bool perf_read_sample(const struct recording *recording, const struct perf_recor
     if (fields & SAMPLE_CALLCHAIN)
         sample->chain = take_words(&cursor, cursor_u64(&cursor));
     if (fields & SAMPLE_RAW)
-        cursor_bytes(&cursor, cursor_u32(&cursor));
+        sample->raw = cursor_bytes(&cursor, cursor_u32(&cursor));
     if (fields & SAMPLE_BRANCH_STACK)
         skip_branches(&cursor, event->branch_fields);
     read_user_state(&cursor, event, sample);
-    return !cursor.overrun;
+    return !cursor.overrun && (!is_raw_wait(event) || read_raw_wait(sample));
 }

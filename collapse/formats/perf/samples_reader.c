@@ -3,6 +3,7 @@
 #include "collapse/formats/perf/binaries.h"
 #include "collapse/formats/perf/naming.h"
 #include "collapse/formats/perf/ordering.h"
+#include "collapse/formats/perf/record_marks.h"
 #include "collapse/formats/perf/resolver.h"
 #include "collapse/shares.h"
 
@@ -19,6 +20,8 @@ struct reader {
     struct tasks tasks;
     struct metric_id *metrics; /* by event */
     uint64_t lost, lost_in_total;
+    struct waits *waits;
+    enum activity *activities; /* by event; NULL if there is no need for marks */
 
     VEC(struct placed_sample) samples;
     VEC(struct chunk *) held;
@@ -35,13 +38,9 @@ static void name_task(struct sink *sink, struct task *task)
     task->thread = sink_thread(sink, task->comm, slice_of(tid), slice_of(pid));
 }
 
-static bool place_sample(struct reader *reader, const struct perf_record *record)
+static void place(struct reader *reader, struct placed_sample placed)
 {
-    struct placed_sample placed;
-    if (!perf_read_sample(reader->recording, record, &placed.sample))
-        return false;
     struct task *task = tasks_get(&reader->tasks, placed.sample.pid, placed.sample.tid);
-    origin_saw_time(&reader->tasks.binaries->origin, placed.sample.time_ns);
     placed.space = task->space;
     placed.moment = reader->tasks.moment;
     if (!task->root)
@@ -50,7 +49,32 @@ static bool place_sample(struct reader *reader, const struct perf_record *record
     placed.thread = task->thread;
     placed.in_java = perf_is_java(task->comm);
     VEC_NEXT(reader->samples) = placed;
+}
+
+static bool place_sample(struct reader *reader, const struct perf_record *record)
+{
+    struct placed_sample placed = {0};
+    if (!perf_read_sample(reader->recording, record, &placed.sample))
+        return false;
+    origin_saw_time(&reader->tasks.binaries->origin, placed.sample.time_ns);
+    place(reader, placed);
     return true;
+}
+
+static void place_mark(struct reader *reader, const struct perf_record *record)
+{
+    struct placed_sample placed = {0};
+    placed.activity = perf_record_activity(reader->recording, record, &placed.sample);
+    if (placed.activity)
+        place(reader, placed);
+}
+
+/* A thread that hangs makes no records, so a live recording's own clock must say how long it lasted. */
+static void mark_present(struct reader *reader)
+{
+    uint64_t now = origin_perf_time(&reader->tasks.binaries->origin);
+    if (reader->activities && reader->sink->options->is_attached && now)
+        VEC_NEXT(reader->samples) = (struct placed_sample){.sample.time_ns = now, .activity = RECORDING_LASTS};
 }
 
 static bool apply(struct reader *reader, const struct perf_record *record)
@@ -68,7 +92,11 @@ static bool apply(struct reader *reader, const struct perf_record *record)
     } else if (record->type == RECORD_BUILD_ID) {
         recording_add_build_id(reader->recording, record);
     }
-    return tasks_apply(&reader->tasks, record);
+    if (!tasks_apply(&reader->tasks, record))
+        return false;
+    if (reader->activities)
+        place_mark(reader, record);
+    return true;
 }
 
 /* False if there is no more to read. */
@@ -102,6 +130,31 @@ static void offer_metrics(struct reader *reader)
     }
 }
 
+static void prepare_marks(struct reader *reader)
+{
+    const struct recording *recording = reader->recording;
+    bool has_switches = recording->has_switch_records;
+    enum activity *activities = NEW_ARRAY(enum activity, recording->events.count);
+    for (size_t i = 0; i < recording->events.count; i++) {
+        activities[i] = scheduler_activity_of(recording->events.items[i].name, reader->sink->options);
+        has_switches |= activities[i] == TRACED_BLOCKING;
+    }
+    if (waits_begin(reader->waits, reader->sink, has_switches))
+        reader->activities = activities;
+    else
+        free(activities);
+}
+
+static void mark_sample(const struct reader *reader, struct sink *sink, const struct perf_sample *sample)
+{
+    struct traced_switch traced = {reader->activities[sample->event]};
+    if (traced.activity == TRACED_BLOCKING)
+        traced = scheduler_read_raw(sample->raw);
+    waits_mark(reader->waits, sink, traced.activity, sample->tid, !sink->options->no_comm);
+    if (traced.next_tid)
+        waits_mark(reader->waits, sink, THREAD_CHOSEN, traced.next_tid, false);
+}
+
 static void name_share(void *context, size_t share, unsigned worker, struct sink *sink)
 {
     struct reader *reader = context;
@@ -113,15 +166,22 @@ static void name_share(void *context, size_t share, unsigned worker, struct sink
         const struct placed_sample *placed = &reader->samples.items[i];
         const struct perf_sample *sample = &placed->sample;
         sink_truncate(sink, 0);
-        sink_push_process(sink, placed->root);
+        if (placed->root)
+            sink_push_process(sink, placed->root);
+        sink->time_ns = perf_real_time(sample->time_ns);
+        sink->thread = placed->thread;
+        if (placed->activity) {
+            waits_mark(reader->waits, sink, placed->activity, sample->tid, sink->stack.count);
+            continue;
+        }
         sink->tag = resolver_push(*resolver, placed);
         sink->metric = reader->metrics[sample->event];
-        sink->time_ns = sample->time_ns;
-        sink->thread = placed->thread;
         /* perf script prints no period for a tracepoint. */
         sink_emit(sink, sink->options->samples || reader->recording->events.items[sample->event].is_tracepoint
                             ? 1
                             : sample->period);
+        if (reader->activities)
+            mark_sample(reader, sink, sample);
     }
 }
 
@@ -136,22 +196,27 @@ static bool name_batch(struct reader *reader)
     return ok;
 }
 
-void perf_read_samples(struct recording *recording, struct sink *sink)
+void perf_read_samples(struct recording *recording, struct waits *waits, struct sink *sink)
 {
     struct source *source = sink_source(sink);
     struct reader *reader = NEW(struct reader);
-    *reader = (struct reader){recording, sink, ordering_new(recording, source)};
+    *reader = (struct reader){recording, sink, ordering_new(recording, source), .waits = waits};
     unsigned workers = workers_for(sink->options, !source->file_size || source->file_size > 256 << 10);
     reader->shares = shares_new(sink, workers);
     VEC_EXTEND(reader->resolvers, workers);
+    prepare_marks(reader);
     offer_metrics(reader);
     struct binaries *binaries = perf_binaries_begin(recording, sink);
     tasks_init(&reader->tasks, recording, binaries);
 
+    mark_present(reader);
     for (bool has_more = true; has_more;) {
         has_more = gather(reader);
+        if (!has_more)
+            mark_present(reader);
         has_more &= !source->error.size && name_batch(reader);
     }
+    waits_finish(waits, sink);
     sink_count_lost(sink, MAX(reader->lost, reader->lost_in_total));
     if (recording->was_cut_short)
         sink_note(sink, "the recording was cut short, as by a kill; this is the part that is whole");
@@ -167,5 +232,6 @@ void perf_read_samples(struct recording *recording, struct sink *sink)
     free(reader->held.items);
     free(reader->resolvers.items);
     free(reader->metrics);
+    free(reader->activities);
     free(reader);
 }

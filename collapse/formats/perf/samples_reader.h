@@ -2,6 +2,6 @@
 #pragma once
 
 #include "collapse/formats/perf/recording.h"
-#include "collapse/sink.h"
+#include "collapse/formats/perf/waits.h"
 
-void perf_read_samples(struct recording *recording, struct sink *sink);
+void perf_read_samples(struct recording *recording, struct waits *waits, struct sink *sink);

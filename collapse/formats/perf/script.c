@@ -5,7 +5,7 @@
  *                110a5 main+0xd (/opt/shop/bin/shop)
  */
 #include "collapse/formats/perf/inlined.h"
-#include "collapse/formats/perf/script_plan.h"
+#include "collapse/formats/perf/script_marks.h"
 #include "collapse/reader.h"
 #include "collapse/tidy.h"
 
@@ -161,6 +161,7 @@ static void end_sample(struct reader *reader)
     }
     sink_truncate(sink, 0);
     unsigned variant = push_thread(reader) ? IN_JAVA : 0;
+    bool has_root = sink->stack.count;
     /* With a call chain below it, what looks like a frame in the header is -F +addr's data address. */
     size_t leaf = reader->has_header_frame && reader->frames.count > 1;
     struct chain_check check = {0};
@@ -172,13 +173,15 @@ static void end_sample(struct reader *reader)
     sink->tag =
         chain_check_tag(&check, reader->frames.count ? !reader->has_header_frame || leaf : reader->plan->has_chains,
                         header->period.size);
-    if (sink_wants_times(sink))
-        sink->time_ns = perf_read_time(header->time);
+    if (sink_wants_times(sink) || reader->plan->needs_marks)
+        sink->time_ns = perf_real_time(perf_read_time(header->time));
     struct decimal period = decimal_whole(1);
     if (!sink->options->samples)
         decimal_parse(header->period, &period);
     sink->samples = 1;
     sink_emit_to(sink, AFTER, period);
+    if (reader->plan->needs_marks)
+        script_mark_sample(reader->plan, sink, header, has_root);
 }
 
 static inline void add_frame(struct reader *reader, struct slice line)
@@ -195,12 +198,28 @@ static void count_lost(struct sink *sink, struct slice record)
         sink_count_lost(sink, lost);
 }
 
+static void read_record(struct reader *reader, const struct perf_header *header)
+{
+    struct sink *sink = reader->sink;
+    count_lost(sink, header->rest);
+    if (!reader->plan->needs_marks) {
+        if (slice_holds(header->rest, "PERF_RECORD_SWITCH") && !sink->options->metric)
+            sink_note(sink, "its switch records start late; --metric wall or --metric off-cpu reads them");
+        return;
+    }
+    reader->header = *header;
+    sink_truncate(sink, 0);
+    push_thread(reader);
+    sink->time_ns = perf_read_time(header->time);
+    script_mark_record(reader->plan, sink, header);
+}
+
 static void begin_sample(struct reader *reader, const struct perf_header *header)
 {
     end_sample(reader);
     reader->frames.count = 0;
     if (header->rest.size && perf_is_bookkeeping(header->rest)) {
-        count_lost(reader->sink, header->rest);
+        read_record(reader, header);
         return;
     }
     /* Cut off, a header could be added to the wrong metric, or have the start of an address taken for a period. */
@@ -308,6 +327,8 @@ static void *open_input(const struct head *head, struct sink *sink)
 {
     struct script_plan *plan = NEW(struct script_plan);
     *plan = perf_find_plan(head);
+    plan->waits = waits_new();
+    plan->needs_marks = waits_begin(plan->waits, sink, script_shows_switches(head));
     const struct read_options *options = sink->options;
 #ifdef HAVE_ELFUTILS
     plan->binaries = perf_wants_inlines(options, false) ? binaries_new(perf_options(options)->symfs) : NULL;
@@ -318,12 +339,26 @@ static void *open_input(const struct head *head, struct sink *sink)
     return plan;
 }
 
+static void review(void *opaque, struct sink *sink, struct emitted *stacks, size_t count)
+{
+    const struct script_plan *plan = opaque;
+    health_review(sink, stacks, count);
+    waits_review(plan->waits, sink, stacks, count);
+}
+
+static void finish(void *opaque, struct sink *sink)
+{
+    const struct script_plan *plan = opaque;
+    waits_finish(plan->waits, sink);
+}
+
 static void close_input(void *opaque)
 {
     struct script_plan *plan = opaque;
 #ifdef HAVE_ELFUTILS
     binaries_free(plan->binaries);
 #endif
+    waits_free(plan->waits);
     free(plan);
 }
 
@@ -336,7 +371,8 @@ const struct format format_perf_script = {
     .close = close_input,
     .starts_record = starts_record,
     .parse = parse,
-    .review = health_review,
+    .review = review,
+    .finish = finish,
     .family = &perf_family,
     .cure_for_loss = PERF_CURE_FOR_LOSS,
 };

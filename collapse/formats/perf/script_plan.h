@@ -10,7 +10,9 @@ enum { FRAME_ADDRESS_END = 17 };
 struct script_plan {
     enum anchor anchor;
     bool has_comm, has_ids, has_periods, has_events, has_chains;
-    bool pads_headers;         /* with a final blank, as perf does; an editor may have trimmed that */
+    bool pads_headers; /* with a final blank, as perf does; an editor may have trimmed that */
+    bool needs_marks;
+    struct waits *waits;
     struct binaries *binaries; /* for --inline, or NULL */
 };
 

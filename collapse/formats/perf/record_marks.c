@@ -1,0 +1,35 @@
+#include "collapse/formats/perf/record_marks.h"
+
+enum activity perf_record_activity(const struct recording *recording, const struct perf_record *record,
+                                   struct perf_sample *mark)
+{
+    enum { IS_OUT = 1 << 13, IS_PREEMPTED = 1 << 14 };
+    if (record->type >= RECORD_ATTR || !perf_read_trailer(recording, record, mark))
+        return NOTHING_KNOWN;
+    struct cursor cursor = {record->body};
+    if (record->type == RECORD_COMM && !mark->time_ns) { /* perf itself lists the threads that were there before it */
+        mark->pid = cursor_u32(&cursor);
+        mark->tid = cursor_u32(&cursor);
+        mark->time_ns = NO_TIME;
+        return THREAD_EXISTED;
+    }
+    switch (mark->time_ns ? record->type : 0) {
+    case RECORD_SWITCH:
+    case RECORD_SWITCH_CPU_WIDE:
+        return !(record->misc & IS_OUT)      ? THREAD_RESUMED
+               : record->misc & IS_PREEMPTED ? THREAD_PREEMPTED
+                                             : THREAD_BLOCKED;
+    case RECORD_COMM:
+        return THREAD_RUNS;
+    case RECORD_FORK:
+    case RECORD_EXIT:
+        mark->pid = cursor_u32(&cursor);
+        cursor_u32(&cursor);
+        mark->tid = cursor_u32(&cursor);
+        return record->type == RECORD_FORK ? THREAD_FORKED : THREAD_ENDED;
+    case RECORD_LOST:
+        return RECORDS_LOST;
+    default:
+        return NOTHING_KNOWN;
+    }
+}
