@@ -4,6 +4,7 @@
 #include "flamegraph/palette.h"
 #include "profile/amount.h"
 #include "profile/chart.h"
+#include "profile/packed.h"
 #include "profile/transform.h"
 
 #include <math.h>
@@ -41,6 +42,25 @@ static double full_width(const struct profile *profile, const struct draw_option
     return MAX(own_width(profile->tree), asked_width(profile, options));
 }
 
+/* A thread with nothing left but `[other]` would still show its name, which is often that of the frame that was
+ * removed. All such threads become one. */
+static void merge_pruned_threads(struct profile *profile)
+{
+    name_id other = names_find(profile->names, SLICE("[other]"));
+    if (!other)
+        return;
+    bool *is_shown = NEW_ARRAY(bool, profile->threads.count);
+    VEC_EACH(sample, profile->log.samples) {
+        const struct node *node = &profile->tree->nodes.items[sample->node];
+        is_shown[sample->thread] |= node->frame != other || node->parent != ROOT;
+    }
+    VEC_EACH(sample, profile->log.samples)
+        if (sample->thread && !is_shown[sample->thread])
+            sample->thread = (thread_id)profile->threads.count;
+    VEC_NEXT(profile->threads) = (struct thread){.name = other};
+    free(is_shown);
+}
+
 void graph_shape(struct profile *profile, const struct draw_options *options, struct diag *diag)
 {
     if (options->total.digits && asked_width(profile, options) < own_width(profile->tree))
@@ -49,8 +69,10 @@ void graph_shape(struct profile *profile, const struct draw_options *options, st
         chart_build(profile);
     const struct minimum_width *least = &options->minimum_width;
     double width = least->value / (least->is_percent ? 100 : options->width - 2 * MARGIN);
-    if (width > 0 && transform_prune(profile, full_width(profile, options) * width))
+    if (width > 0 && transform_prune(profile, full_width(profile, options) * width)) {
+        merge_pruned_threads(profile);
         profile_add_caveat(profile, "Frames below --minwidth count as their callers' own weight.");
+    }
 }
 
 /* By node: whether it lies beyond a `--`. */
@@ -83,21 +105,35 @@ static color waker_color_of(const struct graph *graph, struct slice name, uint64
     return fill;
 }
 
+/* By name_id: whether the name is anywhere a waker's, in any metric. */
+static bool *find_waking_names(const struct graph *graph)
+{
+    const struct profile *whole = graph->whole;
+    bool *wakers = find_wakers(whole), *wakes = NEW_ARRAY(bool, names_count(whole->names));
+    for (struct walk walk = {.outline = graph->whole_outline}; walk_next(&walk);)
+        wakes[frames_get(&whole->frames, whole->tree->nodes.items[walk.node].frame).name] |= wakers[walk.node];
+    free(wakers);
+    return wakes;
+}
+
+/* The names that only another metric has get a colour too, for the viewer. */
 static void fill_by_name(struct graph *graph, struct palette_map *map)
 {
-    const struct outline *outline = graph->outline;
+    const struct outline *outline = graph->whole_outline;
     uint64_t seed = graph->options->random ? hash_random_seed() : 0;
-    bool *wakes = NEW_ARRAY(bool, outline->sorted.count); /* by rank: whether the name is anywhere a waker's */
+    bool *wakes = NULL;
     if (strcmp(palette_names[graph->options->palette], "chain") == 0) {
         graph->wakers = find_wakers(graph->profile);
-        for (struct walk walk = {.outline = outline}; walk_next(&walk);)
-            wakes[outline_rank(outline, walk.node)] |= graph->wakers[walk.node];
+        wakes = find_waking_names(graph);
     }
     struct map places = {0};
     for (size_t rank = 0; rank < outline->sorted.count; rank++) {
-        struct slice name = rank ? profile_text(graph->profile, outline->sorted.items[rank]) : SLICE("all");
-        color fill = color_of(graph, name, seed, rank ? map : NULL);
-        color waker_fill = rank && wakes[rank] ? waker_color_of(graph, name, seed, map) : fill;
+        name_id id = packed_new_name(outline, rank);
+        if (rank && !id)
+            continue;
+        struct slice name = id ? profile_text(graph->profile, id) : SLICE("all");
+        color fill = color_of(graph, name, seed, id ? map : NULL);
+        color waker_fill = id && wakes && wakes[id] ? waker_color_of(graph, name, seed, map) : fill;
         uint64_t both = (uint64_t)waker_fill << 32 | fill;
         if (!map_get(&places, both)) {
             VEC_NEXT(graph->fills) = fill;
@@ -105,7 +141,7 @@ static void fill_by_name(struct graph *graph, struct palette_map *map)
             if (graph->wakers)
                 VEC_NEXT(graph->fills) = waker_fill;
         }
-        graph->name_fills[rank] = map_get(&places, both) - 1;
+        graph->name_fills[id] = map_get(&places, both) - 1;
     }
     map_free(&places);
     free(wakes);
@@ -114,10 +150,14 @@ static void fill_by_name(struct graph *graph, struct palette_map *map)
 static void measure_part(void *context, size_t index, unsigned worker)
 {
     struct graph *graph = context;
-    if (!index)
+    if (index == 0) {
         graph->outline = outline_new(graph->profile);
-    for (size_t column = 0; index && column < SIDE_COUNT; column++)
-        graph->totals[column] = totals_of(graph->profile->tree, column);
+    } else if (index == 1) {
+        for (size_t column = 0; column < SIDE_COUNT; column++)
+            graph->totals[column] = totals_of(graph->profile->tree, column);
+    } else {
+        graph->whole_outline = outline_new(graph->whole);
+    }
 }
 
 struct graph *graph_new(const struct profile *profile, const struct draw_options *options,
@@ -126,8 +166,11 @@ struct graph *graph_new(const struct profile *profile, const struct draw_options
     struct graph *graph = NEW(struct graph);
     *graph = (struct graph){profile, view_of(profile), &graph->view.profile,
                             options, attributes,       .full_width = full_width(profile, options)};
-    parallel_run(measure_part, graph, 2, threads);
-    graph->name_fills = NEW_ARRAY(uint32_t, graph->outline->sorted.count);
+    bool shows_whole_tree = graph->profile->tree == profile->tree;
+    parallel_run(measure_part, graph, shows_whole_tree ? 2 : 3, threads);
+    if (shows_whole_tree)
+        graph->whole_outline = graph->outline;
+    graph->name_fills = NEW_ARRAY(uint32_t, names_count(profile->names));
     if (profile->differential || options->diffusion)
         for (unsigned step = 0; step < SCALE_STEPS; step++)
             VEC_NEXT(graph->fills) = profile->differential ? palette_change_step(step) : palette_width_step(step);
@@ -140,6 +183,8 @@ void graph_free(struct graph *graph)
 {
     if (!graph)
         return;
+    if (graph->whole_outline != graph->outline)
+        outline_free(graph->whole_outline);
     outline_free(graph->outline);
     totals_free(&graph->totals[AFTER]);
     totals_free(&graph->totals[BEFORE]);
@@ -161,7 +206,7 @@ uint32_t graph_fill(const struct graph *graph, node_id node)
     }
     if (graph->options->diffusion)
         return MIN(SCALE_STEPS - 1, (uint32_t)(SCALE_STEPS * sqrt(weight / graph->full_width)));
-    return graph->name_fills[outline_rank(graph->outline, node)] + (graph->wakers && graph->wakers[node]);
+    return graph->name_fills[graph->profile->tree->nodes.items[node].frame] + (graph->wakers && graph->wakers[node]);
 }
 
 const char *graph_title(const struct graph *graph)

@@ -15,11 +15,11 @@ struct graph {
     const struct profile *profile; /* the view's, which is what the picture shows */
     const struct draw_options *options;
     const struct name_attributes *attributes;
-    struct outline *outline;
+    struct outline *outline, *whole_outline; /* they are one if the view has the whole tree */
     struct totals totals[SIDE_COUNT];
     double full_width; /* the weight that spans the picture */
     VEC(color) fills;
-    uint32_t *name_fills; /* by rank: an index into `fills` */
+    uint32_t *name_fills; /* by name_id: an index into `fills` */
     bool *wakers;         /* by node, with --colors chain only. A waker takes the fill after its name's. */
 };
 

@@ -103,12 +103,15 @@ static void write_settings(struct xml *xml, const struct graph *graph)
 static void write_name_attributes(struct xml *xml, const struct graph *graph)
 {
     static const char *const keys[] = {"title", "href", "target", "class"};
-    for (size_t rank = 1; rank < graph->outline->sorted.count; rank++) {
-        struct slice name = profile_text(graph->profile, graph->outline->sorted.items[rank]);
-        const attribute_list *list = name_attributes_of(graph->attributes, name);
+    for (size_t rank = 1, number = 0; rank < graph->whole_outline->sorted.count; rank++) {
+        name_id name = packed_new_name(graph->whole_outline, rank);
+        if (!name)
+            continue;
+        number++;
+        const attribute_list *list = name_attributes_of(graph->attributes, profile_text(graph->whole, name));
         if (!list)
             continue;
-        xml_line(xml, 0, "<attributes name=\"%zu\"", rank);
+        xml_line(xml, 0, "<attributes name=\"%zu\"", number);
         for (size_t i = 0; i < COUNT_OF(keys); i++) {
             const struct slice *value = attribute_value(list, slice_of(keys[i]));
             if (value)
@@ -145,7 +148,7 @@ static void make_part(void *context, size_t index, unsigned worker)
     struct parts *parts = context;
     const struct graph *graph = parts->graph;
     if (index) {
-        parts->is_too_large = !packed_write(graph->outline, graph->name_fills, parts->threads, &parts->packed);
+        parts->is_too_large = !packed_write(graph->whole_outline, graph->name_fills, parts->threads, &parts->packed);
         return;
     }
     struct layout layout = layout_graph(graph);
@@ -162,9 +165,9 @@ bool svg_write(const struct graph *graph, unsigned threads, struct buffer *out, 
         buffer_free(&parts.packed);
         return diag_fail(
             diag,
-            "the graph could not be read back: its tree is past the limit of %d MiB, or of %d frames in a stack; "
-            "make it smaller with --minwidth or --max-depth, or draw only the picture with --static",
-            MAX_UNPACKED_SIZE >> 20, MAX_DEPTH);
+            "the graph could not be read back: its tree is past the limit of %d MiB, or of %d frames in a stack, or of %d samples that differ; "
+            "make it smaller with --minwidth, --max-depth or --no-timeline, or draw only the picture with --static",
+            MAX_UNPACKED_SIZE >> 20, MAX_DEPTH, MAX_PACKED_SAMPLES);
     }
     struct xml xml = parts.xml;
     if (!graph->options->is_static) {

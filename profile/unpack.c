@@ -1,103 +1,223 @@
-#include "core/cursor.h"
-#include "profile/packed.h"
+/* Reads the packed form, but for the samples. No count in the data sizes anything: memory grows only as bytes are read.
+ */
+#include "profile/packed_sections.h"
 
-struct unpacker {
-    const struct packed_visitor *visitor;
-    struct cursor sections[SECTION_COUNT];
-    uint64_t columns, decimals, name_count, node_count;
-    weight_t divisor;
-    VEC(name_id) names;
-    VEC(VEC(uint32_t)) callees; /* by name */
+typedef VEC(name_id) name_list;
+
+struct tree_reader {
+    struct unpacker unpacker;
+    uint64_t metric_count, side_count, name_count, frame_count, node_count;
+    struct cursor weights[MAX_PACKED_METRICS];
+    bool has_samples;
+    name_list frames;           /* by their numbers in the data */
+    VEC(VEC(uint32_t)) callees; /* likewise */
     VEC(struct level {
         uint64_t children_left;
-        uint32_t name;
+        uint32_t frame;
+        node_id node;
     })
     path;
 };
 
-static bool read_names(struct unpacker *unpacker)
+static bool read_scale(struct unpacker *unpacker, size_t metric, struct cursor *cursor)
 {
-    struct cursor *section = &unpacker->sections[NAMES];
-    struct buffer name = {0};
-    size_t total_size = 0;
-    VEC_NEXT(unpacker->names) = NO_NAME;
-    while (unpacker->names.count <= unpacker->name_count && total_size <= MAX_UNPACKED_SIZE) {
-        uint64_t shared = cursor_varint(section);
-        struct slice rest = cursor_sized(section);
-        if (section->overrun || shared > name.size)
-            break;
-        name.size = shared;
-        buffer_add(&name, rest);
-        total_size += name.size;
-        VEC_NEXT(unpacker->names) = unpacker->visitor->name(unpacker->visitor->context, buffer_slice(&name));
-    }
-    buffer_free(&name);
-    VEC_EXTEND(unpacker->callees, unpacker->names.count);
-    return unpacker->names.count > unpacker->name_count;
+    uint64_t decimals = cursor_varint(cursor);
+    unpacker->divisors[metric] = cursor_wide_varint(cursor);
+    return unpacker->divisors[metric] && decimals <= MAX_DECIMALS &&
+           tree_raise_decimals(unpacker->profile->tree, metric, (unsigned)decimals);
 }
 
-static bool read_name(struct unpacker *unpacker, uint64_t slot, uint32_t *name)
+/* Version 1 has one metric, a frame for each name, and six sections without tags. */
+static bool open_version_1(struct tree_reader *reader, struct cursor *cursor)
 {
-    __typeof__(unpacker->callees.items) list =
-        &unpacker->callees.items[unpacker->path.count ? VEC_LAST(unpacker->path).name : 0];
+    struct cursor *sections = reader->unpacker.sections;
+    reader->metric_count = 1;
+    reader->side_count = cursor_varint(cursor);
+    bool ok = read_scale(&reader->unpacker, 0, cursor);
+    reader->frame_count = reader->name_count = cursor_varint(cursor);
+    reader->node_count = cursor_varint(cursor);
+    for (size_t tag = SECTION_NAMES; tag <= SECTION_FILLS; tag++)
+        sections[tag].rest = cursor_sized(cursor);
+    reader->weights[0] = sections[SECTION_WEIGHTS];
+    return ok;
+}
+
+static bool read_metric(struct tree_reader *reader, size_t number)
+{
+    struct unpacker *unpacker = &reader->unpacker;
+    struct profile *profile = unpacker->profile;
+    if (number)
+        tree_add_metric(profile->tree);
+    VEC_EXTEND(profile->metrics, number + 1);
+    struct metric *metric = &profile->metrics.items[number];
+    metric->name = unpack_text(unpacker, SECTION_METRICS);
+    metric->unit = unpack_text(unpacker, SECTION_METRICS);
+    bool ok = read_scale(unpacker, number, &unpacker->sections[SECTION_METRICS]);
+    for (size_t side = reader->side_count; side--;)
+        metric->samples[side] = cursor_varint(&unpacker->sections[SECTION_METRICS]);
+    reader->weights[number].rest = cursor_sized(&unpacker->sections[SECTION_WEIGHTS]);
+    return ok;
+}
+
+static bool open_version_2(struct tree_reader *reader, struct cursor *cursor)
+{
+    struct cursor *sections = reader->unpacker.sections, *sizes = &sections[SECTION_SIZES];
+    while (cursor->rest.size) {
+        uint64_t tag = cursor_varint(cursor);
+        struct slice content = cursor_sized(cursor);
+        if (tag < SECTION_COUNT)
+            sections[tag].rest = content;
+    }
+    reader->has_samples = sections[SECTION_CLOCK].rest.size;
+    reader->metric_count = cursor_varint(sizes);
+    reader->side_count = cursor_varint(sizes);
+    reader->name_count = cursor_varint(sizes);
+    reader->frame_count = cursor_varint(sizes);
+    reader->node_count = cursor_varint(sizes);
+    bool ok = reader->metric_count && reader->metric_count <= MAX_PACKED_METRICS && reader->side_count <= SIDE_COUNT;
+    for (size_t metric = 0; ok && metric < reader->metric_count; metric++)
+        ok = read_metric(reader, metric);
+    return ok;
+}
+
+/* Fills the list, from 1, with texts that each share their start with the one before. */
+static bool read_texts(struct names *names, struct cursor *section, uint64_t count, name_list *list)
+{
+    struct buffer text = {0};
+    size_t total_size = 0;
+    VEC_NEXT(*list) = NO_NAME;
+    while (list->count <= count && total_size <= MAX_UNPACKED_SIZE) {
+        uint64_t shared = cursor_varint(section);
+        struct slice rest = cursor_sized(section);
+        if (section->overrun || shared > text.size)
+            break;
+        text.size = shared;
+        buffer_add(&text, rest);
+        total_size += text.size;
+        VEC_NEXT(*list) = names_intern(names, buffer_slice(&text));
+    }
+    buffer_free(&text);
+    return list->count > count;
+}
+
+static bool read_details(struct cursor *section, const name_list *texts, struct frame *frame)
+{
+    name_id *const parts[] = {&frame->function, &frame->module, &frame->file};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        uint64_t number = cursor_varint(section);
+        if (number >= texts->count)
+            return false;
+        *parts[i] = texts->items[number];
+    }
+    frame->line = (uint32_t)cursor_varint(section);
+    uint64_t kind = cursor_varint(section);
+    frame->kind = kind < KIND_COUNT ? (uint32_t)kind : KIND_PLAIN; /* a later release may know more kinds */
+    return !section->overrun;
+}
+
+static bool read_frames(struct tree_reader *reader)
+{
+    struct profile *profile = reader->unpacker.profile;
+    struct cursor *sections = reader->unpacker.sections;
+    if (!sections[SECTION_FRAMES].rest.size)
+        return read_texts(profile->names, &sections[SECTION_NAMES], reader->name_count, &reader->frames);
+    name_list names = {0}, texts = {0};
+    bool ok = read_texts(profile->names, &sections[SECTION_NAMES], reader->name_count, &names) &&
+              read_texts(profile->names, &sections[SECTION_TEXTS], cursor_varint(&sections[SECTION_TEXTS]), &texts);
+    VEC_NEXT(reader->frames) = NO_NAME;
+    for (size_t name = 0; ok && reader->frames.count <= reader->frame_count;) {
+        name += cursor_varint(&sections[SECTION_FRAMES]) != 0;
+        struct frame frame = {name < names.count ? names.items[name] : NO_NAME};
+        ok = frame.name && read_details(&sections[SECTION_DETAILS], &texts, &frame);
+        VEC_NEXT(reader->frames) = frames_intern(&profile->frames, frame);
+    }
+    free(names.items);
+    free(texts.items);
+    return ok;
+}
+
+static bool read_callee(struct tree_reader *reader, uint64_t slot, uint32_t *frame)
+{
+    __typeof__(reader->callees.items) list =
+        &reader->callees.items[reader->path.count ? VEC_LAST(reader->path).frame : 0];
     if (!slot) {
-        uint64_t number = cursor_varint(&unpacker->sections[CALLEES]);
-        if (number > unpacker->name_count)
+        uint64_t number = cursor_varint(&reader->unpacker.sections[SECTION_CALLEES]);
+        if (number >= reader->frames.count)
             return false;
         VEC_NEXT(*list) = (uint32_t)number;
         slot = list->count;
     }
     if (slot > list->count)
         return false;
-    *name = list->items[slot - 1];
+    *frame = list->items[slot - 1];
     return true;
 }
 
-static bool read_node(struct unpacker *unpacker)
+static bool read_weights(struct tree_reader *reader, node_id node)
 {
-    uint64_t step = cursor_varint(&unpacker->sections[STEPS]);
-    enum shape shape = step % 4;
-    struct level level = {shape == FORK ? cursor_varint(&unpacker->sections[FORKS]) + 2 : shape != LEAF};
-    struct packed_node node = {.depth = unpacker->path.count, .has_before = unpacker->columns == 2};
-    if (!read_name(unpacker, step / 4, &level.name) || (!level.name && node.depth && shape != LEAF))
-        return false;
-    node.name = unpacker->names.items[level.name];
-    for (size_t column = unpacker->columns; shape != LINK && column--;) {
-        node.self[column].decimals = (unsigned)unpacker->decimals;
-        if (__builtin_mul_overflow(cursor_wide_varint(&unpacker->sections[WEIGHTS]), unpacker->divisor,
-                                   &node.self[column].digits))
-            return false;
+    struct unpacker *unpacker = &reader->unpacker;
+    struct tree *tree = unpacker->profile->tree;
+    if (reader->has_samples)
+        VEC_NEXT(unpacker->stacks) = node;
+    for (size_t metric = 0; metric < reader->metric_count; metric++) {
+        for (size_t side = reader->side_count; side--;) {
+            size_t column = column_of(metric, side);
+            weight_t weight = cursor_wide_varint(&reader->weights[metric]);
+            if (reader->weights[metric].overrun ||
+                __builtin_mul_overflow(weight, unpacker->divisors[metric], &weight) ||
+                !tree_add(tree, node, column, tree_decimal_in(tree, column, weight)))
+                return false;
+        }
     }
-    for (size_t i = 0; i < SECTION_COUNT; i++)
-        if (unpacker->sections[i].overrun)
-            return false;
-    if (unpacker->path.count)
-        VEC_LAST(unpacker->path).children_left--;
-    VEC_NEXT(unpacker->path) = level;
-    while (unpacker->path.count && !VEC_LAST(unpacker->path).children_left)
-        unpacker->path.count--;
-    return unpacker->visitor->node(unpacker->visitor->context, &node);
+    return true;
 }
 
-bool packed_read(struct slice inflated, const struct packed_visitor *visitor)
+static bool read_node(struct tree_reader *reader)
 {
+    struct cursor *sections = reader->unpacker.sections;
+    uint64_t step = cursor_varint(&sections[SECTION_STEPS]);
+    enum shape shape = step % 4;
+    struct level level = {shape == FORK ? cursor_varint(&sections[SECTION_FORKS]) + 2 : shape != LEAF};
+    size_t depth = reader->path.count;
+    if (sections[SECTION_STEPS].overrun || !read_callee(reader, step / 4, &level.frame))
+        return false;
+    /* Only the root, and a chart's gap, which is a leaf, have no frame. */
+    if (level.frame ? !depth || depth > MAX_DEPTH : depth && shape != LEAF)
+        return false;
+    if (depth) {
+        struct level *parent = &VEC_LAST(reader->path);
+        level.node = tree_append(reader->unpacker.profile->tree, parent->node, reader->frames.items[level.frame]);
+        parent->children_left--;
+    }
+    VEC_NEXT(reader->path) = level;
+    while (reader->path.count && !VEC_LAST(reader->path).children_left)
+        reader->path.count--;
+    return shape == LINK || read_weights(reader, level.node);
+}
+
+struct profile *packed_read(struct slice inflated, unsigned version)
+{
+    struct profile *profile = profile_new();
     struct cursor cursor = {inflated};
-    struct unpacker unpacker = {visitor};
-    unpacker.columns = cursor_varint(&cursor);
-    unpacker.decimals = cursor_varint(&cursor);
-    unpacker.divisor = cursor_wide_varint(&cursor);
-    unpacker.name_count = cursor_varint(&cursor);
-    unpacker.node_count = cursor_varint(&cursor);
-    for (size_t i = 0; i < SECTION_COUNT; i++)
-        unpacker.sections[i].rest = cursor_sized(&cursor);
-    bool ok = !cursor.overrun && (unpacker.columns == 1 || unpacker.columns == 2) &&
-              unpacker.decimals <= MAX_DECIMALS && read_names(&unpacker);
-    for (uint64_t left = unpacker.node_count; ok && left--;)
-        ok = read_node(&unpacker) && !unpacker.path.count == !left;
-    VEC_EACH(list, unpacker.callees)
+    struct tree_reader reader = {{profile}};
+    bool ok = (version == 1 ? open_version_1 : open_version_2)(&reader, &cursor) && !cursor.overrun &&
+              (reader.side_count == 1 || reader.side_count == 2) && reader.node_count && read_frames(&reader);
+    profile->differential = reader.side_count == 2;
+    VEC_EXTEND(reader.callees, reader.frames.count + 1);
+    for (uint64_t left = reader.node_count; ok && left--;)
+        ok = read_node(&reader) && !reader.path.count == !left;
+    ok = ok && (!reader.has_samples || unpack_samples(&reader.unpacker));
+    for (size_t tag = 0; tag < SECTION_COUNT; tag++)
+        ok &= !reader.unpacker.sections[tag].overrun;
+
+    VEC_EACH(list, reader.callees)
         free(list->items);
-    free(unpacker.callees.items);
-    free(unpacker.names.items);
-    free(unpacker.path.items);
-    return ok;
+    free(reader.callees.items);
+    free(reader.frames.items);
+    free(reader.path.items);
+    free(reader.unpacker.stacks.items);
+    if (ok)
+        return profile;
+    profile_free(profile);
+    return NULL;
 }

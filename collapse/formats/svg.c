@@ -1,4 +1,4 @@
-/* A graph that flamegraph drew, read back from the tree packed inside it. docs/svg-format.md describes it. */
+/* A graph that flamegraph drew, read back from the profile packed inside it. docs/svg-format.md describes it. */
 #include "collapse/syntax/xml_reader.h"
 #include "core/base64.h"
 #include "core/deflate.h"
@@ -8,6 +8,7 @@ struct reader {
     struct xml_reader xml;
     size_t profile_depth; /* of the open profile element, or 0 */
     bool has_profile;
+    unsigned version;
     struct buffer deflated;
 };
 
@@ -27,38 +28,169 @@ static void enter(struct xml_reader *xml, const char *element, const char **attr
     xml->wants_text = reader->profile_depth && strcmp(element, "piece") == 0;
     if (strcmp(element, "profile") != 0 || reader->profile_depth)
         return;
-    uint64_t version;
-    if (!slice_to_u64(xml_value(attributes, "version"), &version) || version != PACKED_VERSION)
+    uint64_t version = 0;
+    if (!slice_to_u64(xml_value(attributes, "version"), &version) || !version || version > PACKED_VERSION)
         xml_fail(xml, "the graph's data is of a version that this program does not know; a newer one may read it");
     struct slice metric = xml_value(attributes, "metric"), caveat = xml_value(attributes, "caveat");
-    if (metric.size)
+    if (metric.size) /* version 1 names it only here */
         xml->sink->metric = sink_metric(xml->sink, metric, xml_value(attributes, "unit"));
     if (caveat.size)
         sink_caveat(xml->sink, caveat.data);
     reader->profile_depth = xml->depth;
     reader->has_profile = true;
+    reader->version = (unsigned)version;
 }
 
-static name_id read_name(void *sink, struct slice text)
+/* Passes an unpacked profile, which has names and numbers of its own, to the sink. */
+struct replay {
+    struct sink *sink;
+    struct profile *profile;
+    frame_id *frames; /* by the profile's frame: the sink's, once it has been used */
+    struct metric_id *metrics;
+    bool *wanted;
+    VEC(node_id) path, scratch;
+};
+
+static frame_id sink_frame_of(struct replay *replay, frame_id id)
 {
-    return sink_intern(sink, text);
+    const struct profile *profile = replay->profile;
+    if (replay->frames[id])
+        return replay->frames[id];
+    struct frame frame = frames_get(&profile->frames, id);
+    struct frame_details details = {profile_text(profile, frame.function), profile_text(profile, frame.module),
+                                    profile_text(profile, frame.file), frame.line, frame.kind};
+    name_id name = sink_intern(replay->sink, profile_text(profile, frame.name));
+    return replay->frames[id] = id == frame.name ? name : sink_describe(replay->sink, name, &details);
 }
 
-static bool read_node(void *context, const struct packed_node *node)
+/* Makes the sink's stack that of this node. */
+static void go_to(struct replay *replay, node_id node)
 {
-    struct sink *sink = context;
-    size_t hidden = 1 + sink->options->no_comm; /* the root, and perhaps the process */
-    sink_truncate(sink, node->depth > hidden ? node->depth - hidden : 0);
-    if (node->name && node->depth >= hidden)
-        sink_push(sink, node->name);
-    if (sink->stack.count > MAX_DEPTH)
-        sink_fail_too_deep(sink);
-    if (node->self[AFTER].digits || node->self[BEFORE].digits) {
-        sink_emit_to(sink, AFTER, node->self[AFTER]);
-        if (node->has_before)
-            sink_emit_to(sink, BEFORE, node->self[BEFORE]);
+    const struct node *nodes = replay->profile->tree->nodes.items;
+    /* Numbers fall towards the root, so the old stack and the new meet at the first node that they have in common. */
+    while (node != (replay->path.count ? VEC_LAST(replay->path) : ROOT)) {
+        if (replay->path.count && VEC_LAST(replay->path) > node) {
+            replay->path.count--;
+        } else {
+            VEC_NEXT(replay->scratch) = node;
+            node = nodes[node].parent;
+        }
     }
-    return !sink->failed;
+    size_t hidden = replay->sink->options->no_comm; /* the first frame, which is the process */
+    sink_truncate(replay->sink, replay->path.count - MIN(replay->path.count, hidden));
+    while (replay->scratch.count) {
+        node = replay->scratch.items[--replay->scratch.count];
+        VEC_NEXT(replay->path) = node;
+        if (nodes[node].frame && replay->path.count > hidden)
+            sink_push(replay->sink, sink_frame_of(replay, nodes[node].frame));
+    }
+}
+
+/* Without a log only each metric's whole count of samples is known, so its first stacks carry all of it. A chart
+ * would take that for their own. */
+static void emit_self(struct replay *replay, node_id node, size_t metric, enum side side)
+{
+    const struct tree *tree = replay->profile->tree;
+    struct sink *sink = replay->sink;
+    size_t column = column_of(metric, side);
+    weight_t weight = tree_self(tree, node, column);
+    uint64_t *samples_left = &replay->profile->metrics.items[metric].samples[side];
+    sink->samples = weight && !sink->options->flame_chart ? (uint32_t)MIN(*samples_left, UINT32_MAX) : 0;
+    *samples_left -= sink->samples;
+    sink->metric = replay->metrics[metric];
+    sink_emit_to(sink, side, tree_decimal_in(tree, column, weight));
+}
+
+static void emit_tree(struct replay *replay)
+{
+    const struct profile *profile = replay->profile;
+    for (node_id node = 0; node < profile->tree->nodes.count && !replay->sink->failed; node++) {
+        for (size_t metric = 0; tree_has_self(profile->tree, node) && metric < profile->metrics.count; metric++) {
+            if (!replay->wanted[metric])
+                continue;
+            go_to(replay, node);
+            emit_self(replay, node, metric, AFTER);
+            if (profile->differential)
+                emit_self(replay, node, metric, BEFORE);
+        }
+    }
+}
+
+static void note_rounded_times(struct sink *sink, const struct sample_log *log)
+{
+    const struct time_window *window = &sink->options->time;
+    if (window->is_set &&
+        (window->from_ns % log->tick_ns || (window->to_ns <= log->duration_ns && window->to_ns % log->tick_ns)))
+        sink_note(sink, "this graph keeps times in steps of %g ms, so --time is only as exact as that",
+                  (double)log->tick_ns / 1e6);
+}
+
+static int compare_times(const void *left, const void *right)
+{
+    const struct sample *a = *(const struct sample *const *)left, *b = *(const struct sample *const *)right;
+    return a->time_ns != b->time_ns ? ORDER(a->time_ns, b->time_ns) : ORDER(a, b);
+}
+
+static void emit_samples(struct replay *replay)
+{
+    const struct profile *profile = replay->profile;
+    const struct sample_log *log = &profile->log;
+    struct sink *sink = replay->sink;
+    if (log->has_times) {
+        sink_cover_time(sink, 0, log->duration_ns);
+        note_rounded_times(sink, log);
+    }
+    VEC(const struct sample *) order = {0};
+    VEC_EACH(sample, log->samples)
+        if (replay->wanted[sample->column / SIDE_COUNT])
+            VEC_NEXT(order) = sample;
+    /* A thread that changes its name is stored once for each name, but has one lane in a chart. */
+    if (sink->options->flame_chart && order.count)
+        qsort((void *)order.items, order.count, sizeof(const struct sample *), compare_times);
+    thread_id last_thread = NO_THREAD;
+    for (size_t i = 0; i < order.count && !sink->failed; i++) {
+        const struct sample *sample = order.items[i];
+        const struct thread *thread = &profile->threads.items[sample->thread];
+        if (sample->thread != last_thread)
+            sink->thread = sink_thread(sink, profile_text(profile, thread->name), profile_text(profile, thread->id),
+                                       profile_text(profile, thread->process));
+        last_thread = sample->thread;
+        go_to(replay, sample->node);
+        sink->metric = replay->metrics[sample->column / SIDE_COUNT];
+        sink->time_ns = log->has_times ? sample->time_ns : NO_TIME;
+        sink->is_span = sample->is_span;
+        sink->samples = sample->count;
+        sink_emit_to(sink, AFTER, tree_decimal_in(profile->tree, sample->column, sample->digits));
+    }
+    free((void *)order.items);
+    sink->time_ns = NO_TIME;
+    sink->thread = NO_THREAD;
+    sink->is_span = false;
+}
+
+static void emit_profile(struct sink *sink, struct profile *profile)
+{
+    size_t count = profile->metrics.count;
+    struct replay replay = {sink, profile, NEW_ARRAY(frame_id, names_count(profile->names)),
+                            NEW_ARRAY(struct metric_id, count), NEW_ARRAY(bool, count)};
+    for (size_t i = 0; i < count; i++) {
+        const struct metric *metric = &profile->metrics.items[i];
+        replay.metrics[i] =
+            metric->name ? sink_metric(sink, profile_text(profile, metric->name), profile_text(profile, metric->unit))
+                         : sink->metric;
+        replay.wanted[i] = true;
+    }
+    if (count > 1)
+        sink_offer_metrics(sink, replay.metrics, count, 0, replay.wanted);
+    if (profile->log.samples.count && (sink_wants_times(sink) || sink_wants_threads(sink)))
+        emit_samples(&replay);
+    else
+        emit_tree(&replay);
+    free(replay.frames);
+    free(replay.metrics);
+    free(replay.wanted);
+    free(replay.path.items);
+    free(replay.scratch.items);
 }
 
 static void leave(struct xml_reader *xml, const char *element)
@@ -70,10 +202,15 @@ static void leave(struct xml_reader *xml, const char *element)
     if (xml->depth != reader->profile_depth)
         return;
     struct buffer inflated = {0};
-    if (!inflate_whole(buffer_slice(&reader->deflated), MAX_UNPACKED_SIZE, &inflated) ||
-        !packed_read(buffer_slice(&inflated), &(struct packed_visitor){read_name, read_node, xml->sink}))
-        xml_fail(xml, "the graph's data is damaged, or unpacks to more than the limit of 256 MiB");
+    struct profile *profile = inflate_whole(buffer_slice(&reader->deflated), MAX_UNPACKED_SIZE, &inflated)
+                                  ? packed_read(buffer_slice(&inflated), reader->version)
+                                  : NULL;
     buffer_free(&inflated);
+    if (profile)
+        emit_profile(xml->sink, profile);
+    else
+        xml_fail(xml, "the graph's data is damaged, or unpacks to more than the limit of 256 MiB");
+    profile_free(profile);
     reader->profile_depth = reader->deflated.size = 0;
 }
 

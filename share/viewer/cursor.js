@@ -22,6 +22,13 @@ export class Cursor {
     return value;
   }
 
+  /** A difference, stored as 0, -1, 1, -2 and so on. */
+  signed() {
+    const start = this.at;
+    const size = Math.ceil(this.number() / 2);
+    return this.bytes[start] & 1 ? -size : size;
+  }
+
   bigint() {
     let value = 0n;
     for (let shift = 0n; ; shift += 7n) {
@@ -36,5 +43,10 @@ export class Cursor {
     const length = this.number();
     if (length > this.bytes.length - this.at) throw new Error('the packed tree is cut off');
     return this.bytes.subarray(this.at, (this.at += length));
+  }
+
+  /** The same, as UTF-8. */
+  text() {
+    return new TextDecoder().decode(this.counted());
   }
 }

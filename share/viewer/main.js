@@ -2,7 +2,7 @@ import { App } from './app.js';
 import { html, svg } from './dom.js';
 import { Model } from './model.js';
 import { readSettings } from './settings.js';
-import { inflatePieces, unpackTree } from './unpack.js';
+import { PackedProfile, inflatePieces } from './unpack.js';
 
 /**
  * Puts the viewer in place of a graph's static picture. If this throws, the picture stays.
@@ -10,9 +10,9 @@ import { inflatePieces, unpackTree } from './unpack.js';
  */
 async function openViewer(root) {
   const profile = root.querySelector('profile');
-  if (profile?.getAttribute('version') !== '1') throw new Error('the packed tree has an unknown version');
+  if (profile?.getAttribute('version') !== '2') throw new Error('the packed tree has an unknown version');
   const pieces = [...profile.querySelectorAll('piece')].map((piece) => piece.textContent ?? '');
-  const model = new Model(unpackTree(await inflatePieces(pieces)), readSettings(profile));
+  const model = new Model(new PackedProfile(await inflatePieces(pieces)), readSettings(profile));
 
   const ownsDocument = root.parentNode === document;
   const standalone = ownsDocument && window.parent === window;

@@ -8,16 +8,18 @@ import { View } from './view.js';
 /** @import { Place } from './address.js' */
 /** @import { Measure } from './column.js' */
 /** @import { Settings } from './settings.js' */
-/** @import { Tree } from './unpack.js' */
+/** @import { PackedProfile } from './unpack.js' */
 /** @import { Frame } from './view.js' */
 
 /** A profile and the place in it that is being looked at. Knows nothing of the DOM. */
 export class Model {
   /**
-   * @param {Tree} tree
+   * @param {PackedProfile} profile
    * @param {Settings} settings
    */
-  constructor(tree, settings) {
+  constructor(profile, settings) {
+    const tree = profile.tree(0);
+    this.profile = profile;
     this.tree = tree;
     this.settings = settings;
     this.isDifferential = tree.columns.length > 1;

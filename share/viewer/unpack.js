@@ -1,11 +1,12 @@
 import { readColumn } from './column.js';
 import { Cursor } from './cursor.js';
+import { mergeByName } from './merge.js';
 import { Names } from './names.js';
 
 /** @import { Column } from './column.js' */
 
 /**
- * The call tree. Nodes are numbered in preorder from the root, 0, so a subtree is a range of numbers.
+ * The call tree of one metric, in which frames of one name are one. Nodes are numbered in preorder from the root, 0, so a subtree is a range of numbers.
  * @typedef {object} Tree
  * @property {Names} names
  * @property {Uint32Array} name of each node; 0 for the root and for a flame chart's gaps
@@ -18,7 +19,25 @@ import { Names } from './names.js';
  * @property {number} decimals
  * @property {bigint} divisor a stored weight stands for `weight * divisor / 10^decimals`
  * @property {Uint32Array} fill of each name
+ * @property {Uint32Array | null} places for each stored node, its node here, or 0 if it has no weight in this metric;
+ *   null if the two are numbered alike
  */
+
+/**
+ * @typedef {object} Metric
+ * @property {string} name empty if it is not known
+ * @property {string} unit likewise
+ * @property {number} decimals
+ * @property {bigint} divisor as in Tree
+ * @property {number[]} samples how many the profiler took, for each column; 0 if that is not known
+ * @property {Uint8Array} weights still packed
+ */
+
+/** The tags of the sections. */
+export const SECTION = {
+  sizes: 0, metrics: 1, names: 2, steps: 3, callees: 4, forks: 5, weights: 6, fills: 7, frames: 8, texts: 9, details: 10,
+  clock: 11, threads: 12, ticks: 13, offsets: 14, stacks: 15, flags: 16, changes: 17, counts: 18,
+};
 
 const SHAPE_PASS_THROUGH = 1;
 const SHAPE_FORK = 3;
@@ -44,31 +63,27 @@ export async function inflatePieces(pieces) {
 
 /**
  * @param {number} nodeCount
- * @param {number} nameCount
+ * @param {number} frameCount
  * @param {Cursor} steps
  * @param {Cursor} callees
  * @param {Cursor} forks
  */
-function readNodes(nodeCount, nameCount, steps, callees, forks) {
-  const name = new Uint32Array(nodeCount);
+function readNodes(nodeCount, frameCount, steps, callees, forks) {
+  const frame = new Uint32Array(nodeCount);
   const parent = new Uint32Array(nodeCount);
   const weighted = new Uint8Array(nodeCount);
-  const lastOfName = new Uint32Array(nameCount);
-  const earlier = new Uint32Array(nodeCount);
   // Until its subtree is complete, a node's entry counts the children still to come.
   const end = new Uint32Array(nodeCount);
   /** @type {number[][]} */
-  const calleesOf = new Array(nameCount);
+  const calleesOf = new Array(frameCount);
   let open = 0;
   for (let node = 0; node < nodeCount; node++) {
     const step = steps.number();
     const shape = step & 3;
-    const known = (calleesOf[name[open]] ??= []);
+    const known = (calleesOf[frame[open]] ??= []);
     const slot = step >>> 2 || known.push(callees.number());
-    if (!(known[slot - 1] < nameCount)) throw new Error('the packed tree refers to a missing name');
-    name[node] = known[slot - 1];
-    earlier[node] = lastOfName[name[node]];
-    lastOfName[name[node]] = node;
+    if (!(known[slot - 1] < frameCount)) throw new Error('the packed tree refers to a missing frame');
+    frame[node] = known[slot - 1];
     parent[node] = open;
     weighted[node] = shape === SHAPE_PASS_THROUGH ? 0 : 1;
     open = node;
@@ -80,7 +95,7 @@ function readNodes(nodeCount, nameCount, steps, callees, forks) {
       end[open] = node + 1;
       if (!open) {
         if (node + 1 < nodeCount) throw new Error('the packed tree has nodes outside its root');
-        return { name, parent, end, lastOfName, earlier, weighted };
+        return { frame, parent, end, weighted };
       }
       open = parent[open];
     } while (!--end[open]);
@@ -89,27 +104,84 @@ function readNodes(nodeCount, nameCount, steps, callees, forks) {
 }
 
 /**
- * Reads version 1 of the packed form (docs/svg-format.md).
- * @param {Uint8Array} bytes
- * @returns {Tree}
+ * @param {Uint32Array} name of each node
+ * @param {number} nameCount
  */
-export function unpackTree(bytes) {
-  const header = new Cursor(bytes);
-  const columnCount = header.number();
-  const decimals = header.number();
-  const divisor = header.bigint();
-  const nameCount = header.number();
-  const nodeCount = header.number();
-  if (columnCount < 1 || columnCount > 2 || Math.max(nameCount, nodeCount) > bytes.length) {
-    throw new Error('the packed tree has a bad header');
+function linkByName(name, nameCount) {
+  const lastOfName = new Uint32Array(nameCount);
+  const earlier = new Uint32Array(name.length);
+  for (let node = 0; node < name.length; node++) {
+    earlier[node] = lastOfName[name[node]];
+    lastOfName[name[node]] = node;
   }
-  const section = () => new Cursor(header.counted());
-  const names = new Names(header.counted(), nameCount);
-  const { weighted, ...nodes } = readNodes(nodeCount, names.count, section(), section(), section());
-  const weights = header.counted();
-  const columns = Array.from({ length: columnCount }, (_, index) => readColumn(weights, weighted, index, columnCount));
-  const widths = columnCount > 1 ? readColumn(weights, weighted, -1, columnCount) : columns[0];
-  const fills = section();
-  const fill = new Uint32Array(names.count).map(() => fills.number());
-  return { names, ...nodes, columns, widths, decimals, divisor, fill };
+  return { lastOfName, earlier };
+}
+
+/**
+ * Version 2 of the packed form (docs/svg-format.md). Only the names and the shape of the stored tree are read at once.
+ * A metric's weights wait for `columns` or `tree`, and the rest for readFrameDetails and readSamples.
+ */
+export class PackedProfile {
+  /** @param {Uint8Array} bytes */
+  constructor(bytes) {
+    /** @type {Map<number, Uint8Array>} */
+    this.sections = new Map();
+    for (const all = new Cursor(bytes); all.at < bytes.length; ) this.sections.set(all.number(), all.counted());
+    const sizes = this.section(SECTION.sizes);
+    const [metricCount, sides, nameCount, frameCount, nodeCount] = Array.from({ length: 5 }, () => sizes.number());
+    if (!metricCount || sides < 1 || sides > 2 || Math.max(metricCount, nameCount, frameCount, nodeCount) > bytes.length) {
+      throw new Error('the packed tree has a bad header');
+    }
+    const [metrics, weights, fills, frames] = [SECTION.metrics, SECTION.weights, SECTION.fills, SECTION.frames].map((tag) => this.section(tag));
+    /** @type {Metric[]} the first is the one that the graph opens on */
+    this.metrics = Array.from({ length: metricCount }, () => ({
+      name: metrics.text(),
+      unit: metrics.text(),
+      decimals: metrics.number(),
+      divisor: metrics.bigint(),
+      samples: Array.from({ length: sides }, () => metrics.number()),
+      weights: weights.counted(),
+    }));
+    this.names = new Names(this.section(SECTION.names).bytes, nameCount);
+    this.fill = new Uint32Array(nameCount + 1).map(() => fills.number());
+    this.hasDetails = this.sections.has(SECTION.frames);
+    this.hasSamples = this.sections.has(SECTION.clock);
+    let name = 0;
+    /** The name of each frame. The frames of one name are neighbours. */
+    this.frameNames = new Uint32Array(frameCount + 1).map((_, frame) => (name += frame && (this.hasDetails ? frames.number() : 1)));
+    /** The stored tree, in preorder. It has a node for each distinct stack of frames, in any metric. */
+    this.nodes = readNodes(nodeCount, frameCount + 1, this.section(SECTION.steps), this.section(SECTION.callees), this.section(SECTION.forks));
+  }
+
+  /**
+   * A section that is absent is empty.
+   * @param {number} tag
+   */
+  section(tag) {
+    return new Cursor(this.sections.get(tag) ?? new Uint8Array());
+  }
+
+  /**
+   * A metric's weights on the stored nodes: one column, or before, after and their sum.
+   * @param {number} metric
+   * @returns {Column[]}
+   */
+  columns(metric) {
+    const { weights, samples: { length: sides } } = this.metrics[metric];
+    return (sides > 1 ? [0, 1, -1] : [0]).map((index) => readColumn(weights, this.nodes.weighted, index, sides));
+  }
+
+  /**
+   * @param {number} metric
+   * @returns {Tree}
+   */
+  tree(metric) {
+    const { names, fill, nodes: { frame, parent, end } } = this;
+    const { decimals, divisor, samples } = this.metrics[metric];
+    const name = this.hasDetails ? frame.map((each) => this.frameNames[each]) : frame;
+    const stored = { name, parent, end, columns: this.columns(metric), places: null };
+    const { columns, ...nodes } = this.hasDetails || this.metrics.length > 1 ? mergeByName(stored) : stored;
+    const widths = columns[columns.length - 1];
+    return { names, ...nodes, ...linkByName(nodes.name, names.count), columns: columns.slice(0, samples.length), widths, decimals, divisor, fill };
+  }
 }

@@ -82,7 +82,7 @@ test('any bytes stay text, standalone and inline, and only safe links are offere
 });
 
 test('the static picture stays if the tree is damaged or of a later version', async (t) => {
-  for (const damaged of [String(service).replace(/<piece>..../, '<piece>AAAA'), String(service).replace(/(<profile[^>]* version=)"1"/, '$1"2"')]) {
+  for (const damaged of [String(service).replace(/<piece>..../, '<piece>AAAA'), String(service).replace(/(<profile[^>]* version=)"2"/, '$1"3"')]) {
     const page = await lab.visit(t, 'about:blank');
     await Promise.all([page.waitForEvent('console', (message) => message.text().includes('static picture')), page.goto(lab.publish(damaged))]);
     assert.ok(await page.locator('.fo-picture').isVisible());

@@ -64,7 +64,7 @@ two_profiles() {
     fails 1 "holds no stacks" stackcollapse static.svg
     flamegraph small.folded | sed 's/<piece>\(........\)./<piece>\1/' > damaged.svg
     fails 1 "damaged" stackcollapse damaged.svg
-    flamegraph small.folded | sed 's/ version="1"/ version="2"/' > newer.svg
+    flamegraph small.folded | sed 's/ version="2"/ version="3"/' > newer.svg
     fails 1 "a newer one" stackcollapse newer.svg
 }
 

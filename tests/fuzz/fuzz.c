@@ -110,14 +110,10 @@ static void fuzz_drawing(struct slice input)
     profile_free(profile);
 }
 
-static name_id ignore_name(void *context, struct slice text)
+static void fuzz_packed(struct slice input)
 {
-    return 1;
-}
-
-static bool ignore_node(void *context, const struct packed_node *node)
-{
-    return true;
+    for (unsigned version = 1; version <= PACKED_VERSION; version++)
+        profile_free(packed_read(input, version));
 }
 
 static void fuzz_names(struct slice input)
@@ -150,7 +146,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct slice input = {(const char *)data, size};
     store(input);
     if (strcmp(target, "packed") == 0)
-        packed_read(input, &(struct packed_visitor){ignore_name, ignore_node});
+        fuzz_packed(input);
     else if (strcmp(target, "names") == 0)
         fuzz_names(input);
     else if (strcmp(target, "side-files") == 0)

@@ -1,6 +1,6 @@
 // Writes the packed form of docs/svg-format.md, so that the unit tests need no C program.
 import { Model } from '../../share/viewer/model.js';
-import { unpackTree } from '../../share/viewer/unpack.js';
+import { PackedProfile } from '../../share/viewer/unpack.js';
 
 function varint(value) {
   const bytes = [];
@@ -52,14 +52,21 @@ export function pack(profile, { chart = false, decimals = 0, divisor = 1 } = {})
     pending.push(...children.map((child) => [child, name]).reverse());
   }
   const fills = calleesOf.map((_, name) => name % 3);
-  const sections = [names, ...[steps, callees, forks, weights, fills].map((values) => values.flatMap(varint))];
-  return Uint8Array.from([
-    ...[profile[0].length - 1, decimals, divisor, sorted.length, steps.length].flatMap(varint),
-    ...sections.flatMap((section) => [...varint(section.length), ...section]),
-  ]);
+  const sides = profile[0].slice(1).map(() => 0);
+  const sized = (bytes) => [...varint(bytes.length), ...bytes];
+  const numbersIn = (...lists) => lists.map((values) => values.flatMap(varint));
+  const sections = [
+    ...numbersIn([1, sides.length, sorted.length, sorted.length, steps.length], [0, 0, decimals, divisor, ...sides]),
+    names,
+    ...numbersIn(steps, callees, forks),
+    sized(weights.flatMap(varint)),
+    ...numbersIn(fills),
+  ];
+  return Uint8Array.from(sections.flatMap((section, tag) => [tag, ...sized(section)]));
 }
 
+export const unpackTree = (bytes) => new PackedProfile(bytes).tree(0);
+
 export function modelOf(profile, settings = {}) {
-  const tree = unpackTree(pack(profile, settings));
-  return new Model(tree, { factor: '1', unit: '', countName: '', total: 0, inverted: false, byWidth: false, ...settings });
+  return new Model(new PackedProfile(pack(profile, settings)), { factor: '1', unit: '', countName: '', total: 0, inverted: false, byWidth: false, ...settings });
 }

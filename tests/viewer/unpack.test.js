@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { deflateSync } from 'node:zlib';
 import { weighExactly } from '../../share/viewer/column.js';
-import { inflatePieces, unpackTree } from '../../share/viewer/unpack.js';
-import { pack } from './pack.js';
+import { inflatePieces } from '../../share/viewer/unpack.js';
+import { pack, unpackTree } from './pack.js';
 import { parseFolded, randomProfile } from './profiles.js';
 
 test('nodes come out in preorder, with their parents and the ends of their subtrees', () => {
@@ -32,6 +32,11 @@ test('a differential has two exact columns, and their sum gives the widths', () 
 test('a tree that is cut off anywhere is refused', () => {
   const bytes = pack(randomProfile(1, { stacks: 20 }));
   for (let length = 0; length < bytes.length; length++) assert.throws(() => unpackTree(bytes.subarray(0, length)), /packed tree/);
+});
+
+test('a section with an unknown tag is skipped', () => {
+  const bytes = pack(randomProfile(3));
+  assert.deepEqual(unpackTree(Uint8Array.from([99, 2, 1, 1, ...bytes])).widths, unpackTree(bytes).widths);
 });
 
 test('pieces join into one zlib stream', async () => {

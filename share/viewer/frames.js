@@ -1,0 +1,33 @@
+import { Names } from './names.js';
+import { SECTION } from './unpack.js';
+
+/** @import { PackedProfile } from './unpack.js' */
+
+/**
+ * What the profile says about each frame besides its name. A stored node's frame is `profile.nodes.frame[node]`, so a
+ * function's lines are the stored nodes whose frames have its name, weighed by `profile.columns(metric)`.
+ * @typedef {object} FrameDetails
+ * @property {Names} texts `texts.raw(0)` is empty, and stands for what is not known
+ * @property {Uint32Array} bareName of each frame, in `texts`: its function, where its name holds more than that
+ * @property {Uint32Array} module likewise
+ * @property {Uint32Array} file likewise
+ * @property {Uint32Array} line 0 if it is not known
+ * @property {Uint32Array} kind 0 plain, 1 kernel, 2 JIT, 3 inlined, 4 waker, 5 process or thread
+ */
+
+/**
+ * @param {PackedProfile} profile
+ * @returns {FrameDetails | null}
+ */
+export function readFrameDetails(profile) {
+  if (!profile.hasDetails) return null;
+  const list = profile.section(SECTION.texts);
+  const textCount = list.number();
+  const details = profile.section(SECTION.details);
+  const fields = Array.from({ length: 5 }, () => new Uint32Array(profile.frameNames.length));
+  for (let frame = 1; frame < profile.frameNames.length; frame++) {
+    for (const field of fields) field[frame] = details.number();
+  }
+  const [bareName, module, file, line, kind] = fields;
+  return { texts: new Names(list.bytes.subarray(list.at), textCount), bareName, module, file, line, kind };
+}
