@@ -165,7 +165,8 @@ bool svg_write(const struct graph *graph, unsigned threads, struct buffer *out, 
         buffer_free(&parts.packed);
         return diag_fail(
             diag,
-            "the graph could not be read back: its tree is past the limit of %d MiB, or of %d frames in a stack, or of %d samples that differ; "
+            "the graph could not be read back: its tree is past the limit of %d MiB, or of %d frames in a stack, or of "
+            "%d samples that differ; "
             "make it smaller with --minwidth, --max-depth or --no-timeline, or draw only the picture with --static",
             MAX_UNPACKED_SIZE >> 20, MAX_DEPTH, MAX_PACKED_SAMPLES);
     }

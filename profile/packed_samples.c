@@ -116,8 +116,8 @@ void pack_samples(struct packer *packer)
     struct clock clock = choose_clock(log);
     const struct sample **room = NEW_ARRAY(const struct sample *, log->samples.count);
     run_list runs = find_runs(profile, room);
-    const uint64_t fields[] = {log->has_times, clock.tick_ns, clock.grain_ns, log->duration_ns, runs.count,
-                               log->samples.count};
+    const uint64_t fields[] = {log->has_times,   clock.tick_ns, clock.grain_ns,
+                               log->duration_ns, runs.count,    log->samples.count};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         buffer_add_varint(&packer->sections[SECTION_CLOCK], fields[i]);
 

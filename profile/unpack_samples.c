@@ -42,8 +42,8 @@ static bool read_sample(const struct log_reader *reader, struct run *run)
                             .decimals = reader->decimals[metric],
                             .is_span = flags & IS_SPAN};
     weight_t *spent = &reader->spent[profile->tree->nodes.items[sample.node].row * profile->metrics.count + metric];
-    weight_t rest = stored_weight(tree_self(profile->tree, sample.node, sample.column) - *spent,
-                                  unpacker->divisors[metric]);
+    weight_t rest =
+        stored_weight(tree_self(profile->tree, sample.node, sample.column) - *spent, unpacker->divisors[metric]);
     weight_t weight = run->weights[metric] =
         flags & TAKES_THE_REST ? rest : run->weights[metric] + unzigzag(cursor_wide_varint(&sections[SECTION_CHANGES]));
     if (weight > rest || !read_time(reader, run, &sample))

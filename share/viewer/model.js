@@ -78,7 +78,9 @@ export class Model {
     const { tree } = this;
     if (place.view !== from.view || place.subject !== from.subject || place.widths !== from.widths) {
       const needsSubject = place.view === 'callers' || place.view === 'callees';
-      const name = needsSubject ? tree.names.find(place.subject) : 0;
+      const found = needsSubject ? tree.names.find(place.subject) : 0;
+      // The name may be in another metric only.
+      const name = tree.lastOfName[found] ? found : 0;
       if (needsSubject && !name) Object.assign(place, { view: 'top-down', zoom: [] });
       if (!name) place.subject = '';
       const fold = place.view === 'callees' ? foldCallees : foldCallers;

@@ -30,8 +30,8 @@ load common
 @test "flamegraph draws the same frames from perf text as from its folded form" {
     flamegraph -q --all "$FIXTURES/perf/kernel-modules.txt" > direct.svg
     stackcollapse -q --all "$FIXTURES/perf/kernel-modules.txt" | flamegraph > piped.svg
-    xpath direct.svg '//piece/text()' > expected
-    xpath piped.svg '//piece/text()' | cmp - expected
+    stackcollapse -q direct.svg > expected
+    stackcollapse piped.svg | cmp - expected
     [ "$(xpath direct.svg "string($(frame nic_poll))")" = "nic_poll (1 µs, 100.00%)" ]
     [ "$(xpath piped.svg "string($(frame nic_poll))")" = "nic_poll (1,000, 100.00%)" ]
 }

@@ -1,0 +1,86 @@
+// What the viewer unpacks from graphs that flamegraph drew.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { join, resolve } from 'node:path';
+import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+import { readFrameDetails } from '../../share/viewer/frames.js';
+import { Model } from '../../share/viewer/model.js';
+import { readSamples } from '../../share/viewer/samples.js';
+import { PackedProfile, inflatePieces } from '../../share/viewer/unpack.js';
+import { seededRandom } from './profiles.js';
+
+const programs = resolve(process.env.FLASHOVER_BIN ?? fileURLToPath(new URL('../../build', import.meta.url)));
+const run = (program, input, ...options) => String(execFileSync(join(programs, program), ['-q', ...options], { input }));
+
+async function unpack(input, ...options) {
+  const pieces = [...run('flamegraph', input, ...options).matchAll(/<piece>(.*)<\/piece>/g)].map((match) => match[1]);
+  return new PackedProfile(await inflatePieces(pieces));
+}
+
+const random = seededRandom(5);
+const SAMPLES = Array.from({ length: 400 }, (_, i) => ({
+  thread: 1 + (i && random(3)),
+  millisecond: 3 * i,
+  event: i && random(3) === 0 ? 'instructions' : 'cycles',
+  period: random(2) ? 500 : 10 * (1 + random(900)),
+  stack: Array.from({ length: 1 + random(4) }, () => ({ name: `f${random(4)}`, module: `m${random(2)}.so` })),
+  line: 1 + random(3),
+}));
+const PERF_TEXT = SAMPLES.map(({ thread, millisecond, event, period, stack, line }) => {
+  const frames = stack.map(({ name, module }, depth) => `\t${line} ${name} (/lib/${module})\n${depth ? '' : `  ${name}.c:${line}\n`}`);
+  return `t${thread} 9/${thread} ${(50 + millisecond / 1000).toFixed(6)}: ${period} ${event}:\n${frames.join('')}\n`;
+}).join('');
+
+const shapeOf = (tree) => [...tree.name].map((name, node) => [
+  tree.names.raw(name), tree.parent[node], tree.end[node], tree.earlier[node], BigInt(tree.widths[0][node + 1]) * tree.divisor,
+]);
+
+test('the tree of each metric is the one that its folded text gives', async () => {
+  const profile = await unpack(PERF_TEXT);
+  assert.deepEqual(profile.metrics.map(({ name }) => name), ['cycles', 'instructions']);
+  for (const [index, { name, samples }] of profile.metrics.entries()) {
+    const plain = await unpack(run('stackcollapse', PERF_TEXT, '--metric', name));
+    assert.deepEqual(shapeOf(profile.tree(index)), shapeOf(plain.tree(0)));
+    assert.deepEqual(samples, [SAMPLES.filter(({ event }) => event === name).length]);
+    assert.deepEqual([readFrameDetails(plain), readSamples(plain)], [null, null]);
+  }
+});
+
+test('each sample comes back with its thread, time, metric, weight, frames and line', async () => {
+  const profile = await unpack(PERF_TEXT);
+  const samples = readSamples(profile);
+  const { texts, module, file, line } = readFrameDetails(profile);
+  const { frame, parent } = profile.nodes;
+  const trees = profile.metrics.map((_, index) => profile.tree(index));
+  assert.deepEqual([samples.hasTimes, samples.tick, samples.duration], [true, 1e6, 1197e6]);
+  const found = samples.threads.flatMap(({ name, id, process, first, end }) => {
+    assert.deepEqual([name, process], [`t${id}`, '9']);
+    return Array.from({ length: end - first }, (_, i) => {
+      const at = first + i;
+      const leaf = samples.node[at];
+      const tree = trees[samples.metric[at]];
+      const stack = [];
+      for (let node = leaf; parent[node]; node = parent[node]) {
+        stack.push({ name: tree.names.raw(tree.name[tree.places[node]]), module: texts.raw(module[frame[node]]) });
+      }
+      assert.deepEqual([texts.raw(file[frame[leaf]]), samples.count[at], samples.length[at]], [`${stack[0].name}.c`, 1, 0]);
+      const [event, period] = [profile.metrics[samples.metric[at]].name, samples.weight[at] * Number(tree.divisor)];
+      return { thread: Number(id), millisecond: samples.time[at] / 1e6, event, period, stack, line: line[frame[leaf]] };
+    });
+  });
+  assert.deepEqual(found.sort((a, b) => a.millisecond - b.millisecond), SAMPLES);
+});
+
+test('a span keeps its exact start and length, and a gap stays a gap', async () => {
+  const calls = [[100, 40], [2350, 7000]].map(([ts, dur]) => ({ ph: 'X', name: 'f', pid: 1, tid: 2, ts, dur }));
+  const { time, length } = readSamples(await unpack(JSON.stringify(calls)));
+  assert.deepEqual([[...time], [...length]], [[0, 2250e3], [40e3, 7000e3]]);
+});
+
+test('a link to a function that only another metric has opens the whole graph', async () => {
+  const profile = await unpack('a 1 1.0: 5 cycles:\n\t1 f (m)\n\na 1 2.0: 5 instructions:\n\t1 g (m)\n\n');
+  const model = new Model(profile, { factor: '1', unit: '', countName: '', total: 0 });
+  model.go({ view: 'callers', subject: 'g' });
+  assert.equal(model.place.view, 'top-down');
+});
