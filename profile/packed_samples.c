@@ -22,18 +22,24 @@ static struct clock choose_clock(const struct sample_log *log)
     return (struct clock){tick_ns, grain_ns};
 }
 
+struct entry {
+    const struct sample *sample;
+    uint32_t stack; /* its node's place among those whose weights are stored */
+};
+
 /* The samples of one thread. */
 struct run {
     thread_id thread;
-    const struct sample **samples;
+    struct entry *entries;
     size_t count;
 };
 
 typedef VEC(struct run) run_list;
 
 /* The threads that have samples, by input and then as they first appear. The runs share out `room`. */
-static run_list find_runs(const struct profile *profile, const struct sample **room)
+static run_list find_runs(const struct packer *packer, struct entry *room)
 {
+    const struct profile *profile = packer->profile;
     const struct sample_log *log = &profile->log;
     struct run *by_thread = NEW_ARRAY(struct run, profile->threads.count);
     VEC(uint64_t) keys = {0};
@@ -47,11 +53,12 @@ static run_list find_runs(const struct profile *profile, const struct sample **r
     VEC_EACH(key, keys) {
         thread_id thread = log->samples.items[(uint32_t)*key].thread;
         VEC_NEXT(runs) = (struct run){thread, room, by_thread[thread].count};
-        by_thread[thread].samples = room;
+        by_thread[thread].entries = room;
         room += by_thread[thread].count;
     }
     VEC_EACH(sample, log->samples)
-        *by_thread[sample->thread].samples++ = sample;
+        *by_thread[sample->thread].entries++ =
+            (struct entry){sample, packer->stacks[profile->tree->nodes.items[sample->node].row]};
     free(keys.items);
     free(by_thread);
     return runs;
@@ -59,16 +66,31 @@ static run_list find_runs(const struct profile *profile, const struct sample **r
 
 static int compare_times(const void *left, const void *right)
 {
-    const struct sample *a = *(const struct sample *const *)left, *b = *(const struct sample *const *)right;
+    const struct sample *a = ((const struct entry *)left)->sample, *b = ((const struct entry *)right)->sample;
     return a->time_ns != b->time_ns ? ORDER(a->time_ns, b->time_ns) : ORDER(a, b);
 }
 
-/* Nearly every run is in order already. */
-static void sort_by_time(const struct run *run)
+static int compare_contents(const void *left, const void *right)
 {
+    const struct entry *first = left, *second = right;
+    const struct sample *a = first->sample, *b = second->sample;
+    const weight_t pairs[][2] = {{a->time_ns, b->time_ns}, {first->stack, second->stack}, {a->column, b->column},
+                                 {a->digits, b->digits},   {a->count, b->count},          {a->is_span, b->is_span}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (pairs[i][0] != pairs[i][1])
+            return ORDER(pairs[i][0], pairs[i][1]);
+    return 0;
+}
+
+/* Samples of the same time keep their order. But those of no particular thread may come from inputs that were read side
+ * by side, so their order is chance, and must not reach the file. Nearly every run is sorted already. */
+static void sort_by_time(const struct profile *profile, const struct run *run)
+{
+    bool may_mix_inputs = profile->log.has_times && !profile->threads.items[run->thread].id;
+    int (*compare)(const void *, const void *) = may_mix_inputs ? compare_contents : compare_times;
     for (size_t i = 1; i < run->count; i++) {
-        if (run->samples[i]->time_ns < run->samples[i - 1]->time_ns) {
-            qsort((void *)run->samples, run->count, sizeof(const struct sample *), compare_times);
+        if (compare(&run->entries[i - 1], &run->entries[i]) > 0) {
+            qsort(run->entries, run->count, sizeof *run->entries, compare);
             return;
         }
     }
@@ -83,7 +105,7 @@ __attribute__((flatten)) static void write_run(struct packer *packer, const stru
     uint64_t last_tick = 0;
     weight_t last_stack = 0, last_weights[MAX_PACKED_METRICS] = {0};
     for (size_t i = 0; i < run->count; i++) {
-        const struct sample *sample = run->samples[i];
+        const struct sample *sample = run->entries[i].sample;
         size_t metric = sample->column / SIDE_COUNT, row = profile->tree->nodes.items[sample->node].row;
         uint64_t tick = sample->time_ns / clock.tick_ns;
         weight_t weight = stored_weight(sample->digits, packer->divisors[metric]);
@@ -93,7 +115,7 @@ __attribute__((flatten)) static void write_run(struct packer *packer, const stru
         bool count_is_weight = sample->count == weight;
 
         buffer_add_varint(&sections[SECTION_TICKS], tick - last_tick);
-        buffer_add_varint(&sections[SECTION_STACKS], zigzag(packer->stacks[row] - last_stack));
+        buffer_add_varint(&sections[SECTION_STACKS], zigzag(run->entries[i].stack - last_stack));
         buffer_add_varint(&sections[SECTION_FLAGS], metric << FLAG_BITS | (sample->is_span ? IS_SPAN : 0) |
                                                         (takes_the_rest ? TAKES_THE_REST : 0) |
                                                         (count_is_weight ? COUNT_IS_WEIGHT : 0));
@@ -104,7 +126,7 @@ __attribute__((flatten)) static void write_run(struct packer *packer, const stru
         if (!count_is_weight)
             buffer_add_varint(&sections[SECTION_COUNTS], sample->count);
         last_tick = tick;
-        last_stack = packer->stacks[row];
+        last_stack = run->entries[i].stack;
         last_weights[metric] = weight;
     }
 }
@@ -114,8 +136,8 @@ void pack_samples(struct packer *packer)
     const struct profile *profile = packer->profile;
     const struct sample_log *log = &profile->log;
     struct clock clock = choose_clock(log);
-    const struct sample **room = NEW_ARRAY(const struct sample *, log->samples.count);
-    run_list runs = find_runs(profile, room);
+    struct entry *room = NEW_ARRAY(struct entry, log->samples.count);
+    run_list runs = find_runs(packer, room);
     const uint64_t fields[] = {log->has_times,   clock.tick_ns, clock.grain_ns,
                                log->duration_ns, runs.count,    log->samples.count};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
@@ -130,10 +152,10 @@ void pack_samples(struct packer *packer)
         buffer_add_sized(threads, profile_text(profile, thread->process));
         buffer_add_varint(threads, thread->input);
         buffer_add_varint(threads, run->count);
-        sort_by_time(run);
+        sort_by_time(profile, run);
         write_run(packer, run, clock, spent);
     }
     free(spent);
     free(runs.items);
-    free((void *)room);
+    free(room);
 }

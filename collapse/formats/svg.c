@@ -131,6 +131,18 @@ static int compare_times(const void *left, const void *right)
     return a->time_ns != b->time_ns ? ORDER(a->time_ns, b->time_ns) : ORDER(a, b);
 }
 
+/* A thread that changes its name is stored once for each name, but has one lane in a chart. So each input's samples,
+ * which lie together, are put in time order. */
+static void order_for_chart(const struct profile *profile, const struct sample **samples, size_t count)
+{
+    const struct thread *threads = profile->threads.items;
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && threads[samples[end]->thread].input == threads[samples[start]->thread].input)
+            end++;
+        qsort((void *)(samples + start), end - start, sizeof(const struct sample *), compare_times);
+    }
+}
+
 static void emit_samples(struct replay *replay)
 {
     const struct profile *profile = replay->profile;
@@ -144,9 +156,8 @@ static void emit_samples(struct replay *replay)
     VEC_EACH(sample, log->samples)
         if (replay->wanted[sample->column / SIDE_COUNT])
             VEC_NEXT(order) = sample;
-    /* A thread that changes its name is stored once for each name, but has one lane in a chart. */
-    if (sink->options->flame_chart && order.count)
-        qsort((void *)order.items, order.count, sizeof(const struct sample *), compare_times);
+    if (sink->options->flame_chart)
+        order_for_chart(profile, order.items, order.count);
     thread_id last_thread = NO_THREAD;
     for (size_t i = 0; i < order.count && !sink->failed; i++) {
         const struct sample *sample = order.items[i];

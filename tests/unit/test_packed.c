@@ -23,10 +23,11 @@ static struct buffer random_perf_text(uint64_t *state)
         unsigned period = random_below(state, 2) ? 3000 : 6 * (1 + random_below(state, 5000));
         buffer_printf(&text, "%s %u.%06u: %u %s:\n", thread, micros / 1000000, micros % 1000000, period,
                       i && random_below(state, 3) == 0 ? "instructions" : "cycles");
-        for (unsigned depth = 1 + random_below(state, 5); depth--;) {
+        for (unsigned depth = 0, count = 1 + random_below(state, 5); depth < count; depth++) {
             unsigned function = random_below(state, 5), line = 1 + random_below(state, 3);
-            buffer_printf(&text, "\t%x f%u+0x1 (/lib/m%u.so)\n  s%u.c:%u\n", 4096 + line, function,
-                          random_below(state, 2), function % 3, line);
+            buffer_printf(&text, "\t%x f%u+0x1 (/lib/m%u.so)\n", 4096 + line, function, random_below(state, 2));
+            if (!depth)
+                buffer_printf(&text, "  s%u.c:%u\n", function % 3, line);
         }
         buffer_add_byte(&text, '\n');
     }
@@ -59,7 +60,8 @@ static struct buffer draw(const char *options, struct slice input, double least_
     trial_prepare(&trial, options, write_scratch(input));
     trial.command.reading.needs = (struct needs){.details = true, .all_metrics = true, .timeline = true};
     trial_load(&trial);
-    assert_non_null(trial.profile);
+    if (!trial.profile)
+        fail_msg("%s", buffer_string(&trial.command.diag.error));
     struct draw_options drawing = default_draw_options;
     drawing.minimum_width = (struct minimum_width){true, true, least_percent};
     graph_shape(trial.profile, &drawing, &trial.command.diag);

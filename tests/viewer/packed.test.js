@@ -78,6 +78,12 @@ test('a span keeps its exact start and length, and a gap stays a gap', async () 
   assert.deepEqual([[...time], [...length]], [[0, 2250e3], [40e3, 7000e3]]);
 });
 
+test('the threads of two inputs stay apart', async () => {
+  const input = fileURLToPath(new URL('../fixtures/perf/kernel-modules.txt', import.meta.url));
+  const [once, twice] = await Promise.all([[input], [input, input]].map(async (paths) => readSamples(await unpack('', ...paths)).threads));
+  assert.deepEqual(twice.map(({ id, input: number }) => [number, id]), [0, 1].flatMap((number) => once.map(({ id }) => [number, id])));
+});
+
 test('a link to a function that only another metric has opens the whole graph', async () => {
   const profile = await unpack('a 1 1.0: 5 cycles:\n\t1 f (m)\n\na 1 2.0: 5 instructions:\n\t1 g (m)\n\n');
   const model = new Model(profile, { factor: '1', unit: '', countName: '', total: 0 });
