@@ -116,13 +116,24 @@ static void emit_tree(struct replay *replay)
     }
 }
 
-static void note_rounded_times(struct sink *sink, const struct sample_log *log)
+/* Times other than spans' were rounded down to a tick, so a window that ends between two ticks gains or loses some
+ * samples. That is refused where they could be much of it. */
+static void check_window(struct sink *sink, const struct sample_log *log)
 {
+    enum { FEWEST_TICKS = 20 };
     const struct time_window *window = &sink->options->time;
-    if (window->is_set &&
-        (window->from_ns % log->tick_ns || (window->to_ns <= log->duration_ns && window->to_ns % log->tick_ns)))
-        sink_note(sink, "this graph keeps times in steps of %g ms, so --time is only as exact as that",
-                  (double)log->tick_ns / 1e6);
+    if (!window->is_set || window->from_ns > log->duration_ns ||
+        (window->from_ns % log->tick_ns == 0 &&
+         (window->to_ns > log->duration_ns || window->to_ns % log->tick_ns == 0)))
+        return;
+    bool has_rounded_times = false;
+    VEC_EACH(sample, log->samples)
+        has_rounded_times |= !sample->is_span;
+    double tick = (double)log->tick_ns / 1e9;
+    if (has_rounded_times && (MIN(window->to_ns, log->duration_ns) - window->from_ns) / log->tick_ns < FEWEST_TICKS)
+        sink_fail(sink, "this graph keeps times in steps of %g s; give --time multiples of that", tick);
+    else if (has_rounded_times)
+        sink_note(sink, "this graph keeps times in steps of %g s, so --time is only as exact as that", tick);
 }
 
 static int compare_times(const void *left, const void *right)
@@ -150,7 +161,7 @@ static void emit_samples(struct replay *replay)
     struct sink *sink = replay->sink;
     if (log->has_times) {
         sink_cover_time(sink, 0, log->duration_ns);
-        note_rounded_times(sink, log);
+        check_window(sink, log);
     }
     VEC(const struct sample *) order = {0};
     VEC_EACH(sample, log->samples)

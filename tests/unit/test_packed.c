@@ -125,7 +125,8 @@ static void whole_seconds_cut_exactly_in_a_long_recording(void **unused)
     struct buffer svg = draw("--ignore=^f$", slice_of(text), 0);
     assert_folds("--time=4999..5000", buffer_string(&svg), "a;g 2\n");
     assert_folds("--time=5000..5001", buffer_string(&svg), "a;h 4\n");
-    assert_folds("--time=4999.8..4999.801", buffer_string(&svg), "a;g 2\n"); /* the tick is 200 ms */
+    assert_folds("--time=4999.8..5000", buffer_string(&svg), "a;g 2\n");
+    assert_folds("--time=4999.9..5000", buffer_string(&svg), "error: this graph keeps times in steps of 0.2 s");
     buffer_free(&svg);
 }
 
