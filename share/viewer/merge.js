@@ -13,6 +13,17 @@ function mergeSums(sums, places, count) {
 }
 
 /**
+ * Whether any siblings share a name. Those that do are neighbours.
+ * @param {{ name: Uint32Array, parent: Uint32Array, end: Uint32Array }} stored
+ */
+export function hasNamesakes({ name, parent, end }) {
+  for (let node = 1; node < name.length; node++) {
+    if (end[node] < end[parent[node]] && name[end[node]] === name[node]) return true;
+  }
+  return false;
+}
+
+/**
  * Makes one node of the siblings that share a name, and leaves out the nodes that have no weight in the last column.
  * Both trees are in preorder, with siblings in name order.
  * @param {{ name: Uint32Array, parent: Uint32Array, end: Uint32Array, columns: Column[] }} stored
@@ -26,12 +37,13 @@ export function mergeByName(stored) {
   const callerOf = (node) => places[stored.parent[node]];
   // A stack of stored nodes. Those that will be one node lie together, and the next such group is on top.
   const pending = [0];
+  /** @type {number[]} */
+  const children = [];
   let count = 0;
   for (; pending.length; count++) {
     const top = pending[pending.length - 1];
     name[count] = stored.name[top];
     parent[count] = callerOf(top);
-    const children = [];
     let left = pending.length;
     do {
       const node = pending[--left];
@@ -40,9 +52,10 @@ export function mergeByName(stored) {
         if (hasWeight(child)) children.push(child);
       }
     } while (left && stored.name[pending[left - 1]] === name[count] && callerOf(pending[left - 1]) === parent[count]);
-    pending.length = left;
-    if (children.length > 1) children.sort((a, b) => stored.name[b] - stored.name[a]);
-    for (const child of children) pending.push(child);
+    // One node's children are in name order already.
+    if (pending.length - left > 1) children.sort((a, b) => stored.name[a] - stored.name[b]);
+    while (pending.length > left) pending.pop();
+    for (let child; (child = children.pop()); ) pending.push(child);
   }
   const end = new Uint32Array(count);
   for (let node = count; node--; ) {

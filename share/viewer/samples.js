@@ -50,12 +50,14 @@ export function readSamples(profile) {
   const [node, count] = [0, 1].map(() => new Uint32Array(size));
   const metric = new Uint8Array(size);
   const { weighted } = profile.nodes;
-  const stackNodes = Uint32Array.from(weighted.keys()).filter((each) => weighted[each]);
+  /** @type {number[]} */
+  const stackNodes = [];
+  for (let each = -1; (each = weighted.indexOf(1, each + 1)) >= 0; ) stackNodes.push(each);
   const spanScales = profile.metrics.map(spanNanoseconds);
   // For each metric and stack, the weight that its samples have not yet taken.
   const rests = profile.metrics.map((_, index) => {
     const [column] = profile.columns(index);
-    return Float64Array.from(stackNodes, (each) => weigh(column, (sums) => sums[each + 1] - sums[each]));
+    return stackNodes.map((each) => weigh(column, (sums) => sums[each + 1] - sums[each]));
   });
   let at = 0;
   const threads = Array.from({ length: threadCount }, () => {

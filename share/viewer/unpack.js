@@ -1,6 +1,6 @@
 import { readColumn } from './column.js';
 import { Cursor } from './cursor.js';
-import { mergeByName } from './merge.js';
+import { hasNamesakes, mergeByName } from './merge.js';
 import { Names } from './names.js';
 
 /** @import { Column } from './column.js' */
@@ -180,7 +180,8 @@ export class PackedProfile {
     const { decimals, divisor, samples } = this.metrics[metric];
     const name = this.hasDetails ? frame.map((each) => this.frameNames[each]) : frame;
     const stored = { name, parent, end, columns: this.columns(metric), places: null };
-    const { columns, ...nodes } = this.hasDetails || this.metrics.length > 1 ? mergeByName(stored) : stored;
+    const mustMerge = this.metrics.length > 1 || (this.hasDetails && hasNamesakes(stored));
+    const { columns, ...nodes } = mustMerge ? mergeByName(stored) : stored;
     const widths = columns[columns.length - 1];
     return { names, ...nodes, ...linkByName(nodes.name, names.count), columns: columns.slice(0, samples.length), widths, decimals, divisor, fill };
   }

@@ -42,6 +42,7 @@ test('the tree of each metric is the one that its folded text gives', async () =
   for (const [index, { name, samples }] of profile.metrics.entries()) {
     const plain = await unpack(run('stackcollapse', PERF_TEXT, '--metric', name));
     assert.deepEqual(shapeOf(profile.tree(index)), shapeOf(plain.tree(0)));
+    assert.deepEqual(shapeOf((await unpack(PERF_TEXT, '--metric', name)).tree(0)), shapeOf(plain.tree(0)));
     assert.deepEqual(samples, [SAMPLES.filter(({ event }) => event === name).length]);
     assert.deepEqual([readFrameDetails(plain), readSamples(plain)], [null, null]);
   }
