@@ -38,7 +38,7 @@ static void draw_profile(struct profile *profile, const struct draw_options *opt
             diag_misuse(diag, "%s", buffer_string(&command->why_empty));
         return;
     }
-    graph_shape(profile, options, diag);
+    graph_apply_options(profile, options, diag);
     unsigned threads = workers_for(&command->reading, profile->tree->nodes.count > 20000);
     if (options->keep_palette && !palette_map_lock(&files->palette, diag))
         return;

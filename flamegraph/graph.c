@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "flamegraph/palette.h"
+#include "flamegraph/waiting.h"
 #include "profile/amount.h"
 #include "profile/chart.h"
 #include "profile/packed.h"
@@ -61,7 +62,7 @@ static void merge_pruned_threads(struct profile *profile)
     free(is_shown);
 }
 
-void graph_shape(struct profile *profile, const struct draw_options *options, struct diag *diag)
+void graph_apply_options(struct profile *profile, const struct draw_options *options, struct diag *diag)
 {
     if (options->total.digits && asked_width(profile, options) < own_width(profile->tree))
         diag_note(diag, "--total is less than the profile's own total, so it has no effect");
@@ -98,8 +99,8 @@ static color waker_color_of(const struct graph *graph, struct slice name, uint64
 {
     struct buffer marked = {0};
     buffer_add(&marked, name);
-    if (!slice_is(name, "--") && !slice_is(name, "-") && !slice_ends(name, "_[w]"))
-        buffer_add_text(&marked, "_[w]");
+    if (!slice_is(name, "--") && !slice_is(name, "-") && !slice_ends(name, frame_mark(KIND_WAKER).data))
+        buffer_add(&marked, frame_mark(KIND_WAKER));
     color fill = color_of(graph, buffer_slice(&marked), seed, map);
     buffer_free(&marked);
     return fill;
@@ -176,6 +177,11 @@ struct graph *graph_new(const struct profile *profile, const struct draw_options
             VEC_NEXT(graph->fills) = profile->differential ? palette_change_step(step) : palette_width_step(step);
     else
         fill_by_name(graph, map);
+    if (!profile->differential && !options->diffusion && !graph->wakers && waiting_occurs(graph->whole_outline)) {
+        graph->waits = waiting_by_node(graph->profile);
+        for (unsigned shade = 0; shade < WAITING_SHADES; shade++)
+            VEC_NEXT(graph->fills) = palette_waiting_shade(shade);
+    }
     return graph;
 }
 
@@ -192,6 +198,7 @@ void graph_free(struct graph *graph)
     free(graph->fills.items);
     free(graph->name_fills);
     free(graph->wakers);
+    free(graph->waits);
     free(graph);
 }
 
@@ -206,7 +213,10 @@ uint32_t graph_fill(const struct graph *graph, node_id node)
     }
     if (graph->options->diffusion)
         return MIN(SCALE_STEPS - 1, (uint32_t)(SCALE_STEPS * sqrt(weight / graph->full_width)));
-    return graph->name_fills[graph->profile->tree->nodes.items[node].frame] + (graph->wakers && graph->wakers[node]);
+    uint32_t fill = graph->name_fills[graph->profile->tree->nodes.items[node].frame];
+    if (graph->waits && graph->waits[node])
+        return (uint32_t)graph->fills.count - 1 - fill % WAITING_SHADES;
+    return fill + (graph->wakers && graph->wakers[node]);
 }
 
 const char *graph_title(const struct graph *graph)

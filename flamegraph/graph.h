@@ -21,10 +21,11 @@ struct graph {
     VEC(color) fills;
     uint32_t *name_fills; /* by name_id: an index into `fills` */
     bool *wakers;         /* by node, with --colors chain only. A waker takes the fill after its name's. */
+    bool *waits;          /* by node, if any stack ends in a wait. The last WAITING_SHADES of `fills` are for these. */
 };
 
 /* Applies the options that change the tree. */
-void graph_shape(struct profile *profile, const struct draw_options *options, struct diag *diag);
+void graph_apply_options(struct profile *profile, const struct draw_options *options, struct diag *diag);
 
 /* Borrows all it is given. `map` may be NULL. */
 struct graph *graph_new(const struct profile *profile, const struct draw_options *options,

@@ -174,6 +174,11 @@ bool palette_background_named(const char *name, color *background)
     return false;
 }
 
+color palette_waiting_shade(unsigned shade)
+{
+    return along((const color[]){0x86B6E8, 0x9FCBEA, 0xA9BDF0}, shade, WAITING_SHADES);
+}
+
 color palette_width_step(unsigned step)
 {
     return along((const color[]){0xFBE3D5, 0xF7A183, 0xEE5A48}, step, SCALE_STEPS);

@@ -13,6 +13,10 @@ color palette_color(unsigned number, bool by_hash, struct slice name, uint64_t s
 color palette_background(unsigned palette);
 bool palette_background_named(const char *name, color *background);
 
+/* The cool colours of frames that mostly wait. */
+enum { WAITING_SHADES = 7 };
+color palette_waiting_shade(unsigned shade);
+
 /* The scales for colouring by weight: by width, and by change from shrunk to grown. */
 enum { SCALE_STEPS = 21 };
 color palette_width_step(unsigned step);

@@ -238,6 +238,8 @@ static void write_captions(struct picture *picture)
     if (graph->profile->differential)
         buffer_printf(&picture->text, ". Red %s, blue %s; widths are before and after together",
                       options->negate ? "shrank" : "grew", options->negate ? "grew" : "shrank");
+    if (graph->waits)
+        buffer_add_text(&picture->text, ". Pale blue frames mostly wait; the others mostly run");
     if (picture->layout->is_cut)
         buffer_printf(&picture->text, ". Only the first %d rows are shown", MAX_ROWS);
     write_text(xml, MARGIN, bottom + line, "", buffer_slice(&picture->text));

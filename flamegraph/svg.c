@@ -87,6 +87,7 @@ static void write_settings(struct xml *xml, const struct graph *graph)
     write_flag(xml, "negate", options->negate);
     write_flag(xml, "diffusion", options->diffusion && !profile->differential);
     write_flag(xml, "wakers", graph->wakers != NULL);
+    write_flag(xml, "waits", graph->waits != NULL);
     write_flag(xml, "truncate-right", options->truncate_right);
     write_text_setting(xml, "sort", order_names[profile->is_chart ? ORDER_BY_NAME : options->order]);
     write_text_setting(xml, "theme", theme_names[surround.theme]);

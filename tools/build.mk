@@ -46,7 +46,7 @@ $(BUILD)/obj/viewer.o: $(BUILD)/viewer.c
 	@mkdir -p $(@D)
 	$(COMPILE)
 
-VIEWER_MODULES := $(sort $(filter-out %/main.js,$(wildcard share/viewer/*.js))) share/viewer/main.js
+VIEWER_MODULES := $(sort $(wildcard share/viewer/*/*.js)) share/viewer/main.js
 $(BUILD)/viewer.c: tools/embed share/viewer/viewer.css $(VIEWER_MODULES)
 	@mkdir -p $(@D)
 	{ tools/embed viewer_style share/viewer/viewer.css && tools/embed viewer_script $(VIEWER_MODULES); } > $@

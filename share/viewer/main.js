@@ -1,8 +1,8 @@
-import { App } from './app.js';
-import { html, svg } from './dom.js';
-import { Model } from './model.js';
-import { readSettings } from './settings.js';
-import { PackedProfile, inflatePieces } from './unpack.js';
+import { App } from './ui/app.js';
+import { html, svg } from './ui/dom.js';
+import { Model } from './model/model.js';
+import { readSettings } from './data/settings.js';
+import { PackedProfile, inflatePieces } from './data/unpack.js';
 
 /**
  * Puts the viewer in place of a graph's static picture. If this throws, the picture stays.

@@ -22,3 +22,12 @@ test('--colors chain colours one name as a waker beyond a -- and as a sleeper be
   assert.equal(beyond, marked);
   assert.notEqual(beyond, before);
 });
+
+test('a frame that mostly waits is cool, in the picture and in the viewer, and a legend says so', async (t) => {
+  const graph = draw('a;work;[blocked] 3\na;work 1\nb;work;[preempted] 1\nb;work 3\n');
+  const viewer = await lab.open(t, lab.publish(graph));
+  const fills = await fillsOf(viewer, 'work');
+  assert.deepEqual(fills.map((fill) => fill.slice(5) > fill.slice(1, 3)), [true, false]);
+  for (const fill of fills) assert.ok(graph.includes(` fill="${fill}"`), fill);
+  assert.match(await viewer.root.locator('.fo-toolbar').textContent(), /mostly waiting/);
+});

@@ -51,3 +51,9 @@ END
 @test "grouping by what the input lacks is an error" {
     fails 2 "no frame has a module" stackcollapse --group-by module small.folded
 }
+
+@test "a source line after every frame is not taken for a header" {
+    repeat 30 "$(printf 'app 1/2 7.1: 5 cycles:\n'; printf '\t%s f+0x1 (/lib/m.so)\n  a.c:%s\n' 1002 2 1003 3 1004 4 1005 5)
+" > recording
+    [ "$(stackcollapse -q --srcline recording)" = 'app;f:a.c:5;f:a.c:4;f:a.c:3;f:a.c:2 150' ]
+}

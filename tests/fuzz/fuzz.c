@@ -100,7 +100,7 @@ static void fuzz_drawing(struct slice input)
         options.palette = input.size % 18;
         options.minimum_width = (struct minimum_width){true, true, input.size % 5 ? 0 : 5};
         top_write(profile, 5, &output);
-        graph_shape(profile, &options, &diag);
+        graph_apply_options(profile, &options, &diag);
         struct graph *graph = graph_new(profile, &options, &(struct name_attributes){0}, NULL, 1);
         svg_write(graph, 1, &output.text, &diag);
         graph_free(graph);

@@ -64,7 +64,7 @@ static struct buffer draw(const char *options, struct slice input, double least_
         fail_msg("%s", buffer_string(&trial.command.diag.error));
     struct draw_options drawing = default_draw_options;
     drawing.minimum_width = (struct minimum_width){true, true, least_percent};
-    graph_shape(trial.profile, &drawing, &trial.command.diag);
+    graph_apply_options(trial.profile, &drawing, &trial.command.diag);
     struct graph *graph = graph_new(trial.profile, &drawing, &(struct name_attributes){0}, NULL, 1);
     struct buffer svg = {0};
     assert_true(svg_write(graph, 1, &svg, &trial.command.diag));

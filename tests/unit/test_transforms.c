@@ -58,7 +58,7 @@ static struct buffer draw(const char *options, struct slice input)
     struct trial trial;
     trial_prepare(&trial, options, write_scratch(input));
     trial_load(&trial);
-    graph_shape(trial.profile, &default_draw_options, &trial.command.diag);
+    graph_apply_options(trial.profile, &default_draw_options, &trial.command.diag);
     struct graph *graph = graph_new(trial.profile, &default_draw_options, &(struct name_attributes){0}, NULL, 1);
     struct output output = capture_begin();
     assert_true(svg_write(graph, 2, &output.text, &trial.command.diag));

@@ -1,6 +1,6 @@
 // Writes the packed form of docs/svg-format.md, so that the unit tests need no C program.
-import { Model } from '../../share/viewer/model.js';
-import { PackedProfile } from '../../share/viewer/unpack.js';
+import { Model } from '../../share/viewer/model/model.js';
+import { PackedProfile } from '../../share/viewer/data/unpack.js';
 
 function varint(value) {
   const bytes = [];

@@ -4,10 +4,10 @@ import { execFileSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { readFrameDetails } from '../../share/viewer/frames.js';
-import { Model } from '../../share/viewer/model.js';
-import { readSamples } from '../../share/viewer/samples.js';
-import { PackedProfile, inflatePieces } from '../../share/viewer/unpack.js';
+import { readFrameDetails } from '../../share/viewer/data/frames.js';
+import { Model } from '../../share/viewer/model/model.js';
+import { readSamples } from '../../share/viewer/data/samples.js';
+import { PackedProfile, inflatePieces } from '../../share/viewer/data/unpack.js';
 import { seededRandom } from './profiles.js';
 
 const programs = resolve(process.env.FLASHOVER_BIN ?? fileURLToPath(new URL('../../build', import.meta.url)));

@@ -4,7 +4,8 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { test } from 'node:test';
 
 const folder = new URL('../../share/viewer/', import.meta.url);
-const sources = readdirSync(folder).map((file) => [file, readFileSync(new URL(file, folder), 'latin1')]);
+const files = ['data', 'model', 'ui'].flatMap((part) => readdirSync(new URL(part, folder)).map((file) => `${part}/${file}`));
+const sources = [...files, 'main.js', 'viewer.css'].map((file) => [file, readFileSync(new URL(file, folder), 'latin1')]);
 
 test('sources are ASCII and cannot end the element that holds them', () => {
   for (const [file, text] of sources) assert.doesNotMatch(text, /[^\n -~]|\]\]>|<\/(script|style)|<!--/i, file);
@@ -12,7 +13,7 @@ test('sources are ASCII and cannot end the element that holds them', () => {
 
 test('imports take one line and rename nothing, and no code follows a comment on its line', () => {
   for (const [file, text] of sources) {
-    for (const line of text.match(/^import\b.*/gm) ?? []) assert.match(line, /^import \{ \w+(, \w+)* \} from '\.\/\w+\.js';$/, file);
+    for (const line of text.match(/^import\b.*/gm) ?? []) assert.match(line, /^import \{ \w+(, \w+)* \} from '\.\.?\/(\w+\/)?\w+\.js';$/, file);
     assert.doesNotMatch(text, /^ *\/\*.*\*\/ *\S/m, file);
   }
 });

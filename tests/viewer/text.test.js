@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { isSafeLink, placeUrl, readPlace } from '../../share/viewer/address.js';
-import { Amounts, percentText } from '../../share/viewer/amounts.js';
-import { inkOn } from '../../share/viewer/colours.js';
+import { isSafeLink, placeUrl, readPlace } from '../../share/viewer/model/address.js';
+import { Amounts, percentText } from '../../share/viewer/model/amounts.js';
+import { inkOn } from '../../share/viewer/ui/colours.js';
 import { modelOf } from './pack.js';
 
 test('labels are dark on light fills and light on dark ones', () => {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { deflateSync } from 'node:zlib';
-import { weighExactly } from '../../share/viewer/column.js';
-import { inflatePieces } from '../../share/viewer/unpack.js';
+import { weighExactly } from '../../share/viewer/data/column.js';
+import { inflatePieces } from '../../share/viewer/data/unpack.js';
 import { pack, unpackTree } from './pack.js';
 import { parseFolded, randomProfile } from './profiles.js';
 

@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { Amounts } from '../../share/viewer/amounts.js';
-import { fitLabel } from '../../share/viewer/labels.js';
-import { Search } from '../../share/viewer/search.js';
+import { Amounts } from '../../share/viewer/model/amounts.js';
+import { fitLabel } from '../../share/viewer/model/labels.js';
+import { Search } from '../../share/viewer/model/search.js';
 import { modelOf } from './pack.js';
 
 /** A tree whose only name is number 1. */

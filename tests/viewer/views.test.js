@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { weighExactly } from '../../share/viewer/column.js';
-import { FunctionWeights } from '../../share/viewer/functions.js';
-import { layOut } from '../../share/viewer/layout.js';
-import { adjacentMatch, zoomShowing } from '../../share/viewer/navigate.js';
+import { weighExactly } from '../../share/viewer/data/column.js';
+import { FunctionWeights } from '../../share/viewer/model/functions.js';
+import { layOut } from '../../share/viewer/model/layout.js';
+import { adjacentMatch, zoomShowing } from '../../share/viewer/model/navigate.js';
 import { modelOf } from './pack.js';
 import { parseFolded, randomProfile, startsWith, weightWhere } from './profiles.js';
 

@@ -236,17 +236,6 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
         add_frame(reader, frame);
 }
 
-/* `  file.c:41`, or `  libc.so.6[2724a]` where there is no line */
-static bool is_source_line(struct slice line)
-{
-    slice_drop_suffix(&line, " (inlined)");
-    if (slice_indent(line) != 2)
-        return false;
-    if (slice_drop_suffix(&line, "]"))
-        return slice_drop_while(&line, is_hex).size && slice_last(line) == '[';
-    return (slice_drop_suffix(&line, "?") || slice_drop_while(&line, is_digit).size) && slice_last(line) == ':';
-}
-
 static void read_stray(struct reader *reader, struct slice line)
 {
     struct perf_header header;
@@ -283,7 +272,7 @@ static bool read_other_line(struct reader *reader, struct slice line)
         return false;
     if (perf_is_bookkeeping(line)) {
         count_lost(reader->sink, line);
-    } else if (reader->in_sample && reader->frames.count && is_source_line(line)) {
+    } else if (reader->in_sample && reader->frames.count && perf_is_source_line(line)) {
         slice_drop_suffix(&line, " (inlined)");
         if (sink_wants_details(reader->sink))
             VEC_LAST(reader->frames).source_line = slice_trim_left(line);

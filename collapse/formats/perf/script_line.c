@@ -226,3 +226,13 @@ bool perf_read_frame(struct slice line, struct perf_frame *frame)
     frame->offset = slice_from(rest, frame->symbol.size + strlen("+0x"));
     return true;
 }
+
+bool perf_is_source_line(struct slice line)
+{
+    slice_drop_suffix(&line, " (inlined)");
+    if (slice_indent(line) != 2)
+        return false;
+    if (slice_drop_suffix(&line, "]"))
+        return slice_drop_while(&line, is_hex).size && slice_last(line) == '[';
+    return (slice_drop_suffix(&line, "?") || slice_drop_while(&line, is_digit).size) && slice_last(line) == ':';
+}

@@ -33,3 +33,6 @@ struct slice perf_find_frame(struct slice rest);
 
 /* The column after a line's first word if that is a hexadecimal number, else 0. */
 size_t perf_address_end(struct slice line);
+
+/* `  file.c:41`, or `  libc.so.6[2724a]` where there is no line */
+bool perf_is_source_line(struct slice line);

@@ -124,7 +124,7 @@ static bool count_line(struct census *census, struct slice line, struct slice ne
     enum anchor anchor = ANCHOR_TIME;
     while (!perf_read_header(line, anchor, &header))
         anchor--;
-    if (noise_is_trace_frame(line) || log_prefix_size(line))
+    if (noise_is_trace_frame(line) || log_prefix_size(line) || perf_is_source_line(line))
         return false;
     census->lines++;
     census->telling_lines += perf_is_telling(line);

@@ -1,7 +1,15 @@
-/* --label, which makes root frames of the labels on samples. */
+/* --label, which makes root frames of the labels on samples, and the family of pprof's forms that share it. */
 #pragma once
 
-#include "collapse/formats/pprof/options.h"
+#include "collapse/reader.h"
+
+extern const struct family pprof_family;
+
+/* The keys that --label names. */
+static inline const string_list *pprof_wanted_labels(const struct sink *sink)
+{
+    return family_settings(sink->options, &pprof_family);
+}
 
 /* The root frames of one sample. All zeros is none. */
 struct labels {

@@ -1,9 +1,10 @@
-import { VIEW_KINDS, WIDTH_KINDS } from './address.js';
-import { percentText } from './amounts.js';
+import { VIEW_KINDS, WIDTH_KINDS } from '../model/address.js';
+import { percentText } from '../model/amounts.js';
+import { waitingFill } from './colours.js';
 import { button, html } from './dom.js';
 
 /** @import { Commands } from './commands.js' */
-/** @import { Model } from './model.js' */
+/** @import { Model } from '../model/model.js' */
 
 const VIEW_HINTS = ['Stacks from their root', 'Stacks from their leaf', 'Who calls the selected function', 'What the selected function calls'];
 
@@ -23,6 +24,17 @@ function matchedText(model) {
 
 /** @param {string} word */
 const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
+
+/** @param {string[]} fills */
+function waitingLegend(fills) {
+  /** @param {string} fill */
+  const swatch = (fill) => {
+    const element = html('i', { class: 'fo-swatch' });
+    element.style.background = fill;
+    return element;
+  };
+  return html('span', { class: 'fo-legend' }, swatch(fills[0]), 'mostly running', swatch(waitingFill(fills, 0)), 'mostly waiting');
+}
 
 /** The title and the controls above the graph. */
 export class Toolbar {
@@ -60,7 +72,7 @@ export class Toolbar {
         model.isDifferential ? html('div', { class: 'fo-views', role: 'group', 'aria-label': 'Widths' }, ...this.widths) : '',
         this.table, this.icicle, this.byWidth, this.reset,
         html('div', { class: 'fo-extras' },
-          this.timeOrder, model.isDifferential ? legend : '',
+          this.timeOrder, model.isDifferential ? legend : '', model.settings.waits ? waitingLegend(model.settings.fills) : '',
           button('\u25d0', 'Light or dark (d)', commands.toggleTheme),
           button('?', 'Help (?)', commands.toggleHelp))),
       html('div', { class: 'fo-caveat' }, caveat));

@@ -1,4 +1,4 @@
-/** @import { Tree } from './unpack.js' */
+/** @import { Tree } from '../data/unpack.js' */
 
 /**
  * Finds the frames beyond a `--`, which are those of the task that woke a sleeper.

@@ -1,8 +1,8 @@
-import { weigh } from './column.js';
+import { weigh } from '../data/column.js';
 
-/** @import { Measure } from './column.js' */
+/** @import { Measure } from '../data/column.js' */
 /** @import { Search } from './search.js' */
-/** @import { Tree } from './unpack.js' */
+/** @import { Tree } from '../data/unpack.js' */
 
 /**
  * One box of a graph, standing for one or more nodes of the call tree.

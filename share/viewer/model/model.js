@@ -1,14 +1,14 @@
 import { WIDTH_KINDS } from './address.js';
 import { Amounts } from './amounts.js';
-import { weighExactly } from './column.js';
+import { weighExactly } from '../data/column.js';
 import { foldCallees, foldCallers } from './foldings.js';
 import { Search } from './search.js';
 import { View } from './view.js';
 
 /** @import { Place } from './address.js' */
-/** @import { Measure } from './column.js' */
-/** @import { Settings } from './settings.js' */
-/** @import { PackedProfile } from './unpack.js' */
+/** @import { Measure } from '../data/column.js' */
+/** @import { Settings } from '../data/settings.js' */
+/** @import { PackedProfile } from '../data/unpack.js' */
 /** @import { Frame } from './view.js' */
 
 /** A profile and the place in it that is being looked at. Knows nothing of the DOM. */

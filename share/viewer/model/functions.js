@@ -1,7 +1,7 @@
-import { weigh, weighExactly } from './column.js';
+import { weigh, weighExactly } from '../data/column.js';
 
-/** @import { Measure } from './column.js' */
-/** @import { Tree } from './unpack.js' */
+/** @import { Measure } from '../data/column.js' */
+/** @import { Tree } from '../data/unpack.js' */
 
 /**
  * The node whose function ran during a node's self weight: itself, or the parent of a flame chart's gap.

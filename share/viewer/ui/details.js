@@ -1,12 +1,12 @@
-import { isSafeLink } from './address.js';
-import { percentText } from './amounts.js';
-import { weighExactly } from './column.js';
+import { isSafeLink } from '../model/address.js';
+import { percentText } from '../model/amounts.js';
+import { weighExactly } from '../data/column.js';
 import { button, html } from './dom.js';
 
 /** @import { Commands } from './commands.js' */
-/** @import { Measure } from './column.js' */
-/** @import { Model } from './model.js' */
-/** @import { Frame } from './view.js' */
+/** @import { Measure } from '../data/column.js' */
+/** @import { Model } from '../model/model.js' */
+/** @import { Frame } from '../model/view.js' */
 
 /** The bar under the graph, which describes one frame. */
 export class Details {

@@ -1,18 +1,18 @@
-import { placeUrl, readPlace } from './address.js';
+import { placeUrl, readPlace } from '../model/address.js';
 import { dimmedFills } from './colours.js';
 import { commandsOf } from './commands.js';
 import { Details } from './details.js';
 import { html } from './dom.js';
 import { Graph } from './graph.js';
 import { helpLines, keyAction } from './keys.js';
-import { zoomShowing } from './navigate.js';
+import { zoomShowing } from '../model/navigate.js';
 import { FunctionTable } from './table.js';
 import { Toolbar } from './toolbar.js';
 
-/** @import { Place } from './address.js' */
+/** @import { Place } from '../model/address.js' */
 /** @import { Commands } from './commands.js' */
-/** @import { Model } from './model.js' */
-/** @import { Frame } from './view.js' */
+/** @import { Model } from '../model/model.js' */
+/** @import { Frame } from '../model/view.js' */
 
 const DARK_BACKGROUND = '#1b1a19';
 

@@ -29,6 +29,7 @@ export function readSettings(profile) {
     negate: has('negate'),
     diffusion: has('diffusion'),
     wakers: has('wakers'),
+    waits: has('waits'),
     truncateRight: has('truncate-right'),
     byWidth: text('sort') === 'width',
     theme: text('theme'),

@@ -1,13 +1,14 @@
-import { blend, changeFill, diffusedFill, inkOn } from './colours.js';
-import { weigh } from './column.js';
+import { blend, changeFill, diffusedFill, inkOn, waitingFill } from './colours.js';
+import { weigh } from '../data/column.js';
 import { html, svg } from './dom.js';
-import { LABEL_PADDING, fitLabel, labelColumns } from './labels.js';
-import { layOut } from './layout.js';
-import { findWakers } from './wakers.js';
+import { LABEL_PADDING, fitLabel, labelColumns } from '../model/labels.js';
+import { layOut } from '../model/layout.js';
+import { waitingColumn } from '../model/waits.js';
+import { findWakers } from '../model/wakers.js';
 
-/** @import { Box, Row, Span } from './layout.js' */
-/** @import { Model } from './model.js' */
-/** @import { Frame } from './view.js' */
+/** @import { Box, Row, Span } from '../model/layout.js' */
+/** @import { Model } from '../model/model.js' */
+/** @import { Frame } from '../model/view.js' */
 
 const MARGIN = 10;
 /** Rows drawn beyond each edge of the window, so that scrolling shows no blank. */
@@ -35,6 +36,7 @@ export class Graph {
     this.background = '';
     this.changeFills = model.settings.fills;
     this.wakers = model.settings.wakers ? findWakers(model.tree) : null;
+    this.waiting = model.settings.waits ? waitingColumn(model.tree) : null;
     this.highlights = svg('g');
     /** @type {{ box: Box, label: SVGElement | undefined, ink: string }[]} */
     this.painted = [];
@@ -125,6 +127,9 @@ export class Graph {
       return changeFill(this.changeFills, tree.columns.map((column) => weigh(column, view.folding.total(frame.nodes))), settings.negate);
     }
     if (settings.diffusion) return diffusedFill(settings.fills, width / this.width);
+    if (this.waiting && 2 * weigh(this.waiting, view.folding.total(frame.nodes)) > frame.total) {
+      return waitingFill(settings.fills, tree.fill[frame.name]);
+    }
     // The other views merge nodes from both sides of a `--`, so there only the name can tell.
     const isWaker = view === this.model.topDown ? this.wakers?.byNode[frame.nodes[0]] : this.wakers?.byName[frame.name];
     return settings.fills[tree.fill[frame.name] + (isWaker ?? 0)];

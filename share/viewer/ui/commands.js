@@ -1,7 +1,7 @@
-import { WIDTH_KINDS } from './address.js';
+import { WIDTH_KINDS } from '../model/address.js';
 import { copyText } from './dom.js';
-import { FunctionWeights } from './functions.js';
-import { adjacentMatch, widestChild } from './navigate.js';
+import { FunctionWeights } from '../model/functions.js';
+import { adjacentMatch, widestChild } from '../model/navigate.js';
 
 /** @import { App } from './app.js' */
 /** @typedef {ReturnType<typeof commandsOf>} Commands */

@@ -1,5 +1,5 @@
-/** @import { Names } from './names.js' */
-/** @import { Tree } from './unpack.js' */
+/** @import { Names } from '../data/names.js' */
+/** @import { Tree } from '../data/unpack.js' */
 
 /**
  * A pattern that matches the text and gives no character a special meaning.

@@ -30,6 +30,16 @@ export function diffusedFill(fills, share) {
   return fills[Math.min(fills.length - 1, Math.floor(fills.length * Math.sqrt(share)))];
 }
 
+const WAITING_SHADES = 7;
+
+/**
+ * @param {string[]} fills
+ * @param {number} entry of the frame's name
+ */
+export function waitingFill(fills, entry) {
+  return fills[fills.length - 1 - (entry % WAITING_SHADES)];
+}
+
 /**
  * A differential's fills for a dark page, where pale frames would draw the eye to what did not change.
  * @param {string[]} fills

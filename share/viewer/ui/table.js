@@ -1,10 +1,10 @@
-import { percentText, relativeText } from './amounts.js';
-import { weighExactly } from './column.js';
+import { percentText, relativeText } from '../model/amounts.js';
+import { weighExactly } from '../data/column.js';
 import { button, html } from './dom.js';
-import { FunctionWeights } from './functions.js';
-import { literalPattern } from './search.js';
+import { FunctionWeights } from '../model/functions.js';
+import { literalPattern } from '../model/search.js';
 
-/** @import { Model } from './model.js' */
+/** @import { Model } from '../model/model.js' */
 
 const PAGE_ROWS = 100;
 const PLAIN_HEADINGS = ['Self', 'Total', 'Function'];

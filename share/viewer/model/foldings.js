@@ -1,6 +1,6 @@
 import { outermostCalls, runningNode } from './functions.js';
 
-/** @import { Tree } from './unpack.js' */
+/** @import { Tree } from '../data/unpack.js' */
 /** @import { Folding } from './view.js' */
 
 /**

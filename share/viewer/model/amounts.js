@@ -1,5 +1,5 @@
-/** @import { Settings } from './settings.js' */
-/** @import { Tree } from './unpack.js' */
+/** @import { Settings } from '../data/settings.js' */
+/** @import { Tree } from '../data/unpack.js' */
 
 const MINUS = '\u2212';
 const MOST_SHOWN_DECIMALS = 20;

@@ -1,4 +1,4 @@
-import { VIEW_KINDS } from './address.js';
+import { VIEW_KINDS } from '../model/address.js';
 import { html } from './dom.js';
 
 /** @import { App } from './app.js' */
