@@ -23,11 +23,15 @@ static bool has_build_id(int fd, const struct build_id *wanted)
 }
 
 /* A file that is overwritten keeps its inode, and `cp -p` sets its modification time back, but nothing sets back its
- * change time. Deleting a file moves that too, so a deleted one is judged by its modification time. */
-static int64_t changed_at(int fd)
+ * change time. Deleting a file moves that too, and so does the hard link that perf makes in its build-id cache. Such
+ * files are judged by their modification time, unless they are not the file that was mapped. */
+static int64_t changed_at(int fd, const struct mapped_file *mapped)
 {
     struct stat file;
-    return fstat(fd, &file) != 0 ? INT64_MAX : nanoseconds_of(file.st_nlink ? file.st_ctim : file.st_mtim);
+    if (fstat(fd, &file) != 0)
+        return INT64_MAX;
+    bool is_another = mapped->identity.inode && !file_has_identity(fd, &mapped->identity);
+    return nanoseconds_of(file.st_nlink == 1 || is_another ? file.st_ctim : file.st_mtim);
 }
 
 bool proof_holds(const struct origin *origin, const struct mapped_file *mapped, int fd, const char **problem)
@@ -39,7 +43,7 @@ bool proof_holds(const struct origin *origin, const struct mapped_file *mapped, 
         cause = UNIDENTIFIED;
     else if (!file_has_identity(fd, &mapped->identity))
         cause = REBUILT;
-    else if (changed_at(fd) > origin_when(origin, mapped->time).latest)
+    else if (changed_at(fd, mapped) > origin_when(origin, mapped->time).latest)
         cause = CHANGED;
     if (cause)
         *problem = cause;
@@ -79,7 +83,7 @@ bool proof_was_replaced_while_recording(const struct origin *origin, const struc
     int fd = origin->created_at ? open_at_place(mapped, AT_PATH) : -1;
     if (fd < 0)
         return false;
-    int64_t changed = changed_at(fd);
+    int64_t changed = changed_at(fd, mapped);
     bool was_replaced = changed > origin->created_at && changed <= origin->written_at &&
                         changed > origin_when(origin, mapped->time).latest && has_build_id(fd, &mapped->build_id);
     close(fd);

@@ -160,3 +160,11 @@ refuses() {
     objcopy --decompress-debug-sections spin
     stackcollapse -q --inline perf.data | grep count_inlined
 }
+
+@test "the link that perf makes in its build-id cache is no change to a binary" {
+    needs_perf
+    compile spin
+    HOME=$PWD perf record -q --no-bpf-event -e cpu-clock -g -o perf.data ./spin
+    [ "$(stat -c %h spin)" = 2 ]
+    stackcollapse -q perf.data | grep ';main;'
+}

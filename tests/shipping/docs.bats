@@ -37,6 +37,7 @@ blocks() {
     blocks make "$ROOT/docs/publishing.md" > Makefile
     for page in "$ROOT"/README.md "$ROOT"/docs/*.md; do
         echo "$page"
+        [[ $page != */languages.md ]] || continue # it takes the tools of each language
         # Installing is install.bats's to test.
         blocks sh "$page" | grep -vE '^(git clone|cd flashover|sudo make|make (deps|bench|test))' > example.sh || continue
         env -u MAKEFLAGS bash -exo pipefail example.sh < /dev/null
