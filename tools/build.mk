@@ -47,8 +47,9 @@ $(BUILD)/obj/viewer.o: $(BUILD)/viewer.c
 	$(COMPILE)
 
 VIEWER_MODULES := $(sort $(wildcard share/viewer/*/*.js)) share/viewer/main.js
-$(BUILD)/viewer.c: tools/embed share/viewer/viewer.css $(VIEWER_MODULES)
+VIEWER_STYLES := $(sort $(wildcard share/viewer/*.css))
+$(BUILD)/viewer.c: tools/embed $(VIEWER_STYLES) $(VIEWER_MODULES)
 	@mkdir -p $(@D)
-	{ tools/embed viewer_style share/viewer/viewer.css && tools/embed viewer_script $(VIEWER_MODULES); } > $@
+	{ tools/embed viewer_style $(VIEWER_STYLES) && tools/embed viewer_script $(VIEWER_MODULES); } > $@
 
 -include $(OBJECTS:.o=.d)

@@ -68,7 +68,7 @@ test('the table finds the hottest function, sorts, and leads to its callers', as
   await viewer.button('Show more').click();
   assert.equal(await viewer.root.locator('tbody tr').count(), new Set(SERVICE.flatMap(([stack]) => stack)).size);
   await viewer.button('lex').click();
-  assert.equal(await viewer.text('.fo-matched'), `Matched: ${percent(6000n)} of all`);
+  assert.match(await viewer.text('.fo-picked'), /lex$/);
   await viewer.button('Callers').click();
   assert.deepEqual(await viewer.labels(), ['lex', 'parse', 'main', 'parse', 'main']);
   await viewer.search('^Pa');

@@ -11,11 +11,12 @@
  * @property {boolean} icicle
  * @property {boolean} byWidth
  * @property {boolean} table
+ * @property {string} sort the order of the table, which interprets it; empty for its default
  */
 
 export const VIEW_KINDS = ['top-down', 'bottom-up', 'callers', 'callees'];
 export const WIDTH_KINDS = ['before', 'after', 'both'];
-const TEXT_FIELDS = /** @type {const} */ ([['view', 'view'], ['f', 'subject'], ['s', 'query'], ['show', 'widths'], ['nth', 'nth']]);
+const TEXT_FIELDS = /** @type {const} */ ([['view', 'view'], ['f', 'subject'], ['s', 'query'], ['show', 'widths'], ['nth', 'nth'], ['sort', 'sort']]);
 const SWITCH_FIELDS = /** @type {const} */ ([['i', 'ignoreCase'], ['icicle', 'icicle'], ['width', 'byWidth'], ['table', 'table']]);
 
 /**

@@ -38,6 +38,7 @@ export class Model {
       icicle: settings.inverted,
       byWidth: settings.byWidth,
       table: false,
+      sort: '',
     };
     this.place = this.home;
     this.topDown = new View(tree, foldCallees(tree, 0), settings.chart);
@@ -45,6 +46,8 @@ export class Model {
     this.zoom = this.view.root;
     /** @type {Search | null} */
     this.search = null;
+    /** The name of the selected function, or 0. */
+    this.picked = 0;
   }
 
   /** The stored weight that counts as 100%. */

@@ -4,8 +4,10 @@ import { commandsOf } from './commands.js';
 import { Details } from './details.js';
 import { html } from './dom.js';
 import { Graph } from './graph.js';
-import { helpLines, keyAction } from './keys.js';
+import { Help } from './help.js';
+import { keyAction } from './keys.js';
 import { zoomShowing } from '../model/navigate.js';
+import { SearchBox } from './search_box.js';
 import { FunctionTable } from './table.js';
 import { Toolbar } from './toolbar.js';
 
@@ -33,19 +35,17 @@ export class App {
     this.subject = 0;
     /** @type {Commands} */
     this.commands = commandsOf(this);
-    this.toolbar = new Toolbar(model, this.commands);
+    this.searchBox = new SearchBox(model, this.commands);
+    this.toolbar = new Toolbar(model, this.commands, this.searchBox);
     this.graph = new Graph(model);
     this.details = new Details(model, this.commands);
-    this.table = new FunctionTable(model, (name, query) => {
-      this.subject = name;
-      this.go({ query: query === model.place.query ? '' : query });
-    });
-    this.help = html('div', { class: 'fo-help', role: 'dialog', 'aria-label': 'Keys', hidden: '' });
+    this.table = new FunctionTable(model, this.commands);
+    this.help = new Help(this.commands);
     this.element = html('div', { class: 'fo-app', tabindex: -1 },
       this.toolbar.element,
       html('div', { class: 'fo-body' }, this.graph.element, this.table.element),
       this.details.element,
-      this.help);
+      this.help.element);
   }
 
   /**
@@ -81,7 +81,6 @@ export class App {
       const frame = graph.frameAt(event);
       if (frame) this.zoomTo(frame);
     });
-    this.help.addEventListener('click', () => this.showHelp(false));
     new ResizeObserver(() => {
       if (graph.availableWidth() === graph.width) graph.drawMissingRows();
       else this.render(false);
@@ -105,6 +104,7 @@ export class App {
       this.subject = this.selected.name || this.subject;
     }
     this.hovered = undefined;
+    this.searchBox.render();
     this.toolbar.render();
     this.table.render();
     this.graph.render(this.background(), moved);
@@ -181,7 +181,6 @@ export class App {
 
   /** @param {boolean} shown */
   showHelp(shown) {
-    this.help.replaceChildren(...helpLines(this.commands));
-    this.help.hidden = !shown;
+    this.help.element.hidden = !shown;
   }
 }

@@ -36,7 +36,7 @@ export function commandsOf(app) {
     toggleWidth: () => model.view.inTimeOrder || toggle('byWidth')(),
     toggleTable: toggle('table'),
     toggleTheme: () => app.setDark(!app.dark),
-    toggleHelp: () => app.showHelp(Boolean(app.help.hidden)),
+    toggleHelp: () => app.showHelp(Boolean(app.help.element.hidden)),
     nextMatch: stepMatch(false),
     previousMatch: stepMatch(true),
     copyName: () => copy(names.shown(app.current().name)),
@@ -51,9 +51,18 @@ export function commandsOf(app) {
       app.go({ query }, { replace: Boolean(query && model.place.query) });
     },
 
+    /** @param {number} name of the function to select */
+    pick(name) {
+      model.picked = app.subject = name;
+      app.render(false);
+    },
+
+    /** @param {string} sort the table's order, in its own words */
+    sortTable: (sort) => app.go({ sort }, { replace: true }),
+
     focusSearch() {
-      app.toolbar.input.focus();
-      app.toolbar.input.select();
+      app.searchBox.input.focus();
+      app.searchBox.input.select();
     },
 
     /** @param {string} view */
@@ -78,7 +87,7 @@ export function commandsOf(app) {
     },
 
     dismiss() {
-      if (!app.help.hidden) app.showHelp(false);
+      if (!app.help.element.hidden) app.showHelp(false);
       else if (model.place.query) app.go({ query: '' });
       else app.zoomTo(model.view.root);
     },

@@ -1,5 +1,4 @@
 import { VIEW_KINDS } from '../model/address.js';
-import { html } from './dom.js';
 
 /** @import { App } from './app.js' */
 /** @import { Commands } from './commands.js' */
@@ -9,7 +8,7 @@ import { html } from './dom.js';
  * @param {Commands} commands
  * @returns {[string, Record<string, () => void>][]}
  */
-function keyBindings(commands) {
+export function keyBindings(commands) {
   return [
     ['Move between frames', {
       ArrowUp: () => commands.moveVertically(true),
@@ -35,25 +34,18 @@ function keyBindings(commands) {
   ];
 }
 
-/** @param {Commands} commands */
-export function helpLines(commands) {
-  return keyBindings(commands).map(([meaning, keys]) => html('div', {},
-    html('span', {}, meaning),
-    ...Object.keys(keys).map((key) => html('kbd', {}, key.replace('Arrow', '')))));
-}
-
 /**
  * @param {App} app
  * @param {KeyboardEvent} event
  * @returns {(() => void) | undefined} what the key does, unless it is left to the browser
  */
-export function keyAction({ commands, graph, toolbar }, event) {
+export function keyAction({ commands, graph, searchBox }, event) {
   const { key } = event;
   const target = /** @type {Element} */ (event.target);
   if (event.isComposing) return undefined;
   // AltGr, which some layouts need for / and ?, is reported as Ctrl with Alt.
   if (event.metaKey || event.ctrlKey !== event.altKey) return key === 'f' && !event.altKey ? commands.focusSearch : undefined;
-  if (target === toolbar.input) {
+  if (target === searchBox.input) {
     if (key === 'Enter') return event.shiftKey ? commands.previousMatch : commands.nextMatch;
     return key === 'Escape' ? () => graph.element.focus() : undefined;
   }

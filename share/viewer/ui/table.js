@@ -2,8 +2,8 @@ import { percentText, relativeText } from '../model/amounts.js';
 import { weighExactly } from '../data/column.js';
 import { button, html } from './dom.js';
 import { FunctionWeights } from '../model/functions.js';
-import { literalPattern } from '../model/search.js';
 
+/** @import { Commands } from './commands.js' */
 /** @import { Model } from '../model/model.js' */
 
 const PAGE_ROWS = 100;
@@ -19,11 +19,11 @@ const FACTORS = { Before: [1, 0], After: [0, 1], Change: [-1, 1] };
 export class FunctionTable {
   /**
    * @param {Model} model
-   * @param {(name: number, query: string) => void} pick is given the search that finds just that function
+   * @param {Commands} commands
    */
-  constructor(model, pick) {
+  constructor(model, commands) {
     this.model = model;
-    this.pick = pick;
+    this.commands = commands;
     this.element = html('div', { class: 'fo-functions' });
     this.order = model.isDifferential ? 'Change' : 'Self';
     /** @type {'self' | 'total'} what is sorted by, and in a differential what is listed */
@@ -34,8 +34,8 @@ export class FunctionTable {
     this.weights = undefined;
     /** @type {Uint8Array | undefined} */
     this.filter = undefined;
-    /** @type {Map<string, HTMLElement>} */
-    this.rowsByQuery = new Map();
+    /** @type {Map<number, HTMLElement>} */
+    this.rowsByName = new Map();
   }
 
   render() {
@@ -43,22 +43,26 @@ export class FunctionTable {
     this.element.hidden = !place.table;
     if (!place.table) return;
     const top = view === topDown ? zoom.nodes[0] : 0;
-    // Picking a row searches for it, which must not filter away the other rows.
-    const filter = this.rowsByQuery.has(place.query) ? this.filter : search?.hits;
+    const filter = search?.hits;
     if (top !== this.weights?.top || filter !== this.filter) {
       if (top !== this.weights?.top) this.weights = new FunctionWeights(tree, top);
       this.filter = filter;
       this.limit = PAGE_ROWS;
       this.fill(this.weights);
     }
-    for (const [query, row] of this.rowsByQuery) row.classList.toggle('fo-picked', query === place.query);
+    for (const [name, row] of this.rowsByName) row.classList.toggle('fo-picked', name === this.model.picked);
+  }
+
+  /** Moves the focus to the selected function's row, or else to the first. */
+  focus() {
+    (this.rowsByName.get(this.model.picked) ?? this.element.querySelector('tbody tr'))?.querySelector('button')?.focus();
   }
 
   /** @param {FunctionWeights} weights */
   fill(weights) {
     const ranking = weights.ranked(this.order === 'Function' ? 'name' : this.kind, FACTORS[this.order]).filter((name) => this.filter?.[name] ?? true);
     if (this.reversed) ranking.reverse();
-    this.rowsByQuery.clear();
+    this.rowsByName.clear();
     const body = html('tbody');
     for (const name of ranking.slice(0, this.limit)) body.append(this.row(weights, name));
     const more = button('Show more', 'List more functions', () => {
@@ -137,11 +141,10 @@ export class FunctionTable {
       return element;
     };
     const shown = tree.names.shown(name);
-    const query = `^${literalPattern(tree.names.unmarked(name))}$`;
     const cells = this.model.isDifferential ? this.changeCells(this.model.weighColumns(weights.measure(this.kind, name))) : [cell('self'), cell('total')];
     const row = html('tr', {}, ...cells, html('td', {}, html('button', { type: 'button', title: shown }, shown)));
-    row.addEventListener('click', () => this.pick(name, query));
-    this.rowsByQuery.set(query, row);
+    row.addEventListener('click', () => this.commands.pick(name));
+    this.rowsByName.set(name, row);
     return row;
   }
 }

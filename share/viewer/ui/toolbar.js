@@ -1,26 +1,12 @@
 import { VIEW_KINDS, WIDTH_KINDS } from '../model/address.js';
-import { percentText } from '../model/amounts.js';
 import { waitingFill } from './colours.js';
 import { button, html } from './dom.js';
 
 /** @import { Commands } from './commands.js' */
 /** @import { Model } from '../model/model.js' */
+/** @import { SearchBox } from './search_box.js' */
 
 const VIEW_HINTS = ['Stacks from their root', 'Stacks from their leaf', 'Who calls the selected function', 'What the selected function calls'];
-
-/** @param {Model} model */
-function matchedText(model) {
-  const { search, topDown, view, whole, zoom } = model;
-  if (!search) return '';
-  if (model.isDifferential && search.hits.includes(1)) {
-    const pair = model.weighColumns(view.folding.matched(zoom, search));
-    return `Matched${model.isZoomed() ? ' in zoom' : ''}: ${model.amounts.comparison(pair, 'readable').join(' \u00b7 ')}`;
-  }
-  const matched = topDown.matched(topDown.root, search);
-  if (!matched) return 'No matches';
-  const ofZoom = model.isZoomed() ? `${percentText(view.matched(zoom, search), zoom.total)} of zoom, ` : '';
-  return `Matched: ${ofZoom}${percentText(matched, whole)} of all`;
-}
 
 /** @param {string} word */
 const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
@@ -41,8 +27,9 @@ export class Toolbar {
   /**
    * @param {Model} model
    * @param {Commands} commands
+   * @param {SearchBox} searchBox
    */
-  constructor(model, commands) {
+  constructor(model, commands, searchBox) {
     const { title, subtitle, metric, caveat } = model.settings;
     this.model = model;
     this.views = VIEW_KINDS.map((kind, i) =>
@@ -55,18 +42,12 @@ export class Toolbar {
     this.icicle = button('Icicle', 'Root at the top (i)', commands.toggleIcicle);
     this.byWidth = button('By width', 'Widest frames first (w)', commands.toggleWidth);
     this.reset = button('Reset zoom', 'Back to the root (0)', commands.resetZoom);
-    this.matchCase = button('Aa', 'Match case (a)', commands.toggleCase);
-    this.input = html('input', { type: 'text', placeholder: 'Search  /', 'aria-label': 'Search names', spellcheck: 'false', autocapitalize: 'off' });
-    this.input.addEventListener('input', () => commands.find(this.input.value));
-    this.matched = html('span', { class: 'fo-matched', role: 'status' });
     const about = [subtitle, metric].filter(Boolean).join(' \u00b7 ');
     this.element = html('div', { class: 'fo-toolbar' },
       html('div', { class: 'fo-heading' },
         html('div', { class: 'fo-title', title: `${title}\n${about}` }, html('b', {}, title), ' ', html('span', {}, about)),
-        this.matched,
-        html('div', { class: 'fo-search' }, this.input, this.matchCase,
-          button('\u2039', 'Previous match (N)', commands.previousMatch),
-          button('\u203a', 'Next match (n)', commands.nextMatch))),
+        searchBox.status,
+        searchBox.element),
       html('div', { class: 'fo-controls' },
         html('div', { class: 'fo-views' }, ...this.views),
         model.isDifferential ? html('div', { class: 'fo-views', role: 'group', 'aria-label': 'Widths' }, ...this.widths) : '',
@@ -93,12 +74,9 @@ export class Toolbar {
     press(this.table, place.table);
     press(this.icicle, place.icicle);
     press(this.byWidth, model.view.byWidth);
-    press(this.matchCase, !place.ignoreCase);
     this.byWidth.hidden = model.view.inTimeOrder;
     this.timeOrder.hidden = !model.view.inTimeOrder;
     // Not `disabled`: a disabled button that has the focus swallows keys.
     this.reset.setAttribute('aria-disabled', String(!model.zoom.parent));
-    if (this.input.value !== place.query) this.input.value = place.query;
-    this.matched.textContent = matchedText(model);
   }
 }
