@@ -94,6 +94,14 @@ void advise_on_breakdown(struct slice messages, int status, struct diag *diag)
     buffer_free(&text);
 }
 
+void advise_on_waiting(const struct record_options *options, double elapsed_ms, int cpu_ms, struct diag *diag)
+{
+    enum { LEAST_MS = 500 };
+    if (!options->wall && !options->events.count && elapsed_ms >= LEAST_MS && cpu_ms >= 0 && cpu_ms < elapsed_ms / 3)
+        diag_note(diag, "the program ran for only %.2f s of %.2f s; --wall shows where it waited", cpu_ms / 1e3,
+                  elapsed_ms / 1e3);
+}
+
 void advise_on_kernel_events(const struct record_options *options, struct diag *diag)
 {
     VEC_EACH(list, options->events) {

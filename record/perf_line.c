@@ -1,5 +1,6 @@
 #include "record/perf_line.h"
 
+#include "collapse/formats/perf/scheduler.h"
 #include "core/process.h"
 
 #include <sys/resource.h>
@@ -70,6 +71,18 @@ static struct slice bare_event(struct slice event, struct slice *modifiers)
     return event;
 }
 
+/* As tracepoints and breakpoints have. */
+static bool has_subsystem(struct slice name)
+{
+    return slice_find_byte(name, ':') && !slice_find_byte(name, '/') && !slice_find_byte(name, '{');
+}
+
+static bool is_tracepoint(struct slice event)
+{
+    struct slice modifiers;
+    return has_subsystem(bare_event(event, &modifiers)) && !slice_starts(event, "mem:");
+}
+
 /* Whether an event is an occurrence to record each time, as opposed to a quantity to sample. */
 static bool is_occurrence(struct slice event)
 {
@@ -79,7 +92,7 @@ static bool is_occurrence(struct slice event)
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (slice_is(name, names[i]))
             return true;
-    return slice_find_byte(name, ':') && !slice_find_byte(name, '/') && !slice_find_byte(name, '{'); /* a tracepoint */
+    return has_subsystem(name);
 }
 
 /* Takes the first of a list such as `cycles,cs`. Terms and groups have commas of their own, so they go to perf whole.
@@ -89,27 +102,45 @@ static struct slice take_event(struct slice *list)
     return slice_take_until(list, slice_find_byte(*list, '/') || slice_find_byte(*list, '{') ? '\0' : ',');
 }
 
-static void add_events(const struct record_options *options, string_list *words)
+bool perf_can_shorten_stacks(const struct record_options *options, const struct perf_demands *demands)
 {
-    bool has_sampled = !options->events.count || options->wall;
-    VEC_EACH(list, options->events)
-        for (struct slice rest = slice_of(*list); rest.size;)
-            has_sampled |= !is_occurrence(take_event(&rest));
-    /* A rate that was asked for, and has nothing else to apply to, is meant for the occurrences. */
-    bool uses_rate = has_sampled || options->frequency;
-    if (uses_rate)
-        add_word(words, "--freq=%u", options->frequency ? options->frequency : DEFAULT_FREQUENCY);
-    else
-        add_word(words, "--count=1");
-    if (options->wall) {
-        add_word(words, "--event=cpu-clock");
-        add_word(words, "--event=context-switches/period=1/");
-        add_word(words, "--switch-events");
+    /* perf 5.12 brought both build ids in mappings and orders for one event. An older one would turn off all events. */
+    return options->wall && demands->kernel_stacks && demands->build_ids &&
+           (!options->call_graph || slice_starts(slice_of(options->call_graph), "dwarf"));
+}
+
+static void add_events(const struct record_options *options, const struct perf_demands *demands, string_list *words)
+{
+    bool has_sampled = !options->events.count || options->wall, has_tracepoint = false;
+    VEC_EACH(list, options->events) {
+        for (struct slice rest = slice_of(*list); rest.size;) {
+            struct slice event = take_event(&rest);
+            has_sampled |= !is_occurrence(event);
+            has_tracepoint |= is_tracepoint(event);
+        }
     }
+    unsigned rate = options->frequency ? options->frequency : DEFAULT_FREQUENCY;
+    /* A tracepoint takes no period of its own, so beside one, each sampled event must carry the rate instead. */
+    bool has_own_rates = has_sampled && has_tracepoint;
+    /* A rate that was asked for, and has nothing else to apply to, is meant for the occurrences. */
+    if (!has_sampled && !options->frequency)
+        add_word(words, "--count=1");
+    else if (!has_own_rates)
+        add_word(words, "--freq=%u", rate);
+    if (options->wall) {
+        add_word(words, has_own_rates ? "--event=cpu-clock/freq=%u/" : "--event=cpu-clock", rate);
+        add_word(words, "--switch-events");
+        add_word(words, "--event=context-switches/period=1,name=" WHOLE_SWITCH_EVENT "/");
+    }
+    if (perf_can_shorten_stacks(options, demands))
+        add_word(words, "--event=context-switches/period=1,call-graph=dwarf,stack-size=%d,name=" SHORT_SWITCH_EVENT "/",
+                 SHORT_STACK_BYTES);
     VEC_EACH(list, options->events) {
         for (struct slice rest = slice_of(*list); rest.size;) {
             struct slice event = take_event(&rest), modifiers, name = bare_event(event, &modifiers);
-            if (has_sampled && is_occurrence(event))
+            if (has_own_rates && !is_occurrence(event) && !slice_find_byte(name, '/') && !slice_find_byte(name, '{'))
+                add_word(words, "--event=%.*s/freq=%u/%.*s", SLICE_ARG(name), rate, SLICE_ARG(modifiers));
+            else if (has_sampled && is_occurrence(event) && !is_tracepoint(event))
                 add_word(words, "--event=%.*s/period=1/%.*s", SLICE_ARG(name), SLICE_ARG(modifiers));
             else
                 add_word(words, "--event=%.*s", SLICE_ARG(event));
@@ -129,7 +160,7 @@ void perf_line_build(const struct record_options *options, const struct perf_dem
     /* perf's own 8 KiB cuts most stacks of C++ and Rust programs. */
     bool is_plain_dwarf = !options->call_graph || strcmp(options->call_graph, "dwarf") == 0;
     add_word(words, "--call-graph=%s", is_plain_dwarf ? "dwarf,32768" : options->call_graph);
-    add_events(options, words);
+    add_events(options, demands, words);
     if (demands->buffer_pages)
         add_word(words, "--mmap-pages=%u", demands->buffer_pages);
     if (!demands->kernel_stacks)

@@ -21,6 +21,10 @@ bool perf_demands_lower(struct perf_demands *demands, struct slice messages);
 /* Whether perf's messages say that the kernel would not let it open an event. */
 bool perf_was_refused(struct slice messages);
 
+/* Whether each switch gets a short copy of the stack beside the whole one, so that the whole one can be turned off. */
+enum { SHORT_STACK_BYTES = 1024 };
+bool perf_can_shorten_stacks(const struct record_options *options, const struct perf_demands *demands);
+
 /* Adds the words, each of which the caller frees. perf will follow the process and its children, write the pipe form
  * to standard output, and take orders on PROCESS_EXTRA_FD. */
 void perf_line_build(const struct record_options *options, const struct perf_demands *demands, pid_t target,

@@ -1,5 +1,6 @@
 #include "record/perf_process.h"
 
+#include "collapse/formats/perf/scheduler.h"
 #include "core/process.h"
 #include "record/advice.h"
 
@@ -8,6 +9,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/socket.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { MOST_MESSAGE_BYTES = 64 << 10 };
@@ -20,25 +22,47 @@ static void send_order(const struct perf_process *perf, const char *order)
     send(perf->control_fd, order, strlen(order), MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
+double milliseconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+/* The whole stacks stay off, since each return to them could lose records again. */
+static void watch_switches(void *context, struct slice bytes)
+{
+    struct perf_process *perf = context;
+    if (!perf->has_shortened_stacks && switch_meter_add(&perf->meter, bytes, milliseconds_now())) {
+        switch_meter_turn_off(&perf->meter, perf->pid);
+        send_order(perf, "disable " WHOLE_SWITCH_EVENT "\n");
+        perf->has_shortened_stacks = true;
+    }
+}
+
 /* Gives 0 or an errno value. Either way, reap() must follow. */
 static int launch(struct perf_process *perf, const struct record_options *options, pid_t target)
 {
     int output[2] = {-1, -1}, messages[2] = {-1, -1}, control[2] = {-1, -1};
     string_list words = {0};
     perf_line_build(options, &perf->demands, target, &words);
+    relay_observer *observe = perf_can_shorten_stacks(options, &perf->demands) ? watch_switches : NULL;
+    pid_t pid = 0;
     int error = 0;
     if (pipe2(output, O_CLOEXEC) != 0 || pipe2(messages, O_CLOEXEC) != 0 ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) != 0)
         error = errno;
-    else if (!(perf->output = relay_new(output[OURS])))
+    perf->control_fd = control[OURS];
+    perf->meter = (struct switch_meter){0};
+    if (!error && !(perf->output = relay_new(output[OURS], observe, perf)))
         error = EAGAIN;
-    else
-        error = process_start_helper(&words, output[PERFS], messages[PERFS], control[PERFS], &perf->pid);
+    if (!error)
+        error = process_start_helper(&words, output[PERFS], messages[PERFS], control[PERFS], &pid);
+    perf->pid = pid;
     close(output[PERFS]);
     close(messages[PERFS]);
     close(control[PERFS]);
     perf->messages_fd = messages[OURS];
-    perf->control_fd = control[OURS];
     perf->messages.size = 0;
     VEC_EACH(word, words)
         free((char *)*word);
@@ -81,6 +105,7 @@ static int reap(struct perf_process *perf)
     while (perf->messages_fd >= 0)
         perf_process_listen(perf);
     close(perf->control_fd);
+    buffer_free(&perf->meter.switch_event);
     int status = perf->pid ? process_wait(perf->pid) : 0;
     perf->output = NULL;
     perf->pid = 0;
@@ -127,6 +152,11 @@ bool perf_process_finish(struct perf_process *perf, struct diag *diag)
         !status || status == 128 + SIGINT; /* having written everything, perf ends by the signal that stopped it */
     if (!ok)
         advise_on_breakdown(buffer_slice(&perf->messages), status, diag);
+    else if (perf->has_shortened_stacks)
+        diag_note(diag,
+                  "whole stacks could not keep up with the switches, so from then on a wait has only the callers in "
+                  "the last %d bytes of its stack. With frame pointers, `--call-graph fp` keeps them all",
+                  SHORT_STACK_BYTES);
     buffer_free(&perf->messages);
     return ok;
 }

@@ -3,15 +3,23 @@
 
 #include "record/perf_line.h"
 #include "record/relay.h"
+#include "record/switch_meter.h"
 
 struct perf_process {
-    pid_t pid;
+    _Atomic pid_t pid;
     struct perf_demands demands; /* those that were granted */
     struct relay *output;
     int control_fd;
     int messages_fd;        /* its standard error; -1 once it has closed that by ending */
     struct buffer messages; /* what it has printed */
+
+    /* These are the relay's thread's, until it ends. */
+    struct switch_meter meter;
+    bool has_shortened_stacks;
 };
+
+/* By a clock that never jumps. */
+double milliseconds_now(void);
 
 /* Returns once perf is recording the target. If it cannot, the error has perf's own words and advice that fits them. */
 bool perf_process_start(struct perf_process *perf, const struct record_options *options, pid_t target,

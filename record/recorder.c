@@ -1,5 +1,7 @@
 #include "record/recorder.h"
 
+#include "collapse/formats/perf/record_marks.h"
+#include "collapse/symbols/origin.h"
 #include "record/advice.h"
 #include "record/perf_process.h"
 #include "record/procfs.h"
@@ -11,7 +13,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <time.h>
 
 /* How often the watcher looks for an interrupt, and has perf pass on its samples. */
 enum { TICK_MS = 50 };
@@ -24,6 +25,15 @@ struct recorder {
     struct perf_process perf;
     pthread_t watcher;
     bool has_timed_out;
+    double elapsed_ms;
+
+    /* With --wall, the recording is told when it began and ended. Both are by perf's clock, and 0 if there is none. */
+    uint64_t start_ns;
+    _Atomic uint64_t end_ns;
+    size_t header_left; /* bytes of perf's to pass on before the first of those */
+    struct time_record added;
+    struct slice unread; /* of `added` */
+
     struct sigaction previous[COUNT_OF(interrupts)];
 };
 
@@ -52,11 +62,17 @@ static void recorder_free(struct recorder *recorder)
     free(recorder);
 }
 
-static double milliseconds_now(void)
+/* 0 if it is not needed. A build without elfutils reads through perf script, which would not pass it on. */
+static uint64_t perf_time_now(const struct record_options *options)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+#ifdef HAVE_ELFUTILS
+    struct origin origin = {0};
+    if (options->wall)
+        origin_read_clocks(&origin, -1);
+    return origin_perf_time(&origin);
+#else
+    return 0;
+#endif
 }
 
 static bool is_gone(unsigned pid)
@@ -72,7 +88,7 @@ static void *watch(void *argument)
     struct perf_process *perf = &recorder->perf;
     if (options->record)
         workload_release(&recorder->workload);
-    double deadline = options->duration > 0 ? milliseconds_now() + options->duration * 1e3 : INFINITY;
+    double start = milliseconds_now(), deadline = options->duration > 0 ? start + options->duration * 1e3 : INFINITY;
     for (bool has_ended = false; !has_ended && !is_interrupted && !recorder->has_timed_out;) {
         struct pollfd ready[] = {{perf->messages_fd, POLLIN},
                                  {options->record ? recorder->workload.news_fd : -1, POLLIN}};
@@ -84,6 +100,8 @@ static void *watch(void *argument)
         has_ended = options->record ? ready[1].revents != 0 : perf->messages_fd < 0 || is_gone(options->attach);
         recorder->has_timed_out = !has_ended && milliseconds_now() >= deadline;
     }
+    recorder->elapsed_ms = milliseconds_now() - start;
+    recorder->end_ns = perf_time_now(recorder->options);
     perf_process_stop(perf);
     return NULL;
 }
@@ -104,6 +122,9 @@ static bool start_recording(struct recorder *recorder, pid_t target, struct diag
 {
     if (!perf_process_start(&recorder->perf, recorder->options, target, diag))
         return false;
+    /* A command's own first record is its start. */
+    recorder->start_ns = recorder->options->attach ? perf_time_now(recorder->options) : 0;
+    recorder->header_left = PIPE_FORM_HEADER_SIZE;
     if (!recorder->perf.demands.kernel_stacks)
         advise_on_kernel_events(recorder->options, diag);
     int error = is_interrupted ? EINTR : pthread_create(&recorder->watcher, NULL, watch, recorder);
@@ -135,9 +156,27 @@ struct recorder *recorder_start(const struct record_options *options, const stri
     return NULL;
 }
 
+static void add_time(struct recorder *recorder, uint64_t time_ns)
+{
+    recorder->added = perf_time_record(time_ns);
+    recorder->unread = (struct slice){(const char *)&recorder->added, time_ns ? sizeof recorder->added : 0};
+}
+
 size_t recorder_read(struct recorder *recorder, char *out, size_t room)
 {
-    return relay_read(recorder->perf.output, out, room);
+    if (!recorder->unread.size) {
+        size_t size =
+            relay_read(recorder->perf.output, out, recorder->header_left ? MIN(room, recorder->header_left) : room);
+        if (recorder->header_left && !(recorder->header_left -= size))
+            add_time(recorder, recorder->start_ns);
+        if (size || recorder->header_left)
+            return size;
+        add_time(recorder, atomic_exchange(&recorder->end_ns, 0));
+    }
+    struct slice part = slice_first(recorder->unread, room);
+    memcpy(out, part.data, part.size);
+    recorder->unread = slice_from(recorder->unread, part.size);
+    return part.size;
 }
 
 int recorder_finish(struct recorder *recorder, struct diag *diag)
@@ -154,6 +193,8 @@ int recorder_finish(struct recorder *recorder, struct diag *diag)
         workload_end(&recorder->workload);
     else if (recorder->options->record)
         status = workload_wait(&recorder->workload);
+    if (recorder->options->record)
+        advise_on_waiting(recorder->options, recorder->elapsed_ms, recorder->workload.cpu_ms, diag);
     recorder_free(recorder);
     return status;
 }

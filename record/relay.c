@@ -11,6 +11,8 @@ enum { BLOCK_SIZE = 1 << 20, BLOCK_COUNT = RELAY_MOST_BYTES / BLOCK_SIZE };
 
 struct relay {
     int fd;
+    relay_observer *observe;
+    void *context;
     pthread_t thread;
     char *blocks[BLOCK_COUNT]; /* a ring, in which a block exists only until it has been read */
 
@@ -40,6 +42,8 @@ static void *drain(void *argument)
             *block = allocated(malloc(BLOCK_SIZE));
         ssize_t size = read(relay->fd, *block + used, BLOCK_SIZE - used);
         bool has_ended = !size || (size < 0 && errno != EINTR);
+        if (size > 0 && relay->observe)
+            relay->observe(relay->context, (struct slice){*block + used, (size_t)size});
 
         pthread_mutex_lock(&relay->lock);
         relay->added += size > 0 ? (size_t)size : 0;
@@ -50,10 +54,11 @@ static void *drain(void *argument)
     return NULL;
 }
 
-struct relay *relay_new(int fd)
+struct relay *relay_new(int fd, relay_observer *observe, void *context)
 {
     struct relay *relay = NEW(struct relay);
-    *relay = (struct relay){fd, .lock = PTHREAD_MUTEX_INITIALIZER, .has_changed = PTHREAD_COND_INITIALIZER};
+    *relay = (struct relay){fd, observe, context, .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .has_changed = PTHREAD_COND_INITIALIZER};
     system_widen_pipe(fd);
     if (pthread_create(&relay->thread, NULL, drain, relay) == 0)
         return relay;

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -97,7 +98,18 @@ static int start_held(const struct launch *launch)
     return receive_number(talk[0], &error) ? -error : -EINTR;
 }
 
-/* Reports the command's id, later its status, and ends when no descendant is left. */
+/* In the keeper. The kernel adds up only the processes that have ended, so this is -1 while any is left. */
+static int descendants_cpu_ms(void)
+{
+    struct rusage usage;
+    if (waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0 || getrusage(RUSAGE_CHILDREN, &usage) != 0)
+        return -1;
+    int64_t total = ((int64_t)usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000 +
+                    (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1000;
+    return total <= INT32_MAX ? (int)total : -1;
+}
+
+/* Reports the command's id, later its status and processor time, and ends when no descendant is left. */
 static _Noreturn void become_keeper(struct launch *launch, int news_fd)
 {
     sigset_t all;
@@ -105,9 +117,12 @@ static _Noreturn void become_keeper(struct launch *launch, int news_fd)
     sigprocmask(SIG_SETMASK, &all, &launch->signal_mask);
     int command = start_held(launch), status;
     send_number(news_fd, command);
-    for (pid_t ended; command > 0 && (ended = wait(&status)) > 0;)
-        if (ended == command)
+    for (pid_t ended; command > 0 && (ended = wait(&status)) > 0;) {
+        if (ended == command) {
             send_number(news_fd, process_status(status));
+            send_number(news_fd, descendants_cpu_ms());
+        }
+    }
     _exit(0);
 }
 
@@ -129,7 +144,7 @@ bool workload_start(struct workload *workload, const string_list *command, int o
     struct launch launch = {NEW_ARRAY(char *, command->count + 1), output_fd};
     memcpy(launch.argv, command->items, command->count * sizeof *launch.argv);
     signal(SIGCHLD, SIG_DFL); /* if it came ignored, there would be no status to wait for */
-    *workload = (struct workload){.keeper = fork(), .news_fd = news[0]};
+    *workload = (struct workload){.keeper = fork(), .news_fd = news[0], .cpu_ms = -1};
     if (!workload->keeper)
         become_keeper(&launch, news[1]);
     int outcome = workload->keeper < 0 ? -errno : -EINTR;
@@ -149,20 +164,26 @@ void workload_release(const struct workload *workload)
     kill(workload->pid, SIGCONT);
 }
 
+/* False at the end. */
+static bool receive_outcome(struct workload *workload, int *status)
+{
+    return receive_number(workload->news_fd, status) && receive_number(workload->news_fd, &workload->cpu_ms);
+}
+
 int workload_wait(struct workload *workload)
 {
     int status = EXIT_FAILED;
-    receive_number(workload->news_fd, &status);
+    receive_outcome(workload, &status);
     dismiss_keeper(workload);
     return status;
 }
 
 /* False if a descendant is still there when nothing has happened for this long. */
-static bool await_keeper(const struct workload *workload, int milliseconds)
+static bool await_keeper(struct workload *workload, int milliseconds)
 {
     int status;
     while (poll(&(struct pollfd){workload->news_fd, POLLIN}, 1, milliseconds) > 0)
-        if (!receive_number(workload->news_fd, &status))
+        if (!receive_outcome(workload, &status))
             return true;
     return false;
 }

@@ -12,6 +12,7 @@
 struct workload {
     pid_t pid, keeper;
     int news_fd; /* ready to read once the command has ended */
+    int cpu_ms;  /* after the last call, the processor time of the command and all that it started; -1 if not known */
 };
 
 /* Loads the command and holds it before its first instruction. `output_fd` becomes its standard output.

@@ -47,6 +47,12 @@ uint64_t chain_check_tag(const struct chain_check *check, bool has_chain, bool i
     return tag | (uint64_t)(tag & 1U << PROGRAM_NAMELESS ? culprit.name : check->outermost.name) << 32;
 }
 
+uint64_t health_tag_of_wait(uint64_t tag, bool is_short)
+{
+    uint64_t cuts = 1U << SHORT_DUMP | 1U << LARGE_FRAME | 1U << JVM_CHAIN | 1U << PYTHON_CHAIN;
+    return tag & ~(1U << IS_SAMPLED | (is_short ? cuts : 0));
+}
+
 /* The notes on these name the module or function that is most to blame. */
 static bool has_suspect(enum trouble trouble)
 {
@@ -65,7 +71,7 @@ static void blame(struct metric_health *health, enum trouble trouble, name_id na
 
 static void add_sample(struct metric_health *health, uint64_t tag, double weight)
 {
-    health->samples++;
+    health->samples += tag >> IS_SAMPLED & 1;
     health->total += weight;
     for (uint32_t troubles = (uint32_t)tag; troubles; troubles &= troubles - 1) {
         enum trouble trouble = __builtin_ctz(troubles);
@@ -94,6 +100,12 @@ void health_review(struct sink *sink, const struct emitted *stacks, size_t count
         if (stack->digits)
             add_sample(current, stack->tag, (double)(uint64_t)stack->digits);
     }
+    sink_unlock_summary(sink);
+}
+
+void health_add(struct sink *sink, name_id metric, uint64_t tag, double weight)
+{
+    add_sample(health_of(sink_lock_summary(sink), metric), tag, weight);
     sink_unlock_summary(sink);
 }
 
@@ -221,12 +233,14 @@ static void report_trouble(const struct health *all, const struct metric_health 
 static void report(const struct health *all, const struct metric_health *health, const struct names *names,
                    enum recorder recorder, struct diag *diag)
 {
-    if (health->total <= 0)
+    double with_stacks = health->total - health->affected[HAS_NO_STACK];
+    if (with_stacks <= 0)
         return;
     for (enum trouble trouble = 0; trouble < COUNT_OF(advice); trouble++)
-        if (100 * health->affected[trouble] >= advice[trouble].least_percent * health->total)
+        if (100 * health->affected[trouble] >= advice[trouble].least_percent * with_stacks)
             report_trouble(all, health, names, trouble, recorder, diag);
-    if (health->samples < FEW_SAMPLES && health->affected[IS_SAMPLED] > 0)
+    /* Waits are measured, so where they are most of the weight, few samples do little harm. */
+    if (health->samples < FEW_SAMPLES && 2 * health->affected[IS_SAMPLED] > health->total)
         diag_note(diag, "%u sample%s too few to trust. Record for longer, or faster: `%s-F 4999`",
                   (unsigned)health->samples, health->samples == 1 ? " is" : "s are",
                   recorder == RECORDED_BY_PERF ? "perf record " : "");

@@ -32,6 +32,7 @@ enum trouble {
     PYTHON_NAMELESS,
     PYTHON_NOT_INJECTED,
     IS_SAMPLED,
+    HAS_NO_STACK, /* time that is counted under a thread alone */
     TROUBLE_COUNT
 };
 
@@ -64,6 +65,11 @@ static inline void chain_check_frame(struct chain_check *check, unsigned traits,
 /* The tag for the sample's stack. `is_sampled` is false for events that are all recorded, such as tracepoints. */
 uint64_t chain_check_tag(const struct chain_check *check, bool has_chain, bool is_sampled);
 
+enum { TAG_OF_NO_STACK = 1 << HAS_NO_STACK };
+
+/* The tag for a wait, from that of the sample that gave its stack. `is_short` says that it was cut on purpose. */
+uint64_t health_tag_of_wait(uint64_t tag, bool is_short);
+
 /* How much of one metric's weight each trouble affects. */
 struct metric_health {
     name_id metric;
@@ -91,6 +97,9 @@ struct health {
 
 /* For a format's `review`, of stacks with the tags of chain_check_tag(). */
 void health_review(struct sink *sink, const struct emitted *stacks, size_t count);
+
+/* The same for one derived stack, since those are not reviewed. */
+void health_add(struct sink *sink, name_id metric, uint64_t tag, double weight);
 
 /* Says why a module has no names. The text is static. */
 void health_explain(struct sink *sink, name_id frame, const char *cause);

@@ -4,9 +4,13 @@ enum activity perf_record_activity(const struct recording *recording, const stru
                                    struct perf_sample *mark)
 {
     enum { IS_OUT = 1 << 13, IS_PREEMPTED = 1 << 14 };
+    struct cursor cursor = {record->body};
+    if (record->type == RECORD_EVENT_TYPE && slice_is(perf_string(slice_from(record->body, 8)), TIME_RECORD_NAME)) {
+        *mark = (struct perf_sample){.time_ns = cursor_u64(&cursor)};
+        return RECORDING_LASTS;
+    }
     if (record->type >= RECORD_ATTR || !perf_read_trailer(recording, record, mark))
         return NOTHING_KNOWN;
-    struct cursor cursor = {record->body};
     if (record->type == RECORD_COMM && !mark->time_ns) { /* perf itself lists the threads that were there before it */
         mark->pid = cursor_u32(&cursor);
         mark->tid = cursor_u32(&cursor);

@@ -21,7 +21,8 @@ struct reader {
     struct metric_id *metrics; /* by event */
     uint64_t lost, lost_in_total;
     struct waits *waits;
-    enum activity *activities; /* by event; NULL if there is no need for marks */
+    enum activity *activities; /* by event */
+    bool needs_marks;
 
     VEC(struct placed_sample) samples;
     VEC(struct chunk *) held;
@@ -65,16 +66,17 @@ static void place_mark(struct reader *reader, const struct perf_record *record)
 {
     struct placed_sample placed = {0};
     placed.activity = perf_record_activity(reader->recording, record, &placed.sample);
-    if (placed.activity)
+    if (placed.activity == RECORDING_LASTS) /* it is of no thread */
+        VEC_NEXT(reader->samples) = placed;
+    else if (placed.activity)
         place(reader, placed);
 }
 
-/* A thread that hangs makes no records, so a live recording's own clock must say how long it lasted. */
-static void mark_present(struct reader *reader)
+/* The kernel tells of a loss only with the next record that fits, so one at the very end shows only in perf's total. */
+static void mark_final_loss(struct reader *reader)
 {
-    uint64_t now = origin_perf_time(&reader->tasks.binaries->origin);
-    if (reader->activities && reader->sink->options->is_attached && now)
-        VEC_NEXT(reader->samples) = (struct placed_sample){.sample.time_ns = now, .activity = RECORDING_LASTS};
+    if (reader->needs_marks && reader->lost_in_total > reader->lost)
+        VEC_NEXT(reader->samples) = (struct placed_sample){.sample.time_ns = NO_TIME, .activity = RECORDS_LOST};
 }
 
 static bool apply(struct reader *reader, const struct perf_record *record)
@@ -94,7 +96,7 @@ static bool apply(struct reader *reader, const struct perf_record *record)
     }
     if (!tasks_apply(&reader->tasks, record))
         return false;
-    if (reader->activities)
+    if (reader->needs_marks)
         place_mark(reader, record);
     return true;
 }
@@ -125,7 +127,7 @@ static void offer_metrics(struct reader *reader)
     for (size_t i = 0; i < recording->events.count; i++) {
         const struct perf_event *event = &recording->events.items[i];
         reader->metrics[i] = perf_metric(reader->sink, event->name, !event->is_tracepoint);
-        if (!event->is_dummy && reader->metrics[i].name)
+        if (!event->is_dummy && reader->metrics[i].name && !waits_absorb(reader->waits, reader->activities[i]))
             sink_offer_metrics(reader->sink, &reader->metrics[i], 1, 0, NULL);
     }
 }
@@ -133,16 +135,15 @@ static void offer_metrics(struct reader *reader)
 static void prepare_marks(struct reader *reader)
 {
     const struct recording *recording = reader->recording;
-    bool has_switches = recording->has_switch_records;
+    bool has_switches = recording->has_switch_records, has_cpu_samples = false;
     enum activity *activities = NEW_ARRAY(enum activity, recording->events.count);
     for (size_t i = 0; i < recording->events.count; i++) {
         activities[i] = scheduler_activity_of(recording->events.items[i].name, reader->sink->options);
         has_switches |= activities[i] == TRACED_BLOCKING;
+        has_cpu_samples |= activities[i] == SAMPLED_CLOCK || activities[i] == SAMPLED_RUNNING;
     }
-    if (waits_begin(reader->waits, reader->sink, has_switches))
-        reader->activities = activities;
-    else
-        free(activities);
+    reader->activities = activities;
+    reader->needs_marks = waits_begin(reader->waits, reader->sink, has_switches, has_cpu_samples);
 }
 
 static void mark_sample(const struct reader *reader, struct sink *sink, const struct perf_sample *sample)
@@ -177,10 +178,10 @@ static void name_share(void *context, size_t share, unsigned worker, struct sink
         sink->tag = resolver_push(*resolver, placed);
         sink->metric = reader->metrics[sample->event];
         /* perf script prints no period for a tracepoint. */
-        sink_emit(sink, sink->options->samples || reader->recording->events.items[sample->event].is_tracepoint
-                            ? 1
-                            : sample->period);
-        if (reader->activities)
+        bool counts_one = sink->options->samples || reader->recording->events.items[sample->event].is_tracepoint;
+        waits_emit_sample(reader->waits, sink, reader->activities[sample->event],
+                          decimal_whole(counts_one ? 1 : sample->period));
+        if (reader->needs_marks)
             mark_sample(reader, sink, sample);
     }
 }
@@ -209,11 +210,10 @@ void perf_read_samples(struct recording *recording, struct waits *waits, struct 
     struct binaries *binaries = perf_binaries_begin(recording, sink);
     tasks_init(&reader->tasks, recording, binaries);
 
-    mark_present(reader);
     for (bool has_more = true; has_more;) {
         has_more = gather(reader);
         if (!has_more)
-            mark_present(reader);
+            mark_final_loss(reader);
         has_more &= !source->error.size && name_batch(reader);
     }
     waits_finish(waits, sink);

@@ -15,6 +15,12 @@ enum activity scheduler_activity_of(struct slice event, const struct read_option
         slice_cut(name, ":", &name, &modifiers);
     if (slice_is(name, "context-switches") || slice_is(name, "cs"))
         return SAMPLED_SWITCH;
+    if (slice_is(name, WHOLE_SWITCH_EVENT))
+        return SAMPLED_WHOLE_SWITCH;
+    if (slice_is(name, SHORT_SWITCH_EVENT))
+        return SAMPLED_SHORT_SWITCH;
+    if (slice_is(name, "offcpu-time") && !options->samples)
+        return SAMPLED_WAIT;
     if (slice_is(name, "cpu-clock") || slice_is(name, "task-clock")) {
         bool is_partial = !slice_find_byte(modifiers, 'u') != !slice_find_byte(modifiers, 'k');
         return is_partial || options->samples ? SAMPLED_RUNNING : SAMPLED_CLOCK;

@@ -3,6 +3,11 @@
 
 #include "collapse/reader.h"
 
+/* What --wall names the events that take a stack at each switch. The second copies only the stack's innermost part,
+ * and stands in when the first is turned off. */
+#define WHOLE_SWITCH_EVENT "switch-stack"
+#define SHORT_SWITCH_EVENT "switch-stack-short"
+
 enum activity {
     NOTHING_KNOWN,
 
@@ -10,8 +15,11 @@ enum activity {
     SAMPLED_CLOCK,   /* it weighs the processor time since the last such sample, in the kernel too */
     SAMPLED_RUNNING, /* it shows where processor time went, but not how much */
     SAMPLED_OTHER,
-    SAMPLED_SWITCH,  /* its stack is the one that is about to wait */
-    TRACED_BLOCKING, /* the same, from sched_switch, which may be the only sign of the wait */
+    SAMPLED_SWITCH,       /* its stack is the one that is about to wait */
+    SAMPLED_WHOLE_SWITCH, /* the same, from WHOLE_SWITCH_EVENT, which is no metric of its own */
+    SAMPLED_SHORT_SWITCH, /* likewise, from SHORT_SWITCH_EVENT */
+    SAMPLED_WAIT,         /* from perf's --off-cpu: it weighs one wait, or the sum of many */
+    TRACED_BLOCKING,      /* a switch's stack from sched_switch, which may be the only sign of the wait */
     TRACED_PREEMPTION,
 
     /* For these, the stack is the thread's root frame alone. */

@@ -31,6 +31,7 @@ struct reader {
     bool has_header_frame;         /* the first of them is from the header's line */
     struct slice event;            /* that the sink's metric was made from */
     bool event_has_period;
+    enum activity activity;     /* of that event */
     struct slice holder_module; /* of the inlined frame last pushed */
 };
 
@@ -156,6 +157,7 @@ static void end_sample(struct reader *reader)
 
     if (!slice_equal(header->event, reader->event) || (header->period.size > 0) != reader->event_has_period) {
         reader->event = header->event;
+        reader->activity = scheduler_activity_of(header->event, sink->options);
         reader->event_has_period = header->period.size;
         sink->metric = perf_metric(sink, header->event, header->period.size);
     }
@@ -179,9 +181,9 @@ static void end_sample(struct reader *reader)
     if (!sink->options->samples)
         decimal_parse(header->period, &period);
     sink->samples = 1;
-    sink_emit_to(sink, AFTER, period);
+    waits_emit_sample(reader->plan->waits, sink, reader->activity, period);
     if (reader->plan->needs_marks)
-        script_mark_sample(reader->plan, sink, header, has_root);
+        script_mark_sample(reader->plan, sink, header, reader->activity, has_root);
 }
 
 static inline void add_frame(struct reader *reader, struct slice line)
@@ -297,7 +299,7 @@ static bool read_other_line(struct reader *reader, struct slice line)
 
 static void parse(const void *plan, struct sink *sink)
 {
-    struct reader reader = {.plan = plan, .sink = sink, .event = SLICE("")};
+    struct reader reader = {.plan = plan, .sink = sink, .event = SLICE(""), .activity = SAMPLED_OTHER};
     for (struct slice line; sink_line(sink, &line);) {
         bool is_usual_frame = line.size > FRAME_ADDRESS_END && line.data[0] == '\t' &&
                               line.data[FRAME_ADDRESS_END] == ' ' && is_hex(line.data[FRAME_ADDRESS_END - 1]);
@@ -317,7 +319,7 @@ static void *open_input(const struct head *head, struct sink *sink)
     struct script_plan *plan = NEW(struct script_plan);
     *plan = perf_find_plan(head);
     plan->waits = waits_new();
-    plan->needs_marks = waits_begin(plan->waits, sink, script_shows_switches(head));
+    plan->needs_marks = waits_begin(plan->waits, sink, script_shows_switches(head), script_shows_cpu_samples(head));
     const struct read_options *options = sink->options;
 #ifdef HAVE_ELFUTILS
     plan->binaries = perf_wants_inlines(options, false) ? binaries_new(perf_options(options)->symfs) : NULL;

@@ -5,6 +5,17 @@ bool script_shows_switches(const struct head *head)
     return slice_holds(head->text, "PERF_RECORD_SWITCH") || slice_holds(head->text, " sched:sched_switch: ");
 }
 
+bool script_shows_cpu_samples(const struct head *head)
+{
+    struct perf_header header;
+    for (struct slice text = head->text; text.size;) {
+        struct slice line = slice_take_line(&text);
+        if (line.size && perf_read_evident_header(line, &header))
+            return !slice_starts(header.event, "offcpu-time"); /* perf prints those last, or among the others */
+    }
+    return false;
+}
+
 /* 0 if the text is no id. */
 static uint32_t id_of(struct slice digits)
 {
@@ -18,9 +29,9 @@ static uint32_t tid_of(const struct script_plan *plan, const struct perf_header 
 }
 
 void script_mark_sample(const struct script_plan *plan, struct sink *sink, const struct perf_header *header,
-                        bool has_root)
+                        enum activity activity, bool has_root)
 {
-    struct traced_switch traced = {scheduler_activity_of(header->event, sink->options)};
+    struct traced_switch traced = {activity};
     if (traced.activity == TRACED_BLOCKING)
         traced = scheduler_read_text(header->rest);
     if (traced.activity == SAMPLED_CLOCK && !header->period.size)

@@ -1,5 +1,7 @@
 #include "collapse/formats/perf/waits.h"
 
+#include "collapse/formats/perf/health.h"
+
 typedef VEC(frame_id) frame_list;
 
 enum state {
@@ -22,6 +24,7 @@ struct followed_thread {
     bool has_stack;    /* of the switch that is under way; otherwise `stack` is the thread's root */
     uint64_t since_ns; /* NO_TIME is the start of the recording */
     uint64_t unsampled_ns;
+    uint64_t stack_tag; /* what is wrong with that stack, for health.h */
     thread_id thread;
     frame_list root, stack;
 };
@@ -36,7 +39,9 @@ struct waits {
     name_id cpu_metric;        /* the event that stands for running, if several could */
     bool has_clock;            /* and it is a SAMPLED_CLOCK */
     bool is_needed, has_switch, has_dropped_wait;
-    struct map places; /* by thread id, from 1 */
+    bool has_switch_out, has_switch_stack, has_sampled_wait;
+    bool omits_sampled_waits; /* they have no times, and would cost the other samples theirs */
+    struct map places;        /* by thread id, from 1 */
     VEC(struct followed_thread) threads;
     struct map scheduler_frames; /* by frame: 1 for no, 2 for yes */
 };
@@ -46,11 +51,19 @@ struct waits *waits_new(void)
     return NEW(struct waits);
 }
 
-bool waits_begin(struct waits *waits, struct sink *sink, bool has_switches)
+static bool asks_for_waits(const struct read_options *options)
+{
+    return read_options_ask_for(options, SLICE("off-cpu")) || read_options_ask_for(options, SLICE("wall"));
+}
+
+bool waits_begin(struct waits *waits, struct sink *sink, bool has_switches, bool has_cpu_samples)
 {
     const struct read_options *options = sink->options;
-    if (!has_switches && !read_options_ask_for(options, SLICE("off-cpu")) &&
-        !read_options_ask_for(options, SLICE("wall")))
+    bool omits_sampled_waits = has_cpu_samples && sink_wants_times(sink) &&
+                               !read_options_ask_for(options, SLICE("off-cpu")) &&
+                               !read_options_ask_for(options, SLICE("offcpu-time"));
+    waits->omits_sampled_waits = omits_sampled_waits;
+    if (!has_switches && !asks_for_waits(options))
         return false;
     *waits = (struct waits){sink_metric(sink, SLICE("off-cpu"), SLICE("nanoseconds")),
                             sink_metric(sink, SLICE("wall"), SLICE("nanoseconds")),
@@ -58,7 +71,8 @@ bool waits_begin(struct waits *waits, struct sink *sink, bool has_switches)
                             sink_name(sink, SLICE(PREEMPTED_FRAME)),
                             NO_TIME,
                             .is_needed = true,
-                            .has_switch = has_switches};
+                            .has_switch = has_switches,
+                            .omits_sampled_waits = omits_sampled_waits};
     if (options->prefers_wall)
         sink_offer_metrics(sink, &waits->wall, 1, 0, NULL);
     return true;
@@ -80,17 +94,36 @@ void waits_free(struct waits *waits)
 /* A mark weighs nothing. Its tag has the thread's id above these bits and the activity. */
 enum { IS_MARK = 1 << 30, HAS_ROOT = 1 << 29, ACTIVITY_MASK = 0xff };
 
-void waits_mark(const struct waits *waits, struct sink *sink, enum activity activity, uint32_t tid, bool has_root)
+/* The stack reaches the review, and no metric. */
+static void emit_for_review(const struct waits *waits, struct sink *sink)
 {
     struct metric_id metric = sink->metric;
-    if (activity == NOTHING_KNOWN)
-        return;
     sink->metric = waits->off_cpu;
     sink->only_if_asked = true;
-    sink->tag = (uint64_t)tid << 32 | IS_MARK | (has_root ? HAS_ROOT : 0) | activity;
     sink_emit(sink, 0);
     sink->metric = metric;
     sink->only_if_asked = false;
+}
+
+bool waits_absorb(const struct waits *waits, enum activity activity)
+{
+    return waits->is_needed && (activity == SAMPLED_WHOLE_SWITCH || activity == SAMPLED_SHORT_SWITCH);
+}
+
+void waits_emit_sample(const struct waits *waits, struct sink *sink, enum activity activity, struct decimal weight)
+{
+    if (waits_absorb(waits, activity))
+        emit_for_review(waits, sink);
+    else
+        sink_emit_to(sink, AFTER, activity == SAMPLED_WAIT && waits->omits_sampled_waits ? decimal_whole(0) : weight);
+}
+
+void waits_mark(const struct waits *waits, struct sink *sink, enum activity activity, uint32_t tid, bool has_root)
+{
+    if (activity == NOTHING_KNOWN)
+        return;
+    sink->tag = (uint64_t)tid << 32 | IS_MARK | (has_root ? HAS_ROOT : 0) | activity;
+    emit_for_review(waits, sink);
 }
 
 static void copy_frames(frame_list *list, const frame_id *frames, size_t count)
@@ -121,6 +154,13 @@ static struct sink *begin_stack(struct sink *sink, const frame_list *frames, thr
     return derived;
 }
 
+static void emit_derived(struct sink *derived, struct metric_id metric, weight_t length_ns, uint64_t tag)
+{
+    derived->metric = metric;
+    sink_emit(derived, length_ns);
+    health_add(derived, metric.name, tag, (double)length_ns);
+}
+
 static void emit_wait(struct waits *waits, struct sink *sink, const struct followed_thread *thread, uint64_t end_ns)
 {
     uint64_t start_ns = thread->since_ns == NO_TIME ? waits->start_ns : thread->since_ns;
@@ -130,18 +170,19 @@ static void emit_wait(struct waits *waits, struct sink *sink, const struct follo
         begin_stack(sink, thread->has_stack ? &thread->stack : &thread->root, thread->thread, start_ns);
     sink_push(derived, thread->is_preempted ? waits->preempted : waits->blocked);
     derived->is_span = true;
-    derived->metric = waits->off_cpu;
-    sink_emit(derived, end_ns - start_ns);
-    derived->metric = waits->wall;
-    sink_emit(derived, end_ns - start_ns);
+    uint64_t tag = thread->has_stack ? thread->stack_tag : TAG_OF_NO_STACK;
+    emit_derived(derived, waits->off_cpu, end_ns - start_ns, tag);
+    emit_derived(derived, waits->wall, end_ns - start_ns, tag);
 }
 
-static void emit_running(struct waits *waits, struct sink *sink, const frame_list *frames,
-                         const struct followed_thread *thread, uint64_t time_ns, weight_t length_ns)
+/* What perf's --off-cpu measured is `off-cpu` too, unless switch records tell of the same waits. */
+static void emit_sampled_wait(struct waits *waits, struct sink *sink)
 {
-    struct sink *derived = begin_stack(sink, frames, thread->thread, time_ns);
-    derived->metric = waits->wall;
-    sink_emit(derived, length_ns);
+    if (waits->has_switch || !read_options_ask_for(sink->options, SLICE("off-cpu")))
+        return;
+    struct sink *derived = begin_stack(sink, &waits->stack, waits->sample.thread, waits->sample.time_ns);
+    emit_derived(derived, waits->off_cpu, waits->sample.digits, health_tag_of_wait(waits->sample.tag, false));
+    waits->has_sampled_wait = true;
 }
 
 /* The thread is seen running. Only its switch back in shows that it waited until now: without that, records are
@@ -165,8 +206,10 @@ static void see_running(struct waits *waits, struct sink *sink, struct followed_
 /* Where samples do not weigh time, running time that no sample followed counts under the thread. */
 static void end_thread(struct waits *waits, struct sink *sink, struct followed_thread *thread, uint64_t time_ns)
 {
-    if (thread->unsampled_ns && !waits->has_clock)
-        emit_running(waits, sink, &thread->root, thread, time_ns, thread->unsampled_ns);
+    if (thread->unsampled_ns && !waits->has_clock) {
+        struct sink *derived = begin_stack(sink, &thread->root, thread->thread, time_ns);
+        emit_derived(derived, waits->wall, thread->unsampled_ns, TAG_OF_NO_STACK);
+    }
     thread->unsampled_ns = 0;
     thread->state = ENDED;
     thread->has_stack = false;
@@ -180,25 +223,26 @@ static void count_running(struct waits *waits, struct sink *sink, struct followe
     }
     if (waits->sample.metric.name != waits->cpu_metric)
         return;
-    emit_running(waits, sink, &waits->stack, thread, thread->since_ns,
-                 is_clock ? waits->sample.digits : thread->unsampled_ns);
+    struct sink *derived = begin_stack(sink, &waits->stack, thread->thread, thread->since_ns);
+    emit_derived(derived, waits->wall, is_clock ? waits->sample.digits : thread->unsampled_ns, waits->sample.tag);
     thread->unsampled_ns = 0;
 }
 
-static void keep_stack(struct waits *waits, struct sink *sink, struct followed_thread *thread)
+static void keep_stack(struct waits *waits, struct sink *sink, struct followed_thread *thread, bool is_short)
 {
     size_t depth = waits->stack.count;
     while (depth > thread->root.count && is_scheduler_frame(waits, sink, waits->stack.items[depth - 1]))
         depth--;
     copy_frames(&thread->stack, waits->stack.items, depth);
-    thread->has_stack = true;
+    thread->has_stack = waits->has_switch_stack = true;
+    thread->stack_tag = health_tag_of_wait(waits->sample.tag, is_short);
 }
 
 static void begin_wait(struct waits *waits, struct followed_thread *thread, enum state state, bool is_preempted)
 {
     thread->state = thread->state == ENDED ? ENDED : state;
     thread->is_preempted = is_preempted;
-    waits->has_switch = true;
+    waits->has_switch = waits->has_switch_out = true;
 }
 
 static struct followed_thread *find_thread(struct waits *waits, uint32_t tid)
@@ -217,12 +261,15 @@ static void follow(struct waits *waits, struct sink *sink, struct followed_threa
     if (is_switch_out && thread->state == WAITING_UNTIL_SEEN) /* the record of the switch that was just traced */
         thread->state = RUNNING;
     see_running(waits, sink, thread, time_ns, activity == THREAD_RESUMED);
-    if (!is_switch_out)
+    if (activity == SAMPLED_SHORT_SWITCH && !thread->has_stack) /* the whole stack is better, in whichever order */
+        keep_stack(waits, sink, thread, true);
+    if (!is_switch_out && activity != SAMPLED_SHORT_SWITCH)
         thread->has_stack = false;
     if (activity == SAMPLED_CLOCK || activity == SAMPLED_RUNNING)
         count_running(waits, sink, thread, activity == SAMPLED_CLOCK);
-    if (activity == SAMPLED_SWITCH || activity == TRACED_BLOCKING || activity == TRACED_PREEMPTION)
-        keep_stack(waits, sink, thread);
+    if (activity == SAMPLED_SWITCH || activity == SAMPLED_WHOLE_SWITCH || activity == TRACED_BLOCKING ||
+        activity == TRACED_PREEMPTION)
+        keep_stack(waits, sink, thread, false);
     if (activity == TRACED_BLOCKING || activity == TRACED_PREEMPTION)
         begin_wait(waits, thread, WAITING_UNTIL_SEEN, activity == TRACED_PREEMPTION);
     if (is_switch_out)
@@ -249,12 +296,18 @@ static void read_mark(struct waits *waits, struct sink *sink, const struct emitt
 {
     enum activity activity = mark->tag & ACTIVITY_MASK;
     uint32_t tid = (uint32_t)(mark->tag >> 32);
+    if (activity == SAMPLED_WAIT) { /* its time is not one at which the thread ran */
+        emit_sampled_wait(waits, sink);
+        return;
+    }
     if (mark->time_ns != NO_TIME) {
         waits->start_ns = MIN(waits->start_ns, mark->time_ns);
         waits->end_ns = MAX(waits->end_ns, mark->time_ns);
     }
-    if (activity == RECORDS_LOST)
+    if (activity == RECORDS_LOST) {
         doubt_all(waits, mark->time_ns);
+        return;
+    }
     /* 0 is the idle task, and -1 one that has exited. */
     if (!tid || tid == UINT32_MAX || (mark->time_ns == NO_TIME && activity != THREAD_EXISTED))
         return;
@@ -291,7 +344,8 @@ void waits_review(struct waits *waits, struct sink *sink, const struct emitted *
 
 void waits_finish(struct waits *waits, struct sink *sink)
 {
-    if (!waits->is_needed)
+    const struct read_options *options = sink->options;
+    if (!waits->is_needed || waits->has_sampled_wait)
         return;
     if (!waits->has_switch && waits->start_ns != NO_TIME) {
         sink_fail(sink, "it has no switch records to tell the waits by; record with --wall, or with perf record "
@@ -303,7 +357,12 @@ void waits_finish(struct waits *waits, struct sink *sink)
             emit_wait(waits, sink, thread, waits->end_ns);
         end_thread(waits, sink, thread, waits->end_ns);
     }
-    if (waits->has_dropped_wait &&
-        (sink->options->metric || sink->options->needs.all_metrics || sink->options->prefers_wall))
+    bool shows_waits = options->metric ? asks_for_waits(options) : options->prefers_wall;
+    if (shows_waits && waits->has_switch_out && !waits->has_switch_stack)
+        sink_note(sink,
+                  "the waits have times but no stacks. For stacks, record %sas root, or after `sudo sysctl "
+                  "kernel.perf_event_paranoid=1`",
+                  options->is_live ? "" : "with --wall ");
+    if (waits->has_dropped_wait && (shows_waits || (options->needs.all_metrics && !options->metric)))
         sink_note(sink, "records are missing, so the waits that they leave in doubt were left out");
 }

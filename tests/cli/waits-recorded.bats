@@ -1,0 +1,116 @@
+# --wall, and the waits in real recordings, against the program's own clock.
+load common
+
+needs_switch_stacks() {
+    needs_perf
+    [[ $EUID = 0 ]] || skip "context switches happen in the kernel"
+}
+
+needs_tracepoints() {
+    needs_switch_stacks
+    [ -r /sys/kernel/tracing/events/sched/sched_switch/format ] || skip "tracefs is not mounted"
+}
+
+# is_near FILE PATTERN NANOSECONDS [PERCENT]: the matching stacks weigh that much, within 2% unless told otherwise.
+is_near() {
+    PATTERN=$2 awk -v want="$3" -v percent="${4:-2}" '$0 ~ ENVIRON["PATTERN"] { sum += $NF }
+        END { print ENVIRON["PATTERN"], sum, want; exit (sum - want) ^ 2 > (want * percent / 100) ^ 2 }' "$1"
+}
+
+# The waits of perf.data match what tests/programs/waits.c printed to `clock`, and perf script's text gives the same.
+check_waits() {
+    stackcollapse -q --metric off-cpu perf.data > off-cpu
+    [ "$(wc -l < clock)" = 5 ]
+    while read -r thread function waited _; do
+        is_near off-cpu "^$thread;.*;$function;" "$waited"
+    done < clock
+    grep '^sleeper;.*in_sleep.*;\[blocked\] ' off-cpu
+    grep '^looper;.*in_loop.*;\[preempted\] ' off-cpu
+    lacks 'schedule;\[' off-cpu
+    perf script -i perf.data --no-inline --ns --show-switch-events --show-task-events |
+        stackcollapse -q --metric off-cpu | by_thread > from-text
+    by_thread < off-cpu | diff - from-text
+}
+
+# perf and we may choose different names for one function, so this keeps each stack's first and last frames.
+by_thread() {
+    sed 's/;.*;/;/' | stackcollapse -q
+}
+
+@test "a sleep, a lock, a pipe and a preempted loop match the program's clock" {
+    needs_switch_stacks
+    compile waits -pthread
+    stackcollapse --wall --keep perf.data -o wall --record ./waits > clock 2> notes
+    check_waits
+    while read -r thread _ _ lived; do
+        is_near wall "^${thread}[; ]" "$lived"
+    done < clock
+    lacks 'switch\|too few' notes
+}
+
+@test "sched_switch gives the same waits beside switch records" {
+    needs_tracepoints
+    compile waits -pthread
+    stackcollapse -q --wall --event sched:sched_switch --keep perf.data -o wall --record ./waits > clock
+    check_waits
+}
+
+@test "sched_switch alone tells blocked from preempted" {
+    needs_tracepoints
+    compile waits -pthread
+    stackcollapse -q --event cpu-clock,sched:sched_switch --keep perf.data -o cpu --record ./waits > clock
+    stackcollapse -q --metric off-cpu perf.data > off-cpu
+    # A wait lasts until the thread is next seen, which may be a sample's interval late.
+    while read -r thread function waited _; do
+        is_near off-cpu "^$thread;.*;$function;.*blocked" "$waited"
+    done < <(grep -v in_loop clock)
+    grep '^looper;.*in_loop.*;\[preempted\] ' off-cpu
+    perf script -i perf.data --no-inline --ns --show-task-events | stackcollapse -q --metric off-cpu | by_thread > from-text
+    by_thread < off-cpu | diff - from-text
+}
+
+@test "a thread that hangs for good waits for the whole recording" {
+    needs_perf
+    sleep 60 3>&- &
+    stackcollapse -q --wall --attach $! --duration 0.5 --keep kept.data > attached
+    kill $!
+    stackcollapse -q --metric wall kept.data | cmp - attached
+    perf script -i kept.data
+    stackcollapse -q --wall --duration 0.5 --record sleep 60 > recorded
+    # A busy machine may be late to stop, but never early.
+    is_near attached '^sleep;.*blocked' 700000000 35
+    is_near recorded '^sleep;.*blocked' 700000000 35
+}
+
+@test "without privilege the waits have times, and one note says how to get stacks" {
+    needs_switch_stacks
+    [ "$(cat /proc/sys/kernel/perf_event_paranoid)" = 2 ] || skip "this takes the kernel's default setting"
+    compile waits -pthread
+    setpriv --bounding-set -all --inh-caps -all stackcollapse --wall -o wall --record ./waits > clock 2> notes
+    while read -r thread _ waited _; do
+        is_near wall "^$thread;.(blocked|preempted)" "$waited"
+    done < clock
+    [ "$(grep -c 'perf_event_paranoid=1' notes)" = 1 ]
+    lacks 'switch' notes
+}
+
+@test "missing names are noted for wall too" {
+    needs_switch_stacks
+    compile naps -s
+    stackcollapse --wall --record ./naps 2>&1 > /dev/null | grep 'frames with no name, most of all in naps'
+}
+
+@test "fast switching goes on with short stacks" {
+    needs_switch_stacks
+    compile waits -pthread
+    stackcollapse --wall --metric off-cpu -o off-cpu --record ./waits 30000 20 2> notes
+    grep 'could not keep up' notes
+    awk '/;(ask|answer);/ { named += $NF } { all += $NF } END { exit named < 0.9 * all }' off-cpu
+}
+
+@test "a plain recording of a program that mostly waited names --wall, unless it was short" {
+    needs_perf
+    compile spin
+    stackcollapse --record sh -c './spin 20; sleep 0.6' 2>&1 | grep -e 'ran for only .*--wall'
+    stackcollapse --record ./spin 20 2>&1 | lacks --wall
+}
