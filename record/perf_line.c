@@ -1,7 +1,7 @@
 #include "record/perf_line.h"
 
-#include "collapse/formats/perf/scheduler.h"
 #include "core/process.h"
+#include "core/wall_recording.h"
 
 #include <sys/resource.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "record/perf_process.h"
 
-#include "collapse/formats/perf/scheduler.h"
 #include "core/process.h"
+#include "core/wall_recording.h"
 #include "record/advice.h"
 
 #include <errno.h>

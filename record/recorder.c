@@ -1,7 +1,6 @@
 #include "record/recorder.h"
 
-#include "collapse/formats/perf/record_marks.h"
-#include "collapse/symbols/origin.h"
+#include "core/wall_recording.h"
 #include "record/advice.h"
 #include "record/perf_process.h"
 #include "record/procfs.h"
@@ -62,19 +61,6 @@ static void recorder_free(struct recorder *recorder)
     free(recorder);
 }
 
-/* 0 if it is not needed. A build without elfutils reads through perf script, which would not pass it on. */
-static uint64_t perf_time_now(const struct record_options *options)
-{
-#ifdef HAVE_ELFUTILS
-    struct origin origin = {0};
-    if (options->wall)
-        origin_read_clocks(&origin, -1);
-    return origin_perf_time(&origin);
-#else
-    return 0;
-#endif
-}
-
 static bool is_gone(unsigned pid)
 {
     return kill((pid_t)pid, 0) != 0 && errno == ESRCH;
@@ -101,7 +87,7 @@ static void *watch(void *argument)
         recorder->has_timed_out = !has_ended && milliseconds_now() >= deadline;
     }
     recorder->elapsed_ms = milliseconds_now() - start;
-    recorder->end_ns = perf_time_now(recorder->options);
+    recorder->end_ns = options->wall ? perf_clock_now() : 0;
     perf_process_stop(perf);
     return NULL;
 }
@@ -123,7 +109,7 @@ static bool start_recording(struct recorder *recorder, pid_t target, struct diag
     if (!perf_process_start(&recorder->perf, recorder->options, target, diag))
         return false;
     /* A command's own first record is its start. */
-    recorder->start_ns = recorder->options->attach ? perf_time_now(recorder->options) : 0;
+    recorder->start_ns = recorder->options->wall && recorder->options->attach ? perf_clock_now() : 0;
     recorder->header_left = PIPE_FORM_HEADER_SIZE;
     if (!recorder->perf.demands.kernel_stacks)
         advise_on_kernel_events(recorder->options, diag);

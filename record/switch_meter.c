@@ -1,10 +1,12 @@
 #include "record/switch_meter.h"
 
-#include "collapse/formats/perf/recording.h"
+#include "core/cursor.h"
 
 #include <dirent.h>
 #include <stdio.h>
 #include <unistd.h>
+
+enum { RECORD_LOST = 2, RECORD_SWITCH = 14, RECORD_ATTR = 64, RECORD_TRACING_DATA = 66 };
 
 /* perf describes the events in the order of its command line, where this one follows cpu-clock. */
 enum { SWITCH_EVENT_NUMBER = 2 };

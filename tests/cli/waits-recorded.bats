@@ -39,7 +39,7 @@ by_thread() {
 
 @test "a sleep, a lock, a pipe and a preempted loop match the program's clock" {
     needs_switch_stacks
-    compile waits -pthread
+    compile waits -pthread -D_GNU_SOURCE
     stackcollapse --wall --keep perf.data -o wall --record ./waits > clock 2> notes
     check_waits
     while read -r thread _ _ lived; do
@@ -50,20 +50,21 @@ by_thread() {
 
 @test "sched_switch gives the same waits beside switch records" {
     needs_tracepoints
-    compile waits -pthread
+    compile waits -pthread -D_GNU_SOURCE
     stackcollapse -q --wall --event sched:sched_switch --keep perf.data -o wall --record ./waits > clock
     check_waits
 }
 
 @test "sched_switch alone tells blocked from preempted" {
     needs_tracepoints
-    compile waits -pthread
+    compile waits -pthread -D_GNU_SOURCE
     stackcollapse -q --event cpu-clock,sched:sched_switch --keep perf.data -o cpu --record ./waits > clock
     stackcollapse -q --metric off-cpu perf.data > off-cpu
+    grep -v in_loop clock > blocked
     # A wait lasts until the thread is next seen, which may be a sample's interval late.
     while read -r thread function waited _; do
         is_near off-cpu "^$thread;.*;$function;.*blocked" "$waited"
-    done < <(grep -v in_loop clock)
+    done < blocked
     grep '^looper;.*in_loop.*;\[preempted\] ' off-cpu
     perf script -i perf.data --no-inline --ns --show-task-events | stackcollapse -q --metric off-cpu | by_thread > from-text
     by_thread < off-cpu | diff - from-text
@@ -85,7 +86,7 @@ by_thread() {
 @test "without privilege the waits have times, and one note says how to get stacks" {
     needs_switch_stacks
     [ "$(cat /proc/sys/kernel/perf_event_paranoid)" = 2 ] || skip "this takes the kernel's default setting"
-    compile waits -pthread
+    compile waits -pthread -D_GNU_SOURCE
     setpriv --bounding-set -all --inh-caps -all stackcollapse --wall -o wall --record ./waits > clock 2> notes
     while read -r thread _ waited _; do
         is_near wall "^$thread;.(blocked|preempted)" "$waited"
@@ -102,7 +103,7 @@ by_thread() {
 
 @test "fast switching goes on with short stacks" {
     needs_switch_stacks
-    compile waits -pthread
+    compile waits -pthread -D_GNU_SOURCE
     stackcollapse --wall --metric off-cpu -o off-cpu --record ./waits 30000 20 2> notes
     grep 'could not keep up' notes
     awk '/;(ask|answer);/ { named += $NF } { all += $NF } END { exit named < 0.9 * all }' off-cpu

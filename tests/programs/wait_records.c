@@ -35,7 +35,7 @@ static void put_event(uint64_t id, uint64_t config, uint64_t more_fields, const 
         id};
     put(ATTR_RECORD, 0, &event, sizeof event);
     uint64_t update[4] = {UPDATES_NAME, id};
-    strcpy((char *)(update + 2), name);
+    snprintf((char *)(update + 2), 2 * sizeof *update, "%s", name);
     put(UPDATE_RECORD, 0, update, sizeof update);
 }
 

@@ -1,7 +1,6 @@
 /* Waits in four ways, and prints in nanoseconds how long each function was off the processor and each thread lived.
  * With a number, two threads instead pass a byte back and forth that many times, with some microseconds of work
  * between if a second number says so. */
-#define _GNU_SOURCE
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>

@@ -2,11 +2,7 @@
 #pragma once
 
 #include "collapse/reader.h"
-
-/* What --wall names the events that take a stack at each switch. The second copies only the stack's innermost part,
- * and stands in when the first is turned off. */
-#define WHOLE_SWITCH_EVENT "switch-stack"
-#define SHORT_SWITCH_EVENT "switch-stack-short"
+#include "core/wall_recording.h"
 
 enum activity {
     NOTHING_KNOWN,
