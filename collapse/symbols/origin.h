@@ -26,9 +26,6 @@ static inline void origin_saw_time(struct origin *origin, uint64_t sample_time)
         origin->first_time = sample_time;
 }
 
-/* What perf's clock shows now, or 0 if that is not known. */
-uint64_t origin_perf_time(const struct origin *origin);
-
 /* The span of calendar time in which perf's clock showed a time. */
 struct time_span {
     int64_t earliest, latest;
