@@ -1,8 +1,14 @@
 // The rules are in docs/svg-format.md. The static picture follows them too, and tests/vectors.tsv holds the two together.
 
 const ELLIPSIS = '\u2026';
-const SEPARATORS = '/.:`';
-const SUFFIX = /^(cold|constprop|isra|llvm|lto_priv|part|so|(func)?\d+)$/;
+const SEPARATORS = '/.:` ';
+const SUFFIX = /^(cold|const|constprop|isra|llvm|lto_priv|part|so|(func|gowrap|deferwrap)?\d+)$/;
+/** V8 writes only a kind and a tier, such as `JS:~`, for a function that has no name. */
+const NAMELESS = /^$|:[~^*+]?$/;
+/** Neither C++'s `a::b` nor Java's `Lambda/0x7f00` is a source location. */
+const LOCATION = /:\/(?!\/)| [^ ]*?(\/(?!\d)|(?<!:):(?!:))/y;
+/** As --group-by line spells it: `function:file.c:12`. */
+const FILE_AND_LINE = /(?<=\w):[^:. ]*\.[^: ]*:\d+$/;
 const MIN_COLUMNS = 3;
 export const LABEL_PADDING = 3;
 
@@ -24,44 +30,122 @@ function fittingStart(text, columns) {
 }
 
 /**
- * A name without its source location and its generic arguments.
+ * 1 if a bracket opens here, -1 if one closes, or else 0. The signs in `->` and `operator<<` are no brackets.
+ * @param {string} name
+ * @param {number} at
+ */
+function bracketAt(name, at) {
+  switch (name[at]) {
+    case '(': case '[': case '{': return 1;
+    case ')': case ']': case '}': return -1;
+    case '<': case '>':
+      if (['-', 'operator', 'operator<', 'operator>', 'operator<='].some((text) => name.endsWith(text, at))) return 0;
+      return name[at] === '<' ? 1 : -1;
+    default: return 0;
+  }
+}
+
+/**
+ * Where the bracket that opens here is closed, or the name's length if it never is.
+ * @param {string} name
+ * @param {number} opening
+ */
+function closingOf(name, opening) {
+  let at = opening;
+  for (let depth = 0; at < name.length; at++) {
+    depth += bracketAt(name, at);
+    if (!depth) break;
+  }
+  return at;
+}
+
+/**
+ * Whether the bracket that opens here holds the parameters or generic arguments of what precedes it.
+ * @param {string} name
+ * @param {number} at
+ */
+function opensArguments(name, at) {
+  return /[\w>)=]/.test(name.charAt(at - 1)) || (name[at] === '<' && name.endsWith('::', at));
+}
+
+/**
+ * @param {string} name
+ * @param {number} at
+ */
+function startsLocation(name, at) {
+  LOCATION.lastIndex = at;
+  return (name[at] === ' ' || name[at] === ':') && LOCATION.test(name);
+}
+
+/**
+ * A name without its arguments and its source location.
  * @param {string} name
  */
 function shortName(name) {
   let short = '';
   let copied = 0;
-  let opened = 0;
-  let depth = 0;
-  let parentheses = 0;
   let at = 0;
-  for (; at < name.length; at++) {
-    const character = name[at];
-    if (character === '<') {
-      if (!depth++) opened = at;
-    } else if (character === '>' && depth && name[at - 1] !== '-') {
-      if (!--depth && /[\w:]/.test(name.charAt(opened - 1))) {
-        short += name.slice(copied, opened + 1) + ELLIPSIS;
-        copied = at;
+  for (let depth = 0; at < name.length && (depth || !startsLocation(name, at)); at++) {
+    const bracket = bracketAt(name, at);
+    if (bracket > 0 && opensArguments(name, at)) {
+      const closing = closingOf(name, at);
+      if (closing > at + 1 && closing < name.length) {
+        short += name.slice(copied, at + 1) + ELLIPSIS;
+        copied = closing;
       }
-    } else if (character === '(') {
-      parentheses++;
-    } else if (character === ')' && parentheses) {
-      parentheses--;
-    } else if (character === ' ' && !depth && !parentheses && /^[^ ]*[/:]/.test(name.slice(at + 1))) {
-      break;
+      at = closing;
+    } else if (bracket > 0 || depth) {
+      depth += bracket;
     }
   }
   return short + name.slice(copied, at);
 }
 
 /**
- * The length of a name without what compilers and linkers add to it.
+ * Whether this part of a short name could be the function's own name.
+ * @param {string} part
+ * @param {boolean} followsSpace
+ */
+function isOwnName(part, followsSpace) {
+  return part !== '' && !SUFFIX.test(part) && !part.startsWith('<' + ELLIPSIS) && !(followsSpace ? '{<[(&-' : '{').includes(part[0]);
+}
+
+/**
+ * Where the last such part starts. Separators within brackets do not end a part.
  * @param {string} name
  */
-function stemLength(name) {
-  const words = name.replace(/\]$/, '').split('.');
-  while (words.length > 1 && SUFFIX.test(words[words.length - 1])) words.pop();
-  return words.join('.').length;
+function startOfOwnName(name) {
+  let own = 0;
+  for (let start = 0, at = 0; start < name.length; start = ++at) {
+    for (; at < name.length && !SEPARATORS.includes(name[at]); at++) {
+      if (bracketAt(name, at) > 0) at = closingOf(name, at);
+    }
+    if (isOwnName(name.slice(start, at), name[start - 1] === ' ')) own = start;
+  }
+  return own;
+}
+
+/** @param {string} name */
+function startOfFileName(name) {
+  const start = Math.max(name.lastIndexOf('/'), name.lastIndexOf(' ')) + 1;
+  return start < name.length ? start : 0;
+}
+
+/**
+ * The longest end that fits and holds the function's own name, or else the end that starts with that name.
+ * @param {string} name
+ * @param {(text: string) => boolean} fits
+ */
+function tellingEnd(name, fits) {
+  const short = shortName(name.replace(FILE_AND_LINE, ''));
+  const [text, latest] = NAMELESS.test(short) ? [name, startOfFileName(name)] : [short, startOfOwnName(short)];
+  let inParentheses = false;
+  for (let at = 0; at < latest; at++) {
+    const startsPart = !at || (SEPARATORS.includes(text[at - 1]) && !SEPARATORS.includes(text[at]));
+    if (startsPart && !inParentheses && fits(text.slice(at))) return text.slice(at);
+    inParentheses = text[at] === '(' || (inParentheses && text[at] !== ')');
+  }
+  return text.slice(latest);
 }
 
 /**
@@ -82,16 +166,6 @@ export function fitLabel(name, columns, keepStart) {
   /** @type {(text: string) => boolean} */
   const fits = (text) => fittingStart(text, columns).length === text.length;
   if (fits(name)) return name;
-  let shortest = name;
-  if (!keepStart) {
-    const short = (shortest = shortName(name));
-    if (fits(short)) return short;
-    for (let at = 1, end = stemLength(short); at < end; at++) {
-      if (!SEPARATORS.includes(short[at - 1]) || SEPARATORS.includes(short[at])) continue;
-      const ending = short.slice(at);
-      if (fits(ending)) return ending;
-      if ([...ending.slice(0, 2 * MIN_COLUMNS)].length >= MIN_COLUMNS) shortest = ending;
-    }
-  }
-  return fittingStart(shortest, columns - 1) + ELLIPSIS;
+  const text = keepStart ? name : tellingEnd(name, fits);
+  return fits(text) ? text : fittingStart(text, columns - 1) + ELLIPSIS;
 }
