@@ -5,6 +5,7 @@
 #include "cli/read_specs.h"
 #include "collapse/formats/table.h"
 #include "collapse/load.h"
+#include "profile/scaling.h"
 #include "profile/transform.h"
 
 #include <unistd.h>
@@ -179,6 +180,17 @@ static bool check_grouping(struct command *command, const struct profile *profil
     return true;
 }
 
+/* Folded text has no place to say this itself. */
+static void note_scaling(struct command *command, const struct profile *profile)
+{
+    if (!metric_is_scaled(profile_shown_metric(profile)))
+        return;
+    struct buffer note = {0};
+    scaling_describe(&note, profile, profile_shown_metric(profile), PLAIN_AMOUNTS);
+    diag_note(&command->diag, "%s", buffer_string(&note));
+    buffer_free(&note);
+}
+
 struct profile *command_load(struct command *command)
 {
     bool output_has_details = command->reading.needs.details;
@@ -193,6 +205,7 @@ struct profile *command_load(struct command *command)
         diag_note(&command->diag, "--normalize has no effect, since this is no differential");
     explain_emptiness(command, profile);
     filter_apply(profile, &command->filters);
+    note_scaling(command, profile);
     if (!output_has_details)
         transform_forget_details(profile);
     return profile;

@@ -3,6 +3,7 @@
 #include "export/columns.h"
 #include "profile/amount.h"
 #include "profile/outline.h"
+#include "profile/scaling.h"
 #include "profile/totals.h"
 
 struct function {
@@ -97,6 +98,10 @@ void top_write(const struct profile *profile, size_t count, struct output *outpu
         add_weights(&cells, functions[row].self);
         add_weights(&cells, functions[row].total);
         columns_add(&cells.table, profile_text(profile, outline->sorted.items[functions[row].rank]));
+    }
+    if (metric_is_scaled(profile_shown_metric(profile))) {
+        scaling_describe(&output->text, profile, profile_shown_metric(profile), PLAIN_AMOUNTS);
+        buffer_add_byte(&output->text, '\n');
     }
     columns_write(&cells.table, &output->text);
     free(functions);

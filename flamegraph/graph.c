@@ -3,9 +3,9 @@
 #include "core/parallel.h"
 #include "flamegraph/palette.h"
 #include "flamegraph/waiting.h"
-#include "profile/amount.h"
 #include "profile/chart.h"
 #include "profile/packed.h"
+#include "profile/scaling.h"
 #include "profile/transform.h"
 
 #include <math.h>
@@ -230,18 +230,19 @@ const char *graph_title(const struct graph *graph)
     return graph->options->inverted ? "Icicle Graph" : "Flame Graph";
 }
 
+static struct amount_style style_of(const struct graph *graph)
+{
+    return (struct amount_style){graph->options->factor, graph->options->count_name};
+}
+
 void graph_print_weight(const struct graph *graph, weight_t weight, struct buffer *out)
 {
-    const struct draw_options *options = graph->options;
-    struct decimal shown = {.decimals = tree_decimal(graph->profile->tree, 0).decimals + options->factor.decimals};
-    /* Only a weight with some 20 decimal places has to give any up. */
-    while (__builtin_mul_overflow(weight, options->factor.digits, &shown.digits) || shown.decimals > MAX_DECIMALS) {
-        weight /= 10;
-        shown.decimals--;
-    }
-    amount_print(out, shown,
-                 options->count_name ? SLICE("")
-                                     : profile_text(graph->profile, profile_shown_metric(graph->profile)->unit));
-    if (options->count_name)
-        buffer_printf(out, " %s", options->count_name);
+    const struct profile *profile = graph->profile;
+    amount_print_styled(out, tree_decimal(profile->tree, weight),
+                        profile_text(profile, profile_shown_metric(profile)->unit), style_of(graph));
+}
+
+void graph_describe_scaling(const struct graph *graph, const struct metric *metric, struct buffer *out)
+{
+    scaling_describe(out, graph->whole, metric, style_of(graph));
 }

@@ -46,6 +46,9 @@ const char *graph_title(const struct graph *graph);
 /* Adds a weight in the unit and scale that the options ask for. */
 void graph_print_weight(const struct graph *graph, weight_t weight, struct buffer *out);
 
+/* Adds what scaling_describe() does, with the totals in that same unit and scale. */
+void graph_describe_scaling(const struct graph *graph, const struct metric *metric, struct buffer *out);
+
 /* The colours around the frames. */
 struct surround {
     enum theme theme;

@@ -27,11 +27,16 @@ static unsigned header_height(const struct draw_options *options)
     return line_height(options) * (options->subtitle ? 3 : 2) + MARGIN;
 }
 
+static bool is_scaled(const struct graph *graph)
+{
+    return metric_is_scaled(profile_shown_metric(graph->profile));
+}
+
 unsigned picture_height(const struct graph *graph, const struct layout *layout)
 {
     const struct draw_options *options = graph->options;
     return header_height(options) + layout->rows * options->row_height +
-           line_height(options) * (graph->profile->caveat ? 2 : 1) + MARGIN;
+           line_height(options) * (1U + is_scaled(graph) + (graph->profile->caveat != NO_NAME)) + MARGIN;
 }
 
 static unsigned top_of(const struct picture *picture, const struct box *box)
@@ -66,13 +71,14 @@ static void describe(struct picture *picture, const struct box *box)
              before = totals_get(&graph->totals[BEFORE], box->node);
     if (graph->profile->differential) {
         graph_print_weight(graph, before, text);
-        buffer_add_text(text, " \xe2\x86\x92 ");
+        buffer_printf(text, "%s \xe2\x86\x92 ", is_scaled(graph) ? " (scaled)" : "");
     }
     graph_print_weight(graph, after, text);
     if (!graph->profile->differential)
         buffer_printf(text, ", %.2f%%)", 100 * (double)after / graph->full_width);
     else if (before && after)
-        buffer_printf(text, ", %+.2f%%)", 100 * ((double)after - (double)before) / (double)before);
+        buffer_printf(text, ", %+.2f%%%s)", 100 * ((double)after - (double)before) / (double)before,
+                      is_scaled(graph) ? " in share" : "");
     else
         buffer_add_text(text, before ? ", gone)" : ", new)");
 }
@@ -243,8 +249,14 @@ static void write_captions(struct picture *picture)
     if (picture->layout->is_cut)
         buffer_printf(&picture->text, ". Only the first %d rows are shown", MAX_ROWS);
     write_text(xml, MARGIN, bottom + line, "", buffer_slice(&picture->text));
+    if (is_scaled(graph)) {
+        picture->text.size = 0;
+        graph_describe_scaling(graph, profile_shown_metric(graph->profile), &picture->text);
+        write_text(xml, MARGIN, bottom + line * 2, "", buffer_slice(&picture->text));
+    }
     if (graph->profile->caveat)
-        write_text(xml, MARGIN, bottom + line * 2, "", profile_text(graph->profile, graph->profile->caveat));
+        write_text(xml, MARGIN, bottom + line * (2 + is_scaled(graph)), "",
+                   profile_text(graph->profile, graph->profile->caveat));
     xml_line(xml, -1, "</g>");
 }
 

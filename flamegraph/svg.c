@@ -122,6 +122,24 @@ static void write_name_attributes(struct xml *xml, const struct graph *graph)
     }
 }
 
+static void write_scalings(struct xml *xml, const struct graph *graph)
+{
+    struct buffer note = {0};
+    VEC_EACH(metric, graph->whole->metrics) {
+        if (!metric_is_scaled(metric))
+            continue;
+        xml_line(xml, 0, "<scaled");
+        write_name_setting(xml, "metric", graph->whole, metric->name);
+        write_decimal_setting(xml, "before", metric->real_totals[BEFORE]);
+        write_decimal_setting(xml, "after", metric->real_totals[AFTER]);
+        note.size = 0;
+        graph_describe_scaling(graph, metric, &note);
+        xml_attribute(xml, "note", buffer_slice(&note));
+        buffer_add_text(xml->out, "/>");
+    }
+    buffer_free(&note);
+}
+
 static void write_data(struct xml *xml, const struct graph *graph, struct slice packed)
 {
     xml_line(xml, 1, "<metadata><profile xmlns=\"urn:flashover:profile\" version=\"%d\"", PACKED_VERSION);
@@ -133,6 +151,7 @@ static void write_data(struct xml *xml, const struct graph *graph, struct slice 
         buffer_add_text(xml->out, "</piece>");
     }
     write_name_attributes(xml, graph);
+    write_scalings(xml, graph);
     xml_line(xml, -1, "</profile></metadata>");
 }
 

@@ -43,3 +43,16 @@ void amount_print(struct buffer *out, struct decimal amount, struct slice unit_n
     if (unit.kind == UNIT_OTHER && unit_name.size)
         buffer_printf(out, " %.*s", SLICE_ARG(unit_name));
 }
+
+void amount_print_styled(struct buffer *out, struct decimal amount, struct slice unit_name, struct amount_style style)
+{
+    struct decimal shown = {.decimals = amount.decimals + style.factor.decimals};
+    /* Only a weight with some 20 decimal places has to give any up. */
+    while (__builtin_mul_overflow(amount.digits, style.factor.digits, &shown.digits) || shown.decimals > MAX_DECIMALS) {
+        amount.digits /= 10;
+        shown.decimals--;
+    }
+    amount_print(out, shown, style.count_name ? SLICE("") : unit_name);
+    if (style.count_name)
+        buffer_printf(out, " %s", style.count_name);
+}

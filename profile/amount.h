@@ -4,3 +4,13 @@
 #include "core/weight.h"
 
 void amount_print(struct buffer *out, struct decimal amount, struct slice unit_name);
+
+/* What --factor and --countname ask for. */
+struct amount_style {
+    struct decimal factor;
+    const char *count_name; /* replaces the unit, unless it is NULL */
+};
+
+#define PLAIN_AMOUNTS ((struct amount_style){.factor = {1, 0}})
+
+void amount_print_styled(struct buffer *out, struct decimal amount, struct slice unit_name, struct amount_style style);

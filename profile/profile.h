@@ -15,7 +15,22 @@ enum { MAX_DEPTH = 100000 };
 struct metric {
     name_id name, unit;           /* NO_NAME if not known */
     uint64_t samples[SIDE_COUNT]; /* how many the profiler took; 0 if that is not known */
+    /* If Before was scaled to match After: both totals as they were until then, before any filter. Otherwise 0. */
+    struct decimal real_totals[SIDE_COUNT];
 };
+
+static inline bool metric_is_scaled(const struct metric *metric)
+{
+    return metric->real_totals[BEFORE].digits != 0;
+}
+
+/* What the weights of Before were multiplied by. */
+static inline double metric_scale(const struct metric *metric)
+{
+    return metric_is_scaled(metric)
+               ? decimal_to_double(metric->real_totals[AFTER]) / decimal_to_double(metric->real_totals[BEFORE])
+               : 1;
+}
 
 struct profile {
     struct names *names;

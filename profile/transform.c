@@ -145,13 +145,28 @@ static weight_t rescale(weight_t part, weight_t whole, weight_t new_whole)
     return product / whole + (product % whole > whole / 2);
 }
 
-/* Rounding the running sum, and not each weight, makes the totals equal. */
-static void normalize_metric(const struct outline *outline, struct tree *tree, size_t metric)
+static void keep_real_totals(struct profile *profile, size_t index)
 {
+    struct metric *metric = &profile->metrics.items[index];
+    double earlier_scale = metric_scale(metric);
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        size_t column = column_of(index, side);
+        weight_t total = tree_total(profile->tree, column);
+        if (side == BEFORE && earlier_scale != 1) /* a graph that was read back may be scaled already */
+            total = (weight_t)MAX(1, (double)total / earlier_scale + 0.5);
+        metric->real_totals[side] = tree_decimal_in(profile->tree, column, total);
+    }
+}
+
+/* Rounding the running sum, and not each weight, makes the totals equal. */
+static void normalize_metric(const struct outline *outline, struct profile *profile, size_t metric)
+{
+    struct tree *tree = profile->tree;
     struct column *before = &tree->columns.items[column_of(metric, BEFORE)];
     weight_t goal = tree_total(tree, column_of(metric, AFTER)), sum = 0, scaled_sum = 0;
-    if (!before->total || !goal)
+    if (!before->total || !goal || before->total == goal)
         return;
+    keep_real_totals(profile, metric);
     for (struct walk walk = {.outline = outline}; walk_next(&walk);) {
         weight_t weight = tree_self(tree, walk.node, column_of(metric, BEFORE));
         if (!weight)
@@ -168,7 +183,7 @@ void transform_normalize(struct profile *profile)
 {
     struct outline *outline = outline_new(profile);
     for (size_t metric = 0; metric < profile->metrics.count; metric++)
-        normalize_metric(outline, profile->tree, metric);
+        normalize_metric(outline, profile, metric);
     outline_free(outline);
     tree_forget_empty_rows(profile->tree);
 }

@@ -4,12 +4,25 @@
 #include "core/deflate.h"
 #include "profile/packed.h"
 
+/* A `scaled` element. */
+struct scaling {
+    name_id metric; /* the sink's name */
+    struct decimal real_totals[SIDE_COUNT];
+    struct decimal stored_before; /* the total of the scaled weights that the graph holds */
+};
+
+/* Of all inputs. */
+struct scalings {
+    VEC(struct scaling) all;
+};
+
 struct reader {
     struct xml_reader xml;
     size_t profile_depth; /* of the open profile element, or 0 */
     bool has_profile;
     unsigned version;
     struct buffer deflated;
+    VEC(struct scaling) scalings; /* of the open profile element */
 };
 
 static bool is_root(struct slice line)
@@ -22,10 +35,76 @@ static enum match probe(const struct head *head)
     return is_root(xml_root(head)) ? MATCH_CERTAIN : MATCH_NO;
 }
 
+static void read_scaling(struct reader *reader, const char **attributes)
+{
+    struct slice metric = xml_value(attributes, "metric");
+    struct scaling scaling = {metric.size ? sink_name(reader->xml.sink, metric) : NO_NAME};
+    if (decimal_parse(xml_value(attributes, "before"), &scaling.real_totals[BEFORE]) &&
+        decimal_parse(xml_value(attributes, "after"), &scaling.real_totals[AFTER]) &&
+        scaling.real_totals[BEFORE].digits && scaling.real_totals[AFTER].digits)
+        VEC_NEXT(reader->scalings) = scaling;
+    else
+        xml_fail(&reader->xml, "the graph's data is damaged");
+}
+
+static struct decimal before_total(const struct profile *profile, size_t metric)
+{
+    size_t column = column_of(metric, BEFORE);
+    return tree_decimal_in(profile->tree, column, tree_total(profile->tree, column));
+}
+
+static void report_scalings(struct reader *reader, const struct profile *profile)
+{
+    struct sink *sink = reader->xml.sink;
+    for (size_t i = 0; i < profile->metrics.count; i++) {
+        name_id name = profile->metrics.items[i].name;
+        name = name ? sink_name(sink, profile_text(profile, name)) : NO_NAME;
+        VEC_EACH(scaling, reader->scalings) {
+            if (scaling->metric != name)
+                continue;
+            scaling->stored_before = before_total(profile, i);
+            struct scalings *scalings = sink_lock_summary(sink);
+            VEC_NEXT(scalings->all) = *scaling;
+            sink_unlock_summary(sink);
+        }
+    }
+}
+
+/* A graph's factor holds only while no other input adds to its Before. A comparison takes no Before from a graph. */
+static void restore_scalings(void *summary, const struct profile *finished, const struct read_options *options,
+                             struct diag *diag)
+{
+    static const char mixed[] = "Before is scaled in some of the inputs, so its weights are not the measured ones.";
+    struct profile *profile = (struct profile *)finished; /* other families only read it, but this one completes it */
+    struct scalings *scalings = summary;
+    bool is_mixed = false;
+    for (size_t i = 0; profile && profile->differential && !options->diff && i < profile->metrics.count; i++) {
+        struct metric *metric = &profile->metrics.items[i];
+        VEC_EACH(scaling, scalings->all) {
+            if (scaling->metric && scaling->metric != metric->name)
+                continue;
+            if (decimal_to_double(scaling->stored_before) == decimal_to_double(before_total(profile, i)))
+                memcpy(metric->real_totals, scaling->real_totals, sizeof metric->real_totals);
+            else
+                is_mixed = true;
+        }
+    }
+    if (is_mixed) {
+        profile_add_caveat(profile, mixed);
+        diag_note(diag, "%s", mixed);
+    }
+    free(scalings->all.items);
+}
+
+static const struct family graphs = {
+    .title = "Graphs", .summary_size = sizeof(struct scalings), .conclude = restore_scalings};
+
 static void enter(struct xml_reader *xml, const char *element, const char **attributes)
 {
     struct reader *reader = xml->context;
     xml->wants_text = reader->profile_depth && strcmp(element, "piece") == 0;
+    if (reader->profile_depth && strcmp(element, "scaled") == 0)
+        read_scaling(reader, attributes);
     if (strcmp(element, "profile") != 0 || reader->profile_depth)
         return;
     uint64_t version = 0;
@@ -228,12 +307,14 @@ static void leave(struct xml_reader *xml, const char *element)
                                   ? packed_read(buffer_slice(&inflated), reader->version)
                                   : NULL;
     buffer_free(&inflated);
-    if (profile)
+    if (profile) {
+        report_scalings(reader, profile);
         emit_profile(xml->sink, profile);
-    else
+    } else {
         xml_fail(xml, "the graph's data is damaged, or unpacks to more than the limit of 256 MiB");
+    }
     profile_free(profile);
-    reader->profile_depth = reader->deflated.size = 0;
+    reader->profile_depth = reader->deflated.size = reader->scalings.count = 0;
 }
 
 static void read_document(struct sink *sink)
@@ -242,6 +323,7 @@ static void read_document(struct sink *sink)
     if (xml_read(&reader.xml) && !reader.has_profile)
         sink_fail(sink, "this SVG holds no stacks: it was drawn with --static, or by another tool");
     buffer_free(&reader.deflated);
+    free(reader.scalings.items);
 }
 
 static void parse(const void *layout, struct sink *sink)
@@ -252,6 +334,7 @@ static void parse(const void *layout, struct sink *sink)
 const struct format format_svg = {
     .name = "svg",
     .summary = "A graph that flamegraph drew",
+    .family = &graphs,
     .probe = probe,
     .is_telling = is_root,
     .parse = parse,

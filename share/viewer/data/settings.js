@@ -10,10 +10,13 @@ export function readSettings(profile) {
   /** @type {(name: string) => boolean} */
   const has = (name) => profile.hasAttribute(name);
   const fontSize = Number(text('fontsize'));
+  /** For each metric whose Before was scaled, by name, the sentences that say so. */
+  const scalings = new Map([...profile.querySelectorAll('scaled')].map((each) => [text('metric', each), text('note', each)]));
   return {
     title: text('title'),
     subtitle: text('subtitle'),
-    caveat: text('caveat'),
+    caveat: [scalings.get(text('metric')), text('caveat')].filter(Boolean).join(' '),
+    scalings,
     nameType: text('nametype'),
     metric: text('metric'),
     unit: text('unit'),

@@ -58,14 +58,16 @@ export function relativeText(before, after) {
 export class Amounts {
   /**
    * @param {Pick<Tree, 'decimals' | 'divisor'>} tree
-   * @param {Pick<Settings, 'factor' | 'unit' | 'countName'>} settings
+   * @param {Pick<Settings, 'factor' | 'unit' | 'countName'> & Partial<Pick<Settings, 'metric' | 'scalings'>>} settings
    */
-  constructor({ decimals, divisor }, { factor, unit, countName }) {
+  constructor({ decimals, divisor }, { factor, unit, countName, metric = '', scalings }) {
     const [whole, fraction = ''] = factor.split('.');
     this.multiplier = divisor * BigInt(whole + fraction);
     this.decimals = decimals + fraction.length;
     this.unit = countName || unit;
     this.isScaled = !countName && unit !== '';
+    /** Whether Before was scaled to After's total, so that a difference is one of share and not of weight. */
+    this.comparesShares = scalings?.has(metric) ?? false;
   }
 
   /**
@@ -96,6 +98,7 @@ export class Amounts {
    * @param {'exact' | 'readable'} form
    */
   change([before, after], form) {
+    if (this.comparesShares && before === after) return 'same share';
     return after < before ? MINUS + this[form](before - after) : (after > before ? '+' : '') + this[form](after - before);
   }
 
@@ -106,7 +109,9 @@ export class Amounts {
    */
   comparison(pair, form) {
     const [before, after] = pair;
-    const change = before === after ? 'no change' : `${this.change(pair, form)} (${relativeText(before, after)})`;
-    return [`${this[form](before)} \u2192 ${this[form](after)}`, change];
+    const weights = `${this[form](before)}${this.comparesShares ? ' (scaled)' : ''} \u2192 ${this[form](after)}`;
+    if (before === after) return [weights, this.comparesShares ? 'same share' : 'no change'];
+    const inShare = this.comparesShares && before && after ? ' in share' : '';
+    return [weights, `${this.change(pair, form)} (${relativeText(before, after)}${inShare})`];
   }
 }
