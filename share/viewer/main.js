@@ -1,6 +1,7 @@
 import { App } from './ui/app.js';
 import { html, svg } from './ui/dom.js';
 import { Model } from './model/model.js';
+import { askForHeight, signHiddenRows } from './ui/room.js';
 import { readSettings } from './data/settings.js';
 import { PackedProfile, inflatePieces } from './data/unpack.js';
 
@@ -21,7 +22,7 @@ async function openViewer(root) {
   // Without this, a phone lays the file out 980 pixels wide and shrinks it.
   if (standalone) host.append(html('meta', { name: 'viewport', content: 'width=device-width' }));
   const viewBox = root.getAttribute('viewBox') ?? '';
-  const classes = ['fo-ready', ownsDocument ? 'fo-document' : 'fo-inline'];
+  const classes = ['fo-ready', ownsDocument ? 'fo-document' : 'fo-inline', standalone ? 'fo-standalone' : 'fo-guest'];
   root.style.setProperty('--fo-height', `${root.getAttribute('height')}px`);
   root.removeAttribute('viewBox');
   root.classList.add(...classes);
@@ -34,6 +35,9 @@ async function openViewer(root) {
     root.setAttribute('viewBox', viewBox);
     throw error;
   }
+  if (ownsDocument) document.title = [model.settings.title, model.settings.subtitle].filter(Boolean).join(' \u00b7 ');
+  signHiddenRows(app.graph);
+  if (!standalone) askForHeight(root, app, ownsDocument);
 }
 
 const ownGraph = document.currentScript?.closest('svg');

@@ -74,22 +74,22 @@ test('the legend runs from the colour of what is gone to that of what is new', a
 test('the table sorts by change, of self or of total', async (t) => {
   const viewer = await lab.open(t, `${differential}#table=1&show=after`);
   assert.deepEqual(await tableRows(viewer), [
-    '700|0|−700 gone|legacy', '200|550|+350 +175.00%|alloc', '0|150|+150 new|cache', '200|300|+100 +50.00%|parse', '100|100|0 0%|main']);
+    '700|0|−700 gone|legacy', '200|550|+350 +175%|alloc', '0|150|+150 new|cache', '200|300|+100 +50%|parse', '100|100|0 0%|main']);
   await viewer.button('Total').click();
   assert.equal((await tableRows(viewer))[1], '0|400|+400 new|cache');
   await viewer.root.locator('th button', { hasText: 'Before' }).click();
-  assert.equal((await tableRows(viewer))[0], '1,200|1,100|−100 −8.33%|main');
+  assert.equal((await tableRows(viewer))[0], '1,200|1,100|−100 −8.3%|main');
 });
 
 test('the other views and search compare too', async (t) => {
   const viewer = await lab.open(t, `${differential}#view=bottom-up&show=before`);
   assert.equal(await viewer.search('cache'), 'Matched: 0 → 400 · +400 (new)');
   await viewer.click('alloc');
-  assert.equal(await viewer.text('.fo-total'), 'Total 200 → 550 · +350 (+175.00%)');
+  assert.equal(await viewer.text('.fo-total'), 'Self 200 → 550 · +350 (+175.00%)');
   assert.equal(await viewer.text('.fo-matched'), 'Matched in zoom: 0 → 250 · +250 (new)');
   await viewer.button('Callers').click();
   await viewer.hover('parse');
-  assert.equal(await viewer.text('.fo-total'), 'Total 200 → 300 · +100 (+50.00%)');
+  assert.equal(await viewer.text('.fo-total'), 'Total of alloc via here 200 → 300 · +100 (+50.00%)');
   await viewer.keys('4');
   assert.deepEqual(await viewer.labels(), ['parse', 'alloc']);
   assert.deepEqual(await figures(viewer), ['Total 400 → 600 · +200 (+50.00%)', 'Self 200 → 300 · +100 (+50.00%)']);

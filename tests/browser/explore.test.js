@@ -88,7 +88,7 @@ test('callees, bottom-up, icicle and sorting by width', async (t) => {
   await viewer.button('Bottom-up').click();
   assert.deepEqual((await viewer.labels()).slice(0, 3), ['all', 'alloc', 'lex']);
   await viewer.hover('lex');
-  assert.equal(await viewer.text('.fo-total'), figure('Total', 6000n));
+  assert.equal(await viewer.text('.fo-total'), figure('Self', 6000n));
 });
 
 test('the URL holds the view, Back works, and another profile opens at the nearest ancestor', async (t) => {

@@ -1,12 +1,19 @@
 import { isSafeLink } from '../model/address.js';
 import { percentText } from '../model/amounts.js';
+import { briefName, selfChangeText } from '../model/brief.js';
 import { weighExactly } from '../data/column.js';
 import { button, html } from './dom.js';
+import { fitLabel } from '../model/labels.js';
+import { NAME_COLUMN_PIXELS } from './room.js';
 
 /** @import { Commands } from './commands.js' */
 /** @import { Measure } from '../data/column.js' */
 /** @import { Model } from '../model/model.js' */
 /** @import { Frame } from '../model/view.js' */
+
+const NAME_LINE_PIXELS = 16;
+/** How much of a function's name goes into the label of a figure. */
+const OWNER_COLUMNS = 16;
 
 /** The bar under the graph, which describes one frame. */
 export class Details {
@@ -16,7 +23,19 @@ export class Details {
    */
   constructor(model, commands) {
     this.model = model;
+    this.nameType = html('span');
+    this.nameText = html('b');
     this.name = html('div', { class: 'fo-name' });
+    this.nameColumns = Infinity;
+    new ResizeObserver(([{ contentRect }]) => {
+      const lines = Math.max(1, Math.floor(contentRect.height / NAME_LINE_PIXELS));
+      this.nameColumns = lines * Math.floor(contentRect.width / NAME_COLUMN_PIXELS);
+      this.fitName();
+    }).observe(this.name);
+    // A touch screen has no tooltip to give the whole name.
+    this.nameText.addEventListener('click', () => {
+      if (this.nameText.textContent !== this.nameText.title) this.nameText.textContent = this.nameText.title;
+    });
     this.figures = html('div', { class: 'fo-figures' });
     this.notice = html('span', { class: 'fo-notice', role: 'status' });
     this.link = html('a', { rel: 'noopener' }, 'Open link');
@@ -27,50 +46,79 @@ export class Details {
         button('Copy stack', 'Copy the stack (C)', commands.copyStack)));
   }
 
+  fitName() {
+    const { nameText, nameType } = this;
+    nameText.textContent = briefName(nameText.title, this.nameColumns - (nameType.textContent ?? '').length - 1);
+  }
+
   /**
-   * @param {string} label
    * @param {Measure} measure
    * @param {boolean} inZoom
    */
-  figure(label, measure, inZoom) {
+  share(measure, inZoom) {
     const { amounts, tree, whole, zoom } = this.model;
-    if (this.model.isDifferential) return this.comparison(label, measure);
     const weight = weighExactly(tree.widths, measure);
     const readable = amounts.readable(weight);
     const exact = amounts.exact(weight);
     const ofZoom = inZoom ? `, ${percentText(Number(weight), zoom.total)} of zoom` : '';
-    return html('span', { class: `fo-${label.toLowerCase()}`, title: exact },
-      `${label} `, html('b', {}, readable),
+    return html('span', { title: exact },
+      html('b', {}, readable),
       html('span', { class: 'fo-exact' }, exact === readable || !weight ? '' : ` (${exact})`),
       ` \u00b7 ${percentText(Number(weight), whole)} of all${ofZoom}`);
   }
 
   /**
-   * @param {string} label
    * @param {Measure} measure
+   * @param {bigint[]} totals on each side, anything but 0 if the function may have run there
    */
-  comparison(label, measure) {
+  comparison(measure, totals) {
     const { amounts } = this.model;
     const pair = this.model.weighColumns(measure);
     const [weights, change] = amounts.comparison(pair, 'readable');
     const exact = amounts.comparison(pair, 'exact');
-    return html('span', { class: `fo-${label.toLowerCase()}`, title: exact.join(', ') },
-      `${label} ${weights} \u00b7 `, html('b', {}, change),
+    return html('span', { title: selfChangeText(exact.join(', '), totals) },
+      `${weights} \u00b7 `, html('b', {}, selfChangeText(change, totals)),
       html('span', { class: 'fo-exact' }, exact[1] === change ? '' : ` \u00b7 ${amounts.change(pair, 'exact')}`));
+  }
+
+  /**
+   * What a frame's width measures. Toward the root it is not the frame's own total, but a part of the weight of the
+   * function that the stacks start from.
+   * @param {Frame} frame
+   */
+  widthLabel(frame) {
+    const { place, tree } = this.model;
+    const isBottomUp = place.view === 'bottom-up';
+    if (!frame.parent || !(isBottomUp || place.view === 'callers')) return 'Total';
+    const kind = isBottomUp ? 'Self' : 'Total';
+    let owner = frame;
+    while (owner.parent && owner.depth > Number(isBottomUp)) owner = owner.parent;
+    return owner === frame ? kind : `${kind} of ${fitLabel(tree.names.shown(owner.name), OWNER_COLUMNS, false)} via here`;
+  }
+
+  /** @param {Frame} frame */
+  showFigures(frame) {
+    const { model } = this;
+    const { folding } = model.view;
+    const inZoom = model.isZoomed() && frame.depth >= model.zoom.depth;
+    const total = folding.total(frame.nodes);
+    // Bottom-up has only self weights, which cannot tell whether a function ran.
+    const totals = model.place.view === 'bottom-up' ? [1n, 1n] : model.weighColumns(total);
+    /** @type {(className: string, label: string, measure: Measure) => HTMLElement} */
+    const figure = (className, label, measure) => html('span', { class: className },
+      `${label} `, model.isDifferential ? this.comparison(measure, totals) : this.share(measure, inZoom));
+    this.figures.replaceChildren(figure('fo-total', this.widthLabel(frame), total), folding.self ? figure('fo-self', 'Self', folding.self(frame)) : '');
   }
 
   /** @param {Frame} frame */
   show(frame) {
     const { model, link } = this;
-    const { folding } = model.view;
     const { title = '', href = '', target = '' } = model.settings.nameAttributes.get(frame.name) ?? {};
-    const inZoom = model.isZoomed() && frame.depth >= model.zoom.depth;
-    this.name.replaceChildren(
-      html('span', {}, frame.name ? model.settings.nameType : ''), ' ',
-      html('b', {}, model.tree.names.shown(frame.name)), ' ',
-      html('span', {}, title));
-    this.figures.replaceChildren(this.figure('Total', folding.total(frame.nodes), inZoom));
-    if (folding.self) this.figures.append(this.figure('Self', folding.self(frame), inZoom));
+    this.nameType.textContent = frame.name ? model.settings.nameType : '';
+    this.nameText.title = model.tree.names.shown(frame.name);
+    this.fitName();
+    this.name.replaceChildren(this.nameType, ' ', this.nameText, ' ', html('span', {}, title));
+    this.showFigures(frame);
     this.notice.textContent = '';
     link.hidden = !isSafeLink(href);
     link.target = target || '_top';

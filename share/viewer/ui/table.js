@@ -1,19 +1,20 @@
-import { percentText, relativeText } from '../model/amounts.js';
+import { percentText } from '../model/amounts.js';
+import { briefAmount, briefChange, briefName, hasBriefUnit, selfChangeText } from '../model/brief.js';
 import { weighExactly } from '../data/column.js';
 import { button, html } from './dom.js';
 import { FunctionWeights } from '../model/functions.js';
+import { rankFunctions, readSort, sortText } from '../model/ranking.js';
+import { NAME_COLUMN_PIXELS } from './room.js';
 
 /** @import { Commands } from './commands.js' */
 /** @import { Model } from '../model/model.js' */
+/** @import { Sort } from '../model/ranking.js' */
 
 const PAGE_ROWS = 100;
+const NAME_LINES = 2;
+const NAME_PADDING_PIXELS = 18;
 const PLAIN_HEADINGS = ['Self', 'Total', 'Function'];
 const CHANGE_HEADINGS = ['Before', 'After', 'Change', 'Function'];
-/**
- * What each heading of a differential makes of the two columns.
- * @type {Record<string, number[] | undefined>}
- */
-const FACTORS = { Before: [1, 0], After: [0, 1], Change: [-1, 1] };
 
 /** The panel that lists functions. It computes nothing until it is opened. */
 export class FunctionTable {
@@ -25,31 +26,35 @@ export class FunctionTable {
     this.model = model;
     this.commands = commands;
     this.element = html('div', { class: 'fo-functions' });
-    this.order = model.isDifferential ? 'Change' : 'Self';
-    /** @type {'self' | 'total'} what is sorted by, and in a differential what is listed */
-    this.kind = 'self';
-    this.reversed = false;
+    this.sort = readSort('', model.isDifferential);
     this.limit = PAGE_ROWS;
     /** @type {FunctionWeights | undefined} */
     this.weights = undefined;
-    /** @type {Uint8Array | undefined} */
-    this.filter = undefined;
+    /** @type {unknown[]} all that the rows depend on */
+    this.inputs = [];
     /** @type {Map<number, HTMLElement>} */
     this.rowsByName = new Map();
+    new ResizeObserver(() => this.fitNames()).observe(this.element);
   }
 
   render() {
-    const { place, search, tree, view, topDown, zoom } = this.model;
+    const { place, search, tree, view, topDown, zoom, isDifferential } = this.model;
     this.element.hidden = !place.table;
     if (!place.table) return;
     const top = view === topDown ? zoom.nodes[0] : 0;
-    const filter = search?.hits;
-    if (top !== this.weights?.top || filter !== this.filter) {
-      if (top !== this.weights?.top) this.weights = new FunctionWeights(tree, top);
-      this.filter = filter;
+    if (top !== this.weights?.top) this.weights = new FunctionWeights(tree, top);
+    const inputs = [this.weights, search?.hits, place.sort];
+    if (inputs.some((input, i) => input !== this.inputs[i])) {
+      this.inputs = inputs;
+      this.sort = readSort(place.sort, isDifferential);
       this.limit = PAGE_ROWS;
       this.fill(this.weights);
+      this.element.scrollTop = 0;
     }
+    this.markPicked();
+  }
+
+  markPicked() {
     for (const [name, row] of this.rowsByName) row.classList.toggle('fo-picked', name === this.model.picked);
   }
 
@@ -60,69 +65,86 @@ export class FunctionTable {
 
   /** @param {FunctionWeights} weights */
   fill(weights) {
-    const ranking = weights.ranked(this.order === 'Function' ? 'name' : this.kind, FACTORS[this.order]).filter((name) => this.filter?.[name] ?? true);
-    if (this.reversed) ranking.reverse();
-    this.rowsByName.clear();
-    const body = html('tbody');
-    for (const name of ranking.slice(0, this.limit)) body.append(this.row(weights, name));
+    const { amounts, isDifferential, search } = this.model;
+    const ranking = rankFunctions(weights, this.sort).filter((name) => search?.hits[name] ?? true);
+    const listed = ranking.slice(0, this.limit);
+    this.rowsByName = new Map(listed.map((name) => [name, this.row(weights, name)]));
     const more = button('Show more', 'List more functions', () => {
-      const firstNew = this.limit;
       this.limit *= 2;
-      this.refill(weights, `tbody tr:nth-child(${firstNew + 1}) button`);
+      this.fill(weights);
+      this.markPicked();
+      this.rowsByName.get(ranking[listed.length])?.querySelector('button')?.focus();
     });
     more.hidden = ranking.length <= this.limit;
-    const count = `${ranking.length.toLocaleString('en-US')} ${this.filter ? 'matching ' : ''}function${ranking.length === 1 ? '' : 's'}`;
-    const caption = html('caption', {}, `${count} in the ${weights.top ? 'zoom' : 'whole profile'}`);
-    if (this.model.isDifferential) caption.append(this.kindButton(weights, 'self', 'Self'), this.kindButton(weights, 'total', 'Total'));
-    this.element.replaceChildren(html('table', {}, caption, html('thead', {}, this.headings(weights)), body), more);
+    const count = `${ranking.length.toLocaleString('en-US')} ${search ? 'matching ' : ''}function${ranking.length === 1 ? '' : 's'}`;
+    const unit = amounts.unit && !hasBriefUnit(amounts) ? `, in ${amounts.unit}` : '';
+    const caption = html('caption', {}, html('span', {}, `${count} in the ${weights.top ? 'zoom' : 'whole profile'}${unit}`));
+    if (isDifferential) caption.append(this.choices());
+    this.element.replaceChildren(html('table', {}, caption, html('thead', {}, this.headings()), html('tbody', {}, ...this.rowsByName.values())), more);
+    this.fitNames();
+  }
+
+  fitNames() {
+    const width = this.element.querySelector('th:last-child')?.clientWidth;
+    if (!width) return;
+    const columns = NAME_LINES * Math.floor((width - NAME_PADDING_PIXELS) / NAME_COLUMN_PIXELS);
+    for (const name of this.element.querySelectorAll('td button')) name.textContent = briefName(name.getAttribute('title') ?? '', columns);
   }
 
   /**
-   * @param {FunctionWeights} weights
-   * @param {string} selector of the button that gets the focus, since the one that had it is replaced
-   */
-  refill(weights, selector) {
-    this.fill(weights);
-    this.render();
-    const focused = /** @type {HTMLElement | null} */ (this.element.querySelector(selector));
-    focused?.focus();
-  }
-
-  /**
-   * @param {FunctionWeights} weights
-   * @param {'self' | 'total'} kind
    * @param {string} label
+   * @param {string} hint
+   * @param {Partial<Sort>} change
    */
-  kindButton(weights, kind, label) {
-    const element = button(label, `Compare ${kind} weights`, () => {
-      this.kind = kind;
-      this.refill(weights, '[aria-pressed="true"]');
+  sortButton(label, hint, change) {
+    return button(label, hint, () => {
+      this.commands.sortTable(sortText({ ...this.sort, ...change }, this.model.isDifferential));
+      // The button that had the focus has been replaced.
+      [...this.element.querySelectorAll('button')].find((each) => each.title === hint)?.focus();
     });
-    element.setAttribute('aria-pressed', String(kind === this.kind));
-    return element;
   }
 
-  /** @param {FunctionWeights} weights */
-  headings(weights) {
-    return html('tr', {}, ...(this.model.isDifferential ? CHANGE_HEADINGS : PLAIN_HEADINGS).map((order) => {
-      const heading = html('th', {}, button(order, `Sort by ${order.toLowerCase()}`, () => {
-        this.reversed = order === this.order && !this.reversed;
-        this.order = order;
-        if (!this.model.isDifferential) this.kind = order === 'Total' ? 'total' : 'self';
-        this.refill(weights, '[aria-sort] button');
-      }));
-      if (order === this.order) heading.setAttribute('aria-sort', this.reversed === (order === 'Function') ? 'descending' : 'ascending');
+  /** The buttons that only a differential has. */
+  choices() {
+    const { by, kind } = this.sort;
+    /** @type {(label: string, hint: string, change: Partial<Sort>) => HTMLElement} */
+    const choice = (label, hint, change) => {
+      const element = this.sortButton(label, hint, change);
+      element.setAttribute('aria-pressed', String([by, kind].includes(label.toLowerCase())));
+      return element;
+    };
+    return html('div', { class: 'fo-choices' },
+      html('div', { class: 'fo-views' },
+        choice('Self', 'Compare self weights', { kind: 'self' }),
+        choice('Total', 'Compare total weights', { kind: 'total' })),
+      choice('Growth', 'What grew most first', { by: 'growth', reversed: false }),
+      choice('Fall', 'What shrank most first', { by: 'fall', reversed: false }));
+  }
+
+  headings() {
+    const { sort } = this;
+    return html('tr', {}, ...(this.model.isDifferential ? CHANGE_HEADINGS : PLAIN_HEADINGS).map((label) => {
+      const by = label === 'Function' ? 'name' : label.toLowerCase();
+      const heading = html('th', {}, this.sortButton(label, `Sort by ${by}`, { by, reversed: by === sort.by && !sort.reversed }));
+      if (by === sort.by) heading.setAttribute('aria-sort', sort.reversed === (by === 'name') ? 'descending' : 'ascending');
       return heading;
     }));
   }
 
-  /** @param {bigint[]} pair before and after */
-  changeCells(pair) {
-    const { amounts } = this.model;
+  /**
+   * @param {FunctionWeights} weights
+   * @param {number} name
+   */
+  changeCells(weights, name) {
+    const { model } = this;
+    const { amounts } = model;
+    const pair = model.weighColumns(weights.measure(this.sort.kind, name));
+    const [before, after] = pair;
+    const change = after < before ? `\u2212${briefAmount(amounts, before - after)}` : (after > before ? '+' : '') + briefAmount(amounts, after - before);
+    const relative = selfChangeText(briefChange(pair), model.weighColumns(weights.measure('total', name)));
     return [
-      ...pair.map((weight) => html('td', { title: amounts.exact(weight) }, amounts.readable(weight))),
-      html('td', { title: amounts.change(pair, 'exact'), class: 'fo-change' },
-        html('span', {}, amounts.change(pair, 'readable')), ' ', html('b', {}, relativeText(pair[0], pair[1]))),
+      ...pair.map((weight) => html('td', { title: amounts.exact(weight) }, briefAmount(amounts, weight))),
+      html('td', { title: amounts.change(pair, 'exact'), class: 'fo-change' }, html('span', {}, change), ' ', html('b', {}, relative)),
     ];
   }
 
@@ -131,20 +153,18 @@ export class FunctionTable {
    * @param {number} name
    */
   row(weights, name) {
-    const { amounts, tree, whole, zoom } = this.model;
+    const { amounts, isDifferential, tree, whole, zoom } = this.model;
     /** @param {'self' | 'total'} kind */
     const cell = (kind) => {
       const weight = weighExactly(tree.widths, weights.measure(kind, name));
       const share = percentText(Number(weight), weights.top ? zoom.total : whole);
-      const element = html('td', { title: amounts.exact(weight) }, html('span', {}, amounts.readable(weight)), ' ', html('b', {}, share));
+      const element = html('td', { title: amounts.exact(weight), class: 'fo-share' }, html('span', {}, briefAmount(amounts, weight)), ' ', html('b', {}, share));
       element.style.setProperty('--fo-share', share.replace('<', ''));
       return element;
     };
-    const shown = tree.names.shown(name);
-    const cells = this.model.isDifferential ? this.changeCells(this.model.weighColumns(weights.measure(this.kind, name))) : [cell('self'), cell('total')];
-    const row = html('tr', {}, ...cells, html('td', {}, html('button', { type: 'button', title: shown }, shown)));
+    const cells = isDifferential ? this.changeCells(weights, name) : [cell('self'), cell('total')];
+    const row = html('tr', {}, ...cells, html('td', {}, html('button', { type: 'button', title: tree.names.shown(name) })));
     row.addEventListener('click', () => this.commands.pick(name));
-    this.rowsByName.set(name, row);
     return row;
   }
 }

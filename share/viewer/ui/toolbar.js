@@ -7,6 +7,8 @@ import { button, html } from './dom.js';
 /** @import { SearchBox } from './search_box.js' */
 
 const VIEW_HINTS = ['Stacks from their root', 'Stacks from their leaf', 'Who calls the selected function', 'What the selected function calls'];
+/** In the order of WIDTH_KINDS. */
+const WIDTH_MEANINGS = ['before', 'after', 'before + after'];
 
 /** @param {string} word */
 const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
@@ -22,7 +24,10 @@ function waitingLegend(fills) {
   return html('span', { class: 'fo-legend' }, swatch(fills[0]), 'mostly running', swatch(waitingFill(fills, 0)), 'mostly waiting');
 }
 
-/** The title and the controls above the graph. */
+/**
+ * The bar above the graph. The heading and the notes, which say how to read the graph, always show. Whatever is in
+ * `controls` wraps onto more lines as needed, and in a small viewer is folded away behind one button.
+ */
 export class Toolbar {
   /**
    * @param {Model} model
@@ -36,27 +41,37 @@ export class Toolbar {
       button(capitalised(kind), `${VIEW_HINTS[i]} (${i + 1})`, () => commands.showView(kind)));
     this.widths = WIDTH_KINDS.map((kind) => button(capitalised(kind), `Widths from ${kind} (b)`, () => commands.showWidths(kind)));
     this.scale = html('i');
-    const legend = html('span', { class: 'fo-legend', title: 'Colour is the change in total weight' }, 'gone', this.scale, 'new');
+    this.widthMeaning = html('span');
+    const [fall, growth] = model.settings.negate ? ['red', 'blue'] : ['blue', 'red'];
+    const legend = html('span', { class: 'fo-legend', title: 'Colour is the change in total weight, from gone to new' },
+      `${fall} shrank`, this.scale, `${growth} grew`, this.widthMeaning);
     this.timeOrder = html('span', { class: 'fo-legend' }, 'Time \u2192');
     this.table = button('Functions', 'Table of functions (t)', commands.toggleTable);
     this.icicle = button('Icicle', 'Root at the top (i)', commands.toggleIcicle);
     this.byWidth = button('By width', 'Widest frames first (w)', commands.toggleWidth);
     this.reset = button('Reset zoom', 'Back to the root (0)', commands.resetZoom);
+    this.unfold = html('button', { type: 'button', class: 'fo-unfold', title: 'Show or hide the controls', 'aria-label': 'Controls', 'aria-expanded': 'false' });
+    this.unfold.addEventListener('click', () => {
+      this.unfold.setAttribute('aria-expanded', String(this.element.classList.toggle('fo-unfolded')));
+    });
+    this.controls = html('div', { class: 'fo-controls' },
+      html('div', { class: 'fo-views' }, ...this.views),
+      model.isDifferential ? html('div', { class: 'fo-views', role: 'group', 'aria-label': 'Widths' }, ...this.widths) : '',
+      this.table, this.icicle, this.byWidth, this.reset,
+      html('div', { class: 'fo-extras' },
+        button('\u25d0', 'Light or dark (d)', commands.toggleTheme),
+        button('?', 'Help (?)', commands.toggleHelp)));
     const about = [subtitle, metric].filter(Boolean).join(' \u00b7 ');
     this.element = html('div', { class: 'fo-toolbar' },
       html('div', { class: 'fo-heading' },
         html('div', { class: 'fo-title', title: `${title}\n${about}` }, html('b', {}, title), ' ', html('span', {}, about)),
         searchBox.status,
-        searchBox.element),
-      html('div', { class: 'fo-controls' },
-        html('div', { class: 'fo-views' }, ...this.views),
-        model.isDifferential ? html('div', { class: 'fo-views', role: 'group', 'aria-label': 'Widths' }, ...this.widths) : '',
-        this.table, this.icicle, this.byWidth, this.reset,
-        html('div', { class: 'fo-extras' },
-          this.timeOrder, model.isDifferential ? legend : '', model.settings.waits ? waitingLegend(model.settings.fills) : '',
-          button('\u25d0', 'Light or dark (d)', commands.toggleTheme),
-          button('?', 'Help (?)', commands.toggleHelp))),
-      html('div', { class: 'fo-caveat' }, caveat));
+        searchBox.element,
+        this.unfold),
+      this.controls,
+      html('div', { class: 'fo-notes' },
+        this.timeOrder, model.isDifferential ? legend : '', model.settings.waits ? waitingLegend(model.settings.fills) : '',
+        html('span', { class: 'fo-caveat' }, caveat)));
   }
 
   /** @param {string[]} fills */
@@ -71,6 +86,8 @@ export class Toolbar {
     const press = (element, on) => element.setAttribute('aria-pressed', String(on));
     this.views.forEach((element, i) => press(element, VIEW_KINDS[i] === place.view));
     this.widths.forEach((element, i) => press(element, WIDTH_KINDS[i] === place.widths));
+    this.unfold.textContent = capitalised(place.view);
+    this.widthMeaning.textContent = `\u00b7 widths: ${WIDTH_MEANINGS[WIDTH_KINDS.indexOf(place.widths)]}`;
     press(this.table, place.table);
     press(this.icicle, place.icicle);
     press(this.byWidth, model.view.byWidth);
