@@ -14,8 +14,7 @@ struct family {
     /* Optional. Readers add to a summary, which starts as zeros; see sink_lock_summary(). At the end, `conclude` makes
      * its notes or fails the run, and frees what the summary points to. The profile is NULL if the run has failed. */
     size_t summary_size;
-    void (*conclude)(void *summary, const struct profile *profile, const struct read_options *options,
-                     struct diag *diag);
+    void (*conclude)(void *summary, struct profile *profile, const struct read_options *options, struct diag *diag);
 };
 
 /* Never NULL: without options, the settings are all zeros. */

@@ -71,11 +71,10 @@ static void report_scalings(struct reader *reader, const struct profile *profile
 }
 
 /* A graph's factor holds only while no other input adds to its Before. A comparison takes no Before from a graph. */
-static void restore_scalings(void *summary, const struct profile *finished, const struct read_options *options,
+static void restore_scalings(void *summary, struct profile *profile, const struct read_options *options,
                              struct diag *diag)
 {
     static const char mixed[] = "Before is scaled in some of the inputs, so its weights are not the measured ones.";
-    struct profile *profile = (struct profile *)finished; /* other families only read it, but this one completes it */
     struct scalings *scalings = summary;
     bool is_mixed = false;
     for (size_t i = 0; profile && profile->differential && !options->diff && i < profile->metrics.count; i++) {

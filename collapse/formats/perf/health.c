@@ -261,8 +261,7 @@ static double share_of_nameless_jit(const struct profile *profile)
     return weight > 0 ? weight / (double)tree_total(tree, AFTER) : 0;
 }
 
-void health_conclude(void *summary, const struct profile *profile, const struct read_options *options,
-                     struct diag *diag)
+void health_conclude(void *summary, struct profile *profile, const struct read_options *options, struct diag *diag)
 {
     struct health *health = summary;
     if (profile) {

@@ -105,5 +105,4 @@ void health_add(struct sink *sink, name_id metric, uint64_t tag, double weight);
 void health_explain(struct sink *sink, name_id frame, const char *cause);
 
 /* The family's `conclude`: makes the notes about the metric that is shown. */
-void health_conclude(void *summary, const struct profile *profile, const struct read_options *options,
-                     struct diag *diag);
+void health_conclude(void *summary, struct profile *profile, const struct read_options *options, struct diag *diag);

@@ -76,8 +76,7 @@ static void refuse_key(struct label_summary *summary, const struct profile *prof
     buffer_free(&list);
 }
 
-void pprof_check_labels(void *summary, const struct profile *profile, const struct read_options *options,
-                        struct diag *diag)
+void pprof_check_labels(void *summary, struct profile *profile, const struct read_options *options, struct diag *diag)
 {
     struct label_summary *labels = summary;
     const string_list *wanted = family_settings(options, &pprof_family);

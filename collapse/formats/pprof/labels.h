@@ -34,5 +34,4 @@ struct label_summary {
 void pprof_expect_labels(void *plan, struct sink *sink);
 
 /* The family's `conclude`. It fails if --label names a key that no sample has. */
-void pprof_check_labels(void *summary, const struct profile *profile, const struct read_options *options,
-                        struct diag *diag);
+void pprof_check_labels(void *summary, struct profile *profile, const struct read_options *options, struct diag *diag);
