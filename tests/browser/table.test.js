@@ -58,7 +58,7 @@ test('an order that the profile lacks gives the usual one', async (t) => {
 });
 
 test('long names keep their own name and their end, beside rounded numbers', async (t) => {
-  const long = (end) => `${'some_crate::module::'.repeat(8)}Table::insert<${'Wrapper<'.repeat(40)}${end}>`;
+  const long = (end) => `${'some_crate::module::'.repeat(8)}Table::insert::<${'Wrapper, '.repeat(40)}${end}>`;
   const graph = lab.publish(draw(`${long('Apple')} 123456789012 234567890123\n${long('Pear')} 1234567 1000\n`));
   const viewer = await lab.open(t, `${graph}#table=1&z=${encodeURIComponent(long('Apple'))}`);
   assert.deepEqual((await cells(viewer, long('Apple'))).slice(0, 3), ['123 G', '235 G', '+111 G +90%']);
