@@ -8,6 +8,8 @@ import { chromium } from 'playwright-core';
 
 const programs = resolve(process.env.FLASHOVER_BIN ?? fileURLToPath(new URL('../../build', import.meta.url)));
 export const FLAMEGRAPH = join(programs, 'flamegraph');
+/** Browsers trust loopback addresses, so a page is only insecure under a name, which they are told is loopback. */
+export const PLAIN_HOST = 'graphs.test';
 
 export function findProgram(name) {
   return process.env.PATH.split(delimiter).map((folder) => join(folder, name)).find((path) => existsSync(path));
@@ -22,8 +24,12 @@ export function draw(folded, ...options) {
   return execFileSync(FLAMEGRAPH, ['-q', ...options], { input: folded, maxBuffer: Infinity });
 }
 
-export function launchChromium() {
-  return chromium.launch({ executablePath: requireProgram('chromium'), args: ['--disable-gpu', '--disable-quic'] });
+export function launchChromium({ scrollbars = false } = {}) {
+  return chromium.launch({
+    executablePath: requireProgram('chromium'),
+    args: ['--disable-gpu', '--disable-quic', `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`, '--no-proxy-server'],
+    ignoreDefaultArgs: scrollbars ? ['--hide-scrollbars'] : [],
+  });
 }
 
 /** A loopback server. `publish` gives a body a URL. */
@@ -101,6 +107,12 @@ export class Viewer {
 
   async search(query) {
     await this.root.locator('input').fill(query);
+    return this.matched();
+  }
+
+  /** The search's status, once it has finished. */
+  async matched() {
+    await this.root.getByText('Searching\u2026').waitFor({ state: 'detached' });
     return this.text('.fo-matched');
   }
 
@@ -113,8 +125,8 @@ export class Viewer {
 }
 
 /** A browser and a site for one test file. Pages close with their test, which fails if a script threw. */
-export async function startChromium() {
-  const [browser, site] = await Promise.all([launchChromium(), startSite()]);
+export async function startChromium(launchOptions) {
+  const [browser, site] = await Promise.all([launchChromium(launchOptions), startSite()]);
   async function visit(t, url, options) {
     const page = await browser.newPage({ viewport: { width: 1200, height: 700 }, ...options });
     const errors = [];

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { weighExactly } from '../../share/viewer/data/column.js';
 import { FunctionWeights } from '../../share/viewer/model/functions.js';
 import { layOut } from '../../share/viewer/model/layout.js';
-import { adjacentMatch, zoomShowing } from '../../share/viewer/model/navigate.js';
+import { zoomShowing } from '../../share/viewer/model/navigate.js';
 import { modelOf } from './pack.js';
 import { parseFolded, randomProfile, startsWith, weightWhere } from './profiles.js';
 
@@ -58,16 +58,17 @@ for (const [kind, options] of Object.entries(KINDS)) {
 }
 
 for (const viewKind of Object.keys(REFOLD)) {
-  test(`${viewKind}: stepping visits every match in order, both ways, and wraps`, () => {
+  test(`${viewKind}: stepping visits every match, heaviest first, both ways, and wraps`, () => {
     const model = modelOf(randomProfile(4));
     model.go({ view: viewKind, subject: 'b', query: 'b|f', byWidth: true });
     const { view, search } = model;
     const matches = framesOf(view).filter(({ name }) => search.hits[name]);
     assert.ok(matches.length > 5);
-    matches.forEach((match, i) => {
-      assert.ok(adjacentMatch(view, search, match, false) === matches[(i + 1) % matches.length]);
-      assert.ok(adjacentMatch(view, search, match, true) === matches.at(i - 1));
-    });
+    const visited = matches.map(() => model.stepToMatch(false));
+    assert.deepEqual(visited.map(({ total }) => total), matches.map(({ total }) => total).sort((a, b) => b - a));
+    assert.ok(matches.every((match) => visited.includes(match)));
+    assert.ok(model.stepToMatch(false) === visited[0]);
+    for (const match of visited.reverse()) assert.ok(model.stepToMatch(true) === match);
   });
 }
 
@@ -93,6 +94,28 @@ for (const [viewKind, refold] of Object.entries(REFOLD)) {
   });
 }
 
+for (const [viewKind, refold] of Object.entries(REFOLD).slice(1)) {
+  test(`${viewKind} within a zoom counts only the stacks through it`, () => {
+    const profile = randomProfile(3);
+    const model = modelOf(profile);
+    model.go({ view: viewKind, subject: 'b', within: ['a'] });
+    const stacks = profile.filter(([stack]) => stack[0] === 'a').map(([stack, weight]) => [refold(stack), weight]).filter(([stack]) => stack);
+    assert.ok(framesOf(model.view).length > 3);
+    for (const frame of framesOf(model.view)) {
+      assert.equal(BigInt(frame.total), weightWhere(stacks, (stack) => startsWith(stack, model.view.path(frame))));
+    }
+  });
+}
+
+test('the zoom, the selection and the search outlive the tree', () => {
+  const model = modelOf(parseFolded('a;b;c 1\n a;d;c 2'));
+  model.go({ zoom: ['a'], query: 'c' });
+  model.selected = model.view.follow(['a', 'b', 'c']);
+  model.tree = modelOf(parseFolded('a;b;c 5\n a;c;d 7\n b 1')).tree;
+  model.go({});
+  assert.deepEqual([model.zoom.total, model.selected.total, model.view.matched(model.zoom, model.search)], [12, 5, 12]);
+});
+
 test('every frame of a chart has a place of its own', () => {
   const model = modelOf(randomProfile(6), { chart: true });
   for (const frame of framesOf(model.view).filter(({ name }) => name)) {
@@ -104,14 +127,14 @@ test('every frame of a chart has a place of its own', () => {
   }
 });
 
-test('a query is a regular expression, or else literal text', () => {
+test('a query is text that a name holds, or else a regular expression', () => {
   const model = modelOf(parseFolded('operator() 1\n f(int) 2\n Read 4\n read_[k] 8'));
   const matched = (query, ignoreCase = false) => {
     model.go({ query, ignoreCase });
     return model.view.matched(model.zoom, model.search);
   };
   assert.deepEqual(['operator(', 'f(int)', '^read$', 'all', '['].map((query) => matched(query)), [1, 2, 8, 0, 0]);
-  assert.equal(adjacentMatch(model.view, model.search, model.zoom, false), undefined);
+  assert.equal(model.stepToMatch(false), undefined);
   assert.equal(matched('^read$', true), 12);
 });
 
@@ -156,7 +179,7 @@ test('a stack 20,000 deep can be laid out, searched and zoomed in each view', ()
   for (const view of ['top-down', 'bottom-up']) {
     model.go({ view, query: 'leaf', zoom: [] });
     assert.equal(layoutOf(model, 100).length, 20001);
-    model.go({}, adjacentMatch(model.view, model.search, model.zoom, false));
+    model.go({}, model.stepToMatch(false));
     assert.equal(model.place.zoom.at(-1), 'leaf');
   }
 });

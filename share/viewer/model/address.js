@@ -4,9 +4,11 @@
  * @property {string} view one of VIEW_KINDS
  * @property {string} subject raw name of the function whose callers or callees are shown
  * @property {string[]} zoom raw names from the root
- * @property {string} nth in a chart, which sibling of that name each step of `zoom` is: numbers from 1, joined by dots
+ * @property {string[]} within in the other views, the top-down zoom that they cover
+ * @property {string} nth in a chart, which sibling of that name each step of the top-down zoom is: numbers from 1, joined by dots
  * @property {string} widths one of WIDTH_KINDS
  * @property {string} query
+ * @property {string} reading how the query is read: `text`, `regex`, or empty for text if a name holds it
  * @property {boolean} ignoreCase
  * @property {boolean} icicle
  * @property {boolean} byWidth
@@ -16,7 +18,8 @@
 
 export const VIEW_KINDS = ['top-down', 'bottom-up', 'callers', 'callees'];
 export const WIDTH_KINDS = ['before', 'after', 'both'];
-const TEXT_FIELDS = /** @type {const} */ ([['view', 'view'], ['f', 'subject'], ['s', 'query'], ['show', 'widths'], ['nth', 'nth'], ['sort', 'sort']]);
+const TEXT_FIELDS = /** @type {const} */ ([['view', 'view'], ['f', 'subject'], ['s', 'query'], ['as', 'reading'], ['show', 'widths'], ['nth', 'nth'], ['sort', 'sort']]);
+const PATH_FIELDS = /** @type {const} */ ([['in', 'within'], ['z', 'zoom']]);
 const SWITCH_FIELDS = /** @type {const} */ ([['i', 'ignoreCase'], ['icicle', 'icicle'], ['width', 'byWidth'], ['table', 'table']]);
 
 /**
@@ -41,7 +44,7 @@ export function readPlace({ search, hash }, home) {
   for (const field of `${search.slice(1)}&${hash.slice(1)}`.split('&')) {
     const [key] = field.split('=');
     const value = field.slice(key.length + 1);
-    if (key === 'z') place.zoom = value.split(';').map(percentDecode);
+    for (const [known, property] of PATH_FIELDS) if (key === known) place[property] = value.split(';').map(percentDecode);
     for (const [known, property] of TEXT_FIELDS) if (key === known) place[property] = percentDecode(value);
     for (const [known, property] of SWITCH_FIELDS) if (key === known) place[property] = value !== '0';
   }
@@ -64,8 +67,11 @@ export function placeUrl(current, place, home) {
   for (const [key, property] of SWITCH_FIELDS) {
     if (place[property] !== home[property]) fields.push(`${key}=${+place[property]}`);
   }
-  if (place.zoom.length) fields.push('z=' + place.zoom.map(encodeURIComponent).join(';'));
-  const ours = ['z', ...[...TEXT_FIELDS, ...SWITCH_FIELDS].map(([key]) => key)];
+  for (const [key, property] of PATH_FIELDS) {
+    if (place[property].length) fields.push(`${key}=${place[property].map(encodeURIComponent).join(';')}`);
+  }
+  /** @type {string[]} */
+  const ours = [...TEXT_FIELDS, ...SWITCH_FIELDS, ...PATH_FIELDS].map(([key]) => key);
   url.search = url.search.slice(1).split('&').filter((field) => !ours.includes(field.split('=')[0])).join('&');
   url.hash = fields.join('&');
   return url.href;

@@ -7,13 +7,14 @@ import { outermostCalls, runningNode } from './functions.js';
  * Toward the leaves: the whole profile if `name` is 0, or else the merged callees of that function.
  * @param {Tree} tree
  * @param {number} name
+ * @param {number} top only stacks through this node count
  * @returns {Folding}
  */
-export function foldCallees(tree, name) {
+export function foldCallees(tree, name, top) {
   const { end } = tree;
   return {
     name,
-    nodes: name ? outermostCalls(tree, name) : [0],
+    nodes: name ? outermostCalls(tree, name, top) : [top],
     split(frame, emit) {
       if (!name) {
         const [node] = frame.nodes;
@@ -57,13 +58,16 @@ export function foldCallees(tree, name) {
   };
 }
 
-/** @param {Tree} tree */
-function nodesWithSelfWeight(tree) {
+/**
+ * @param {Tree} tree
+ * @param {number} top
+ */
+function nodesWithSelfWeight(tree, top) {
   const nodes = new Uint32Array(tree.name.length);
   let count = 0;
   // Not only what is drawn: a differential's frames give figures for both columns.
   const planes = tree.columns.flat();
-  for (let node = 0; node < nodes.length; node++) {
+  for (let node = top; node < tree.end[top]; node++) {
     if (planes.some((sums) => sums[node + 1] > sums[node])) nodes[count++] = node;
   }
   return nodes.subarray(0, count);
@@ -76,10 +80,11 @@ function nodesWithSelfWeight(tree) {
  * a part, so memory does not grow with depth.
  * @param {Tree} tree
  * @param {number} name
+ * @param {number} top only stacks through this node count
  * @returns {Folding}
  */
-export function foldCallers(tree, name) {
-  const starts = name ? Uint32Array.from(outermostCalls(tree, name)) : nodesWithSelfWeight(tree);
+export function foldCallers(tree, name, top) {
+  const starts = name ? Uint32Array.from(outermostCalls(tree, name, top)) : nodesWithSelfWeight(tree, top);
   // For each start, the node on its way to the root that the next split will look at.
   const ahead = new Uint32Array(tree.name.length);
   for (const node of starts) ahead[node] = name ? tree.parent[node] : runningNode(tree, node);

@@ -16,10 +16,12 @@ export function runningNode(tree, node) {
  * The calls of a function that are not inside another call of it. Their totals count recursion once.
  * @param {Tree} tree
  * @param {number} name
+ * @param {number} top the root of the subtree to look in
  */
-export function outermostCalls(tree, name) {
+export function outermostCalls(tree, name, top) {
+  const names = tree.name.subarray(0, tree.end[top]);
   const calls = [];
-  for (let node = tree.name.indexOf(name); node >= 0; node = tree.name.indexOf(name, tree.end[node])) calls.push(node);
+  for (let node = names.indexOf(name, top); node >= 0; node = names.indexOf(name, tree.end[node])) calls.push(node);
   return calls;
 }
 

@@ -2,6 +2,8 @@ import { WIDTH_KINDS } from './address.js';
 import { Amounts } from './amounts.js';
 import { weighExactly } from '../data/column.js';
 import { foldCallees, foldCallers } from './foldings.js';
+import { MatchTour, heaviestMatch } from './navigate.js';
+import { Query } from './query.js';
 import { Search } from './search.js';
 import { View } from './view.js';
 
@@ -11,7 +13,11 @@ import { View } from './view.js';
 /** @import { PackedProfile } from '../data/unpack.js' */
 /** @import { Frame } from './view.js' */
 
-/** A profile and the place in it that is being looked at. Knows nothing of the DOM. */
+/**
+ * A profile, the place in it that is being looked at, and the selection. Knows nothing of the DOM.
+ *
+ * `tree` may be replaced by another with the same names. The next `go` finds the zoom and the selection in it by name.
+ */
 export class Model {
   /**
    * @param {PackedProfile} profile
@@ -31,9 +37,11 @@ export class Model {
       view: 'top-down',
       subject: '',
       zoom: [],
+      within: [],
       nth: '',
       widths: 'both',
       query: '',
+      reading: '',
       ignoreCase: false,
       icicle: settings.inverted,
       byWidth: settings.byWidth,
@@ -41,13 +49,27 @@ export class Model {
       sort: '',
     };
     this.place = this.home;
-    this.topDown = new View(tree, foldCallees(tree, 0), settings.chart);
+    this.topDown = new View(tree, foldCallees(tree, 0, 0), settings.chart);
     this.view = this.topDown;
     this.zoom = this.view.root;
-    /** @type {Search | null} */
+    /** The top-down zoom, which the other views cover too. */
+    this.scope = this.zoom;
+    this.selected = this.zoom;
+    /** A name that the last change asked for and that is not there. */
+    this.missing = '';
+    /** @type {Query | null} */
+    this.query = null;
+    /** @type {Search | null} null until the query has been tried on all names */
     this.search = null;
-    /** The name of the selected function, or 0. */
-    this.picked = 0;
+    /** @type {MatchTour | null} */
+    this.tour = null;
+    /** How long a search may work before it hands back control. */
+    this.sliceMs = Infinity;
+  }
+
+  /** The name of the selected function, or 0. */
+  get picked() {
+    return this.selected.name;
   }
 
   /** The stored weight that counts as 100%. */
@@ -71,37 +93,105 @@ export class Model {
    * @param {Frame} [zoom] a frame of the current view; exact even where siblings share a name
    */
   go(change, zoom) {
-    const from = this.place;
+    const { place: from, view: oldView, zoom: oldZoom } = this;
     const place = { ...from, ...change };
     if (!this.isDifferential || !WIDTH_KINDS.includes(place.widths)) place.widths = 'both';
-    if (place.widths !== from.widths) {
-      this.tree = { ...this.tree, widths: this.widthColumns[WIDTH_KINDS.indexOf(place.widths)] };
-      this.topDown = new View(this.tree, this.topDown.folding, this.settings.chart);
+    if (place.widths !== from.widths) this.tree = { ...this.tree, widths: this.widthColumns[WIDTH_KINDS.indexOf(place.widths)] };
+    const isNewTree = this.tree !== this.topDown.tree;
+    const isNewKind = place.view !== from.view || place.subject !== from.subject;
+    this.missing = '';
+    if (isNewTree) this.topDown = new View(this.tree, foldCallees(this.tree, 0, 0), this.settings.chart);
+    if (isNewTree || isNewKind || String(place.within) !== String(from.within)) this.openView(place);
+    if (zoom) this.zoom = zoom;
+    else if (change.zoom || this.view !== oldView) this.zoom = this.follow(this.view, place.zoom, place.nth);
+    const { view, topDown } = this;
+    if (view === topDown) this.scope = this.zoom;
+    view.byWidth = place.byWidth && !view.inTimeOrder;
+    this.place = { ...place, zoom: view.path(this.zoom), within: view === topDown ? [] : topDown.path(this.scope), nth: topDown.nths(this.scope) };
+
+    if (view !== oldView && !isNewKind) this.selected = view.follow(oldView.path(this.selected), oldView.nths(this.selected));
+    else if (view !== oldView || zoom || this.zoom !== oldZoom) this.selected = this.zoom;
+
+    if (place.query !== from.query || place.ignoreCase !== from.ignoreCase || place.reading !== from.reading) {
+      this.query = place.query ? new Query(this.tree.names, place) : null;
+      this.search = null;
     }
-    const { tree } = this;
-    if (place.view !== from.view || place.subject !== from.subject || place.widths !== from.widths) {
-      const needsSubject = place.view === 'callers' || place.view === 'callees';
-      const found = needsSubject ? tree.names.find(place.subject) : 0;
-      // The name may be in another metric only.
-      const name = tree.lastOfName[found] ? found : 0;
-      if (needsSubject && !name) Object.assign(place, { view: 'top-down', zoom: [] });
-      if (!name) place.subject = '';
-      const fold = place.view === 'callees' ? foldCallees : foldCallers;
-      this.view = place.view === 'top-down' ? this.topDown : new View(tree, fold(tree, name));
-      this.zoom = this.view.follow(place.zoom, place.nth);
-    } else if (zoom || change.zoom) {
-      this.zoom = zoom ?? this.view.follow(place.zoom, place.nth);
+    if (isNewTree) this.search = null;
+    if (!this.search || view !== oldView) this.tour = null;
+    this.advanceSearch();
+  }
+
+  /** @param {Place} place is corrected if its function is not there */
+  openView(place) {
+    const { tree, topDown } = this;
+    const needsSubject = place.view === 'callers' || place.view === 'callees';
+    const name = needsSubject ? tree.names.find(place.subject) : 0;
+    this.view = topDown;
+    if (place.view !== 'top-down') {
+      this.scope = this.follow(topDown, place.within, place.nth);
+      const folding = (place.view === 'callees' ? foldCallees : foldCallers)(tree, name, this.scope.nodes[0]);
+      // The name may be in another metric only, or outside the scope.
+      if (!needsSubject || (name && folding.nodes.length)) {
+        this.view = new View(tree, folding);
+      } else {
+        this.missing = place.subject;
+        Object.assign(place, { view: 'top-down', zoom: place.within });
+      }
     }
-    if (place.query !== from.query || place.ignoreCase !== from.ignoreCase) {
-      this.search = place.query ? new Search(tree, place.query, place.ignoreCase) : null;
-    }
-    this.view.byWidth = place.byWidth && !this.view.inTimeOrder;
-    this.place = { ...place, zoom: this.view.path(this.zoom), nth: this.view.nths(this.zoom) };
+    if (!this.view.root.name) place.subject = '';
+  }
+
+  /**
+   * @param {View} view
+   * @param {string[]} path
+   * @param {string} nths
+   */
+  follow(view, path, nths) {
+    const frame = view.follow(path, nths);
+    this.missing ||= path[frame.depth] ?? '';
+    return frame;
+  }
+
+  isSearching() {
+    return this.query !== null && !this.search;
+  }
+
+  advanceSearch() {
+    if (!this.search && this.query?.advance(performance.now() + this.sliceMs)) this.search = new Search(this.tree, this.query.hits);
+  }
+
+  /** @param {boolean} backward */
+  stepToMatch(backward) {
+    if (!this.search) return undefined;
+    this.tour ??= new MatchTour(this.view, this.search);
+    // A step is one key press and not one of many letters, so it may take longer, to count all the matches.
+    return this.tour.step(backward, performance.now() + 10 * this.sliceMs);
+  }
+
+  /**
+   * The heaviest frame of a function.
+   * @param {number} name
+   * @param {Frame} top where to look
+   */
+  frameOf(name, top) {
+    if (!name) return undefined;
+    const hits = new Uint8Array(this.tree.names.count);
+    hits[name] = 1;
+    return heaviestMatch(this.view, new Search(this.tree, hits), top);
+  }
+
+  /** The heaviest match in the zoom. A function whose whole name was typed goes before those that only contain it. */
+  bestMatch() {
+    const { search, tree, view, zoom } = this;
+    if (!search) return undefined;
+    let name = search.hits.indexOf(1);
+    while (name > 0 && tree.names.unmarked(name) !== this.place.query) name = search.hits.indexOf(1, name + 1);
+    return this.frameOf(Math.max(name, 0), zoom) ?? heaviestMatch(view, search, zoom);
   }
 
   /** Whether the width stands for less than the profile: after a zoom, or for one function's callers or callees. */
   isZoomed() {
-    return this.zoom.name !== 0;
+    return this.zoom.name !== 0 || this.scope.name !== 0;
   }
 
   /** The stored weight that the graph's width stands for. */

@@ -5,43 +5,72 @@
 const READABLE_SHARE = 0.05;
 
 /**
- * The match after or before a frame, parents first and from left to right, wrapping at the ends.
+ * The frames that match, from a frame on, heaviest first. It yields nothing for each other frame that it passes, so that
+ * a caller can stop in time.
  * @param {View} view
  * @param {Search} search
- * @param {Frame} from
- * @param {boolean} backward
- * @returns {Frame | undefined}
+ * @param {Frame} top
+ * @returns {Generator<Frame | undefined>}
  */
-export function adjacentMatch(view, search, from, backward) {
-  /** @type {(frames: Frame[]) => Frame | undefined} */
-  const nearest = (frames) => (backward ? [...frames].reverse() : frames).find((each) => view.matched(each, search));
-  /** @type {(frame: Frame) => Frame | undefined} */
-  const child = (frame) => nearest(view.children(frame));
-  /** @type {(frame: Frame) => Frame | undefined} */
-  const sibling = (frame) => {
-    const all = frame.parent ? view.children(frame.parent) : [];
-    const at = all.indexOf(frame);
-    return nearest(backward ? all.slice(0, at) : all.slice(at + 1));
-  };
-  /** @type {(frame: Frame) => Frame} */
-  const after = (frame) => {
-    let next = child(frame);
-    for (let step = frame; !next && step.parent; step = step.parent) next = sibling(step);
-    return next ?? view.root;
-  };
-  /** @type {(frame: Frame) => Frame} */
-  const before = (frame) => {
-    let last = frame.parent ? sibling(frame) : frame;
-    if (!last) return frame.parent ?? frame;
-    for (let deeper = child(last); deeper; deeper = child(deeper)) last = deeper;
-    return last;
-  };
+function* walkMatches(view, search, top) {
+  // Lightest first. No match beyond a frame outweighs the frame's matched weight, so the last is always next.
+  const waiting = [{ frame: top, weight: 0 }];
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    yield search.hits[next.frame.name] ? next.frame : undefined;
+    const found = view.children(next.frame).map((frame) => ({ frame, weight: view.matched(frame, search) }));
+    for (const entry of found.filter(({ weight }) => weight).reverse().sort((a, b) => a.weight - b.weight)) {
+      let low = 0;
+      for (let high = waiting.length; low < high; ) {
+        const middle = (low + high) >> 1;
+        if (waiting[middle].weight > entry.weight) high = middle;
+        else low = middle + 1;
+      }
+      waiting.splice(low, 0, entry);
+    }
+  }
+}
 
-  if (!view.matched(view.root, search)) return undefined;
-  let frame = from;
-  do frame = backward ? before(frame) : after(frame);
-  while (!search.hits[frame.name]);
-  return frame;
+/**
+ * @param {View} view
+ * @param {Search} search
+ * @param {Frame} top
+ */
+export function heaviestMatch(view, search, top) {
+  for (const frame of walkMatches(view, search, top)) if (frame) return frame;
+  return undefined;
+}
+
+/** Steps through a view's matches. They are listed as time allows, since a bottom-up tree can hold millions. */
+export class MatchTour {
+  /**
+   * @param {View} view
+   * @param {Search} search
+   */
+  constructor(view, search) {
+    this.walk = walkMatches(view, search, view.root);
+    /** @type {Frame[]} */
+    this.frames = [];
+    this.isComplete = false;
+    this.index = -1;
+  }
+
+  /**
+   * The next lighter or heavier match, wrapping at the ends.
+   * @param {boolean} backward
+   * @param {number} deadline for listing more than is needed, by `performance.now`
+   * @returns {Frame | undefined}
+   */
+  step(backward, deadline) {
+    const { frames } = this;
+    while (!this.isComplete && (frames.length <= this.index + 1 || performance.now() < deadline)) {
+      const { value, done } = this.walk.next();
+      if (value) frames.push(value);
+      this.isComplete = Boolean(done);
+    }
+    if (!frames.length) return undefined;
+    this.index = backward ? (this.index > 0 ? this.index : frames.length) - 1 : (this.index + 1) % frames.length;
+    return frames[this.index];
+  }
 }
 
 /**

@@ -1,30 +1,4 @@
-/** @import { Names } from '../data/names.js' */
 /** @import { Tree } from '../data/unpack.js' */
-
-/**
- * A pattern that matches the text and gives no character a special meaning.
- * @param {string} text
- */
-export function literalPattern(text) {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}
-
-/**
- * @param {Names} names
- * @param {string} pattern
- * @param {boolean} ignoreCase
- * @returns {Uint8Array} 1 for each name that matches; none does if the pattern is invalid
- */
-function matchNames(names, pattern, ignoreCase) {
-  const hits = new Uint8Array(names.count);
-  try {
-    const regex = new RegExp(pattern, ignoreCase ? 'i' : '');
-    for (let name = 1; name < names.count; name++) hits[name] = +regex.test(names.unmarked(name));
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-  }
-  return hits;
-}
 
 /**
  * Follows each name's chain of nodes, so that a search costs what it finds and not the size of the tree.
@@ -40,17 +14,13 @@ function matchNodes({ name, lastOfName, earlier }, hits) {
   return bits;
 }
 
-/** The names that match a query, and where in the tree they are. */
+/** Where some names are in the tree. */
 export class Search {
   /**
    * @param {Tree} tree
-   * @param {string} query a regular expression; taken literally if it is invalid or finds nothing
-   * @param {boolean} ignoreCase
+   * @param {Uint8Array} hits 1 for each name that is looked for
    */
-  constructor(tree, query, ignoreCase) {
-    const literal = literalPattern(query);
-    let hits = matchNames(tree.names, query, ignoreCase);
-    if (literal !== query && !hits.includes(1)) hits = matchNames(tree.names, literal, ignoreCase);
+  constructor(tree, hits) {
     this.tree = tree;
     this.hits = hits;
     this.bits = matchNodes(tree, hits);

@@ -1,15 +1,19 @@
-import { placeUrl, readPlace } from '../model/address.js';
+import { readPlace } from '../model/address.js';
+import { Copier } from './clipboard.js';
 import { dimmedFills } from './colours.js';
 import { commandsOf } from './commands.js';
 import { Details } from './details.js';
 import { html } from './dom.js';
 import { Graph } from './graph.js';
 import { Help } from './help.js';
-import { keyAction } from './keys.js';
+import { listenToKeys } from './keys.js';
 import { zoomShowing } from '../model/navigate.js';
+import { Pointer } from './pointer.js';
+import { Remarks } from './remarks.js';
 import { SearchBox } from './search_box.js';
 import { FunctionTable } from './table.js';
 import { Toolbar } from './toolbar.js';
+import { Trail } from './trail.js';
 
 /** @import { Place } from '../model/address.js' */
 /** @import { Commands } from './commands.js' */
@@ -17,8 +21,11 @@ import { Toolbar } from './toolbar.js';
 /** @import { Frame } from '../model/view.js' */
 
 const DARK_BACKGROUND = '#1b1a19';
+const SEARCH_SLICE_MS = 25;
+/** A match that is stepped to is zoomed to if it has fewer pixels than this. */
+const LEAST_MATCH_WIDTH = 24;
 
-/** Joins the model to the parts on the screen, and keeps the selection. */
+/** Joins the model to the parts on the screen. */
 export class App {
   /**
    * @param {Model} model
@@ -28,11 +35,12 @@ export class App {
     this.model = model;
     this.ownsHistory = ownsHistory;
     this.dark = false;
-    this.selected = model.zoom;
-    /** @type {Frame | undefined} */
+    model.sliceMs = SEARCH_SLICE_MS;
+    /** @type {Frame | undefined} the frame under the pointer, which the details describe in passing */
     this.hovered = undefined;
-    /** The function last picked, in the graph or the table. */
-    this.subject = 0;
+    /** @type {(() => void)[]} what was asked for while the search was still at work */
+    this.afterSearch = [];
+    this.searchTimer = 0;
     /** @type {Commands} */
     this.commands = commandsOf(this);
     this.searchBox = new SearchBox(model, this.commands);
@@ -41,11 +49,16 @@ export class App {
     this.details = new Details(model, this.commands);
     this.table = new FunctionTable(model, this.commands);
     this.help = new Help(this.commands);
+    this.remarks = new Remarks(model, this.commands);
+    this.toolbar.element.append(this.remarks.element);
+    this.pointer = new Pointer(this);
+    this.trail = ownsHistory ? new Trail(model, this.graph) : null;
     this.element = html('div', { class: 'fo-app', tabindex: -1 },
       this.toolbar.element,
       html('div', { class: 'fo-body' }, this.graph.element, this.table.element),
       this.details.element,
       this.help.element);
+    this.copier = new Copier(this.element);
   }
 
   /**
@@ -58,39 +71,27 @@ export class App {
     const prefersDark = matchMedia('(prefers-color-scheme: dark)');
     const followUrl = () => {
       if (ownsDocument) model.go(readPlace(location, model.home));
+      this.afterSearch = [];
       this.render(true);
+      if (!this.trail || !history.state) return;
+      graph.scrollTo(history.state.offset);
+      graph.drawMissingRows();
     };
     this.element.style.setProperty('--fo-match', searchColour);
     this.element.style.setProperty('--fo-ui', uiColour);
     this.applyTheme(theme === 'auto' ? prefersDark.matches : theme === 'dark');
     followUrl();
+    if (!model.picked) this.selectBestMatch();
 
     if (theme === 'auto') prefersDark.addEventListener('change', () => this.setDark(prefersDark.matches));
     if (ownsDocument) addEventListener('popstate', followUrl);
-    (ownsDocument ? document.documentElement : this.element).addEventListener('keydown', (event) => {
-      const action = keyAction(this, event);
-      if (!action) return;
-      event.preventDefault();
-      action();
-    });
-    graph.element.addEventListener('pointermove', (event) => {
-      if (event.pointerType !== 'touch') this.hover(graph.frameAt(event));
-    });
-    graph.element.addEventListener('pointerleave', () => this.hover(undefined));
-    graph.element.addEventListener('click', (event) => {
-      const frame = graph.frameAt(event);
-      if (frame) this.zoomTo(frame);
-    });
+    listenToKeys(this, ownsDocument ? document.documentElement : this.element);
+    this.element.addEventListener('click', (event) => this.help.closeIfOutside(event), { capture: true });
     new ResizeObserver(() => {
       if (graph.availableWidth() === graph.width) graph.drawMissingRows();
       else this.render(false);
     }).observe(graph.element);
     if (this.ownsHistory) graph.element.focus();
-  }
-
-  /** The frame that the details describe and that commands act on. */
-  current() {
-    return this.hovered ?? this.selected;
   }
 
   background() {
@@ -99,60 +100,96 @@ export class App {
 
   /** @param {boolean} moved whether the zoom or the view is new */
   render(moved) {
-    if (moved) {
-      this.selected = this.model.zoom;
-      this.subject = this.selected.name || this.subject;
-    }
-    this.hovered = undefined;
+    this.pointer.park();
     this.searchBox.render();
+    this.remarks.render();
     this.toolbar.render();
     this.table.render();
     this.graph.render(this.background(), moved);
     this.describe();
+    clearTimeout(this.searchTimer);
+    if (this.model.isSearching()) this.continueSearchSoon();
+    else for (const act of this.afterSearch.splice(0)) act();
+  }
+
+  /** Between two slices of a search, the browser handles keys and paints. */
+  continueSearchSoon() {
+    this.searchTimer = window.setTimeout(() => {
+      this.model.advanceSearch();
+      if (this.model.isSearching()) this.continueSearchSoon();
+      else this.render(false);
+    });
+  }
+
+  /** @param {() => void} act */
+  whenSearched(act) {
+    if (this.model.isSearching()) this.afterSearch.push(act);
+    else act();
+  }
+
+  selectBestMatch() {
+    // What waited for an earlier query is no longer wanted.
+    this.afterSearch = [];
+    this.whenSearched(() => this.select(this.model.bestMatch()));
   }
 
   describe() {
-    const frame = this.current();
+    const { selected, tree, zoom } = this.model;
+    const frame = this.hovered ?? selected;
     this.details.show(frame);
-    this.graph.outlineFrame(this.hovered ?? (frame === this.model.zoom ? undefined : frame));
-    this.graph.element.title = this.hovered ? this.model.tree.names.shown(frame.name) : '';
+    this.searchBox.showCount();
+    this.graph.markNamesakes();
+    this.graph.outlineFrame(this.hovered ?? (frame === zoom ? undefined : frame));
+    this.graph.element.title = this.hovered ? tree.names.shown(frame.name) : '';
   }
 
   /**
    * @param {Partial<Place>} change
-   * @param {{ zoom?: Frame, replace?: boolean }} [options] `replace` adds no step to the history
+   * @param {{ zoom?: Frame, replace?: boolean, run?: string }} [options] `replace` adds no step to the history, and
+   *   changes in a row with the same `run` share one
    */
-  go(change, { zoom, replace } = {}) {
-    const { model } = this;
+  go(change, options = {}) {
+    const { model, graph } = this;
     const before = model.zoom;
-    model.go(change, zoom);
+    const offset = graph.offset();
+    model.go(change, options.zoom);
     this.render(model.zoom !== before);
-    if (!this.ownsHistory) return;
-    try {
-      const url = placeUrl(location.href, model.place, model.home);
-      if (url !== location.href) history[replace ? 'replaceState' : 'pushState'](null, '', url);
-    } catch (error) {
-      // A sandbox may forbid it, and browsers limit how often it is done. The graph works without.
-      console.warn('flashover: the URL was not updated:', error);
-    }
+    this.trail?.record(offset, graph.offset(), options);
   }
 
   /** @param {Frame} zoom */
   zoomTo(zoom) {
-    this.selected = zoom;
-    this.subject = zoom.name || this.subject;
     this.go({}, { zoom });
   }
 
-  /** @param {Frame | null | undefined} frame is brought into view */
+  /** @param {Frame | undefined} frame is what the details, copying, Callers and the table follow from now on */
   select(frame) {
     if (!frame) return;
-    if (!this.graph.boxOf(frame)) this.zoomTo(zoomShowing(frame));
-    this.selected = frame;
-    this.subject = frame.name;
-    this.hovered = undefined;
-    this.graph.scrollToShow(frame);
+    this.model.selected = frame;
+    this.pointer.park();
+    this.table.render();
     this.describe();
+  }
+
+  selectHovered() {
+    if (!this.hovered || this.hovered === this.model.selected) return;
+    this.model.selected = this.hovered;
+    this.table.render();
+    this.describe();
+  }
+
+  /**
+   * Selects a frame and brings it into view.
+   * @param {Frame | null | undefined} frame
+   * @param {'matches' | 'arrows'} [run]
+   */
+  reveal(frame, run = 'arrows') {
+    if (!frame) return;
+    const width = this.graph.boxOf(frame)?.width ?? 0;
+    const isAboveZoom = frame.depth < this.model.zoom.depth;
+    if (run === 'matches' ? isAboveZoom || width < LEAST_MATCH_WIDTH : !width) this.go({}, { zoom: zoomShowing(frame), run });
+    this.graph.scrollToShow(frame);
+    this.select(frame);
   }
 
   /** @param {Frame | undefined} frame */
@@ -182,5 +219,6 @@ export class App {
   /** @param {boolean} shown */
   showHelp(shown) {
     this.help.element.hidden = !shown;
+    if (!shown) this.commands.focusGraph();
   }
 }

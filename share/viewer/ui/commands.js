@@ -1,9 +1,10 @@
 import { WIDTH_KINDS } from '../model/address.js';
-import { copyText } from './dom.js';
-import { FunctionWeights } from '../model/functions.js';
-import { adjacentMatch, widestChild } from '../model/navigate.js';
+import { FunctionWeights, outermostCalls } from '../model/functions.js';
+import { pickFocusedRow } from './keys.js';
+import { widestChild } from '../model/navigate.js';
 
 /** @import { App } from './app.js' */
+/** @import { Place } from '../model/address.js' */
 /** @typedef {ReturnType<typeof commandsOf>} Commands */
 
 /**
@@ -13,25 +14,35 @@ import { adjacentMatch, widestChild } from '../model/navigate.js';
 export function commandsOf(app) {
   const { model } = app;
   const { names } = model.tree;
-  /** @param {'ignoreCase' | 'icicle' | 'byWidth' | 'table'} property */
+  /** @param {'icicle' | 'byWidth' | 'table'} property */
   const toggle = (property) => () => app.go({ [property]: !model.place[property] }, { replace: true });
   /** @param {boolean} backward */
-  const stepMatch = (backward) => () => {
-    if (model.search) app.select(adjacentMatch(model.view, model.search, app.selected, backward));
-  };
+  const stepMatch = (backward) => () => app.whenSearched(() => app.reveal(model.stepToMatch(backward), 'matches'));
   /** @param {string} text */
   const copy = async (text) => {
-    const focused = /** @type {HTMLElement | null} */ (document.activeElement);
-    const copied = await copyText(text, app.element);
-    focused?.focus();
+    const copied = await app.copier.copy(text);
     app.details.notice.textContent = copied ? 'Copied' : 'The browser refused to copy';
   };
+  /** @type {(change: Partial<Place>, replace: boolean) => void} */
+  const search = (change, replace) => {
+    app.go(change, { replace });
+    app.selectBestMatch();
+  };
+  const focusGraph = () => app.graph.element.focus({ preventScroll: true });
+  const widen = () => app.go({ within: [], nth: '' });
+  const resetZoom = () => (model.zoom.parent || !model.place.within.length ? app.zoomTo(model.view.root) : widen());
+  /** @param {number} name */
+  const isInScope = (name) => outermostCalls(model.tree, name, model.scope.nodes[0]).length > 0;
   /** @param {string} widths */
   const showWidths = (widths) => app.go({ widths });
   return {
     showWidths,
+    focusGraph,
+    widen,
+    resetZoom,
     nextWidths: () => showWidths(WIDTH_KINDS[(WIDTH_KINDS.indexOf(model.place.widths) + 1) % WIDTH_KINDS.length]),
-    toggleCase: toggle('ignoreCase'),
+    toggleCase: () => search({ ignoreCase: !model.place.ignoreCase }, true),
+    toggleReading: () => model.query?.isAmbiguous && search({ reading: model.query.isRegex ? 'text' : 'regex' }, true),
     toggleIcicle: toggle('icicle'),
     toggleWidth: () => model.view.inTimeOrder || toggle('byWidth')(),
     toggleTable: toggle('table'),
@@ -39,26 +50,38 @@ export function commandsOf(app) {
     toggleHelp: () => app.showHelp(Boolean(app.help.element.hidden)),
     nextMatch: stepMatch(false),
     previousMatch: stepMatch(true),
-    copyName: () => copy(names.shown(app.current().name)),
-    copyStack: () => copy(model.stack(app.current())),
-    zoomIn: () => app.zoomTo(app.current()),
+    copyName: () => copy(names.shown(model.selected.name)),
+    copyStack: () => copy(model.stack(model.selected)),
+    zoomIn: () => app.zoomTo(model.selected),
     zoomOut: () => app.zoomTo(model.zoom.parent ?? model.zoom),
-    resetZoom: () => app.zoomTo(model.view.root),
 
     /** @param {string} query */
     find(query) {
       // One step of history for a search, not one for each letter.
-      app.go({ query }, { replace: Boolean(query && model.place.query) });
+      search({ query, reading: query && model.place.reading }, Boolean(query && model.place.query));
     },
 
     /** @param {number} name of the function to select */
     pick(name) {
-      model.picked = app.subject = name;
-      app.render(false);
+      if (name === model.picked) return;
+      if (!isInScope(name) && model.view !== model.topDown) widen();
+      if (model.place.subject) app.go({ subject: names.raw(name), zoom: [] }, { run: 'picks' });
+      const find = () => model.frameOf(name, model.zoom) ?? model.frameOf(name, model.view.root);
+      // A differential's table also lists functions that have no width on the side that is drawn.
+      if (model.place.widths !== 'both' && !find()) showWidths('both');
+      app.select(find());
     },
 
     /** @param {string} sort the table's order, in its own words */
     sortTable: (sort) => app.go({ sort }, { replace: true }),
+
+    visitTable() {
+      const wasInTable = app.table.element.contains(document.activeElement);
+      if (wasInTable || !model.place.table) toggle('table')();
+      if (wasInTable) return focusGraph();
+      app.table.focus();
+      if (!model.picked) pickFocusedRow();
+    },
 
     focusSearch() {
       app.searchBox.input.focus();
@@ -67,29 +90,32 @@ export function commandsOf(app) {
 
     /** @param {string} view */
     showView(view) {
-      let subject = '';
-      if (view === 'callers' || view === 'callees') {
-        const name = app.hovered?.name || app.subject || new FunctionWeights(model.tree, 0).ranked('self')[0];
-        if (name) subject = names.raw(name);
-      }
-      app.go({ view, subject, zoom: [] });
+      app.whenSearched(() => {
+        const { picked, scope, topDown } = model;
+        const needsSubject = view === 'callers' || view === 'callees';
+        const name = needsSubject ? picked || new FunctionWeights(model.tree, scope.nodes[0]).ranked('self')[0] : 0;
+        // A caller of the zoomed frame lies outside the zoom, so its own callers and callees do too.
+        const path = name && !isInScope(name) ? [] : topDown.path(scope);
+        app.go({ view, subject: name ? names.raw(name) : '', zoom: view === 'top-down' ? path : [], within: path });
+        app.select(model.frameOf(picked, model.zoom));
+      });
     },
 
     /** @param {boolean} up on the screen */
     moveVertically(up) {
-      const frame = app.current();
-      app.select(up === model.place.icicle ? frame.parent : widestChild(model.view, frame));
+      const frame = model.selected;
+      app.reveal(up === model.place.icicle ? frame.parent : widestChild(model.view, frame));
     },
 
     /** @param {number} direction */
     moveSideways(direction) {
-      app.select(app.graph.beside(app.current(), direction));
+      app.reveal(app.graph.beside(model.selected, direction));
     },
 
     dismiss() {
       if (!app.help.element.hidden) app.showHelp(false);
-      else if (model.place.query) app.go({ query: '' });
-      else app.zoomTo(model.view.root);
+      else if (model.place.query) app.go({ query: '', reading: '' });
+      else resetZoom();
     },
   };
 }

@@ -41,22 +41,3 @@ export function button(label, hint, act) {
   element.addEventListener('click', act);
   return element;
 }
-
-/**
- * @param {string} text
- * @param {HTMLElement} host where a scratch field may be put
- * @returns {Promise<boolean>} whether it worked
- */
-export async function copyText(text, host) {
-  try {
-    await navigator.clipboard.writeText(text);
-    return true;
-  } catch {
-    // Pages served over plain http have no clipboard object, and only HTML documents have execCommand.
-    const field = host.appendChild(html('textarea', {}, text));
-    field.select();
-    const copied = Boolean(document.execCommand?.('copy'));
-    field.remove();
-    return copied;
-  }
-}

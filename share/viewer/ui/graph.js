@@ -27,6 +27,7 @@ export class Graph {
     this.model = model;
     this.frames = svg('g', { class: 'fo-frames' });
     this.outline = svg('path', { class: 'fo-outline' });
+    this.namesakes = svg('path', { class: 'fo-namesakes' });
     this.canvas = svg('svg', { 'font-family': fontFamily, 'font-size': fontSize, 'aria-hidden': 'true' }, this.frames, this.outline);
     this.element = html('div', { class: 'fo-graph', tabindex: 0, role: 'application', 'aria-label': 'Flame graph. Press ? for keys.' }, this.canvas);
     /** @type {Row[]} */
@@ -56,7 +57,7 @@ export class Graph {
   render(background, toZoom) {
     const { model, element } = this;
     const { rowHeight } = model.settings;
-    const offset = toZoom ? (model.zoom.depth - CONTEXT_ROWS) * rowHeight : Math.abs(element.scrollTop);
+    const offset = toZoom ? (model.zoom.depth - CONTEXT_ROWS) * rowHeight : this.offset();
     this.background = background;
     this.width = this.availableWidth();
     this.rows = layOut(model.view, model.zoom, this.width, model.fullWeight(), model.search);
@@ -73,6 +74,10 @@ export class Graph {
     this.draw();
   }
 
+  offset() {
+    return Math.abs(this.element.scrollTop);
+  }
+
   /** @param {number} offset */
   scrollTo(offset) {
     this.element.scrollTop = Math.max(0, offset) * (this.model.place.icicle ? 1 : -1);
@@ -82,14 +87,14 @@ export class Graph {
   scrollToShow({ depth }) {
     const { rowHeight } = this.model.settings;
     const least = (depth + 1 + CONTEXT_ROWS) * rowHeight - this.element.clientHeight;
-    this.scrollTo(Math.min(Math.max(Math.abs(this.element.scrollTop), least), (depth - CONTEXT_ROWS) * rowHeight));
+    this.scrollTo(Math.min(Math.max(this.offset(), least), (depth - CONTEXT_ROWS) * rowHeight));
     this.drawMissingRows();
   }
 
   /** @param {number} spare */
   rowsInView(spare) {
     const { rowHeight } = this.model.settings;
-    const offset = Math.abs(this.element.scrollTop);
+    const offset = this.offset();
     return {
       from: Math.max(0, Math.floor(offset / rowHeight) - spare),
       to: Math.min(this.rows.length, Math.ceil((offset + this.element.clientHeight) / rowHeight) + spare),
@@ -164,6 +169,13 @@ export class Graph {
       svg('path', { class: 'fo-thin-matches', fill: settings.searchColour, d: thin }));
   }
 
+  /** Marks the other frames of the selected function. */
+  markNamesakes() {
+    const { picked, selected } = this.model;
+    const boxes = this.painted.map(({ box }) => box).filter(({ frame }) => frame.name === picked && frame !== selected);
+    this.namesakes.setAttribute('d', boxes.map((box) => this.shape(box, box.frame.depth)).join(''));
+  }
+
   draw() {
     const { settings, tree } = this.model;
     const { from, to } = (this.drawn = this.rowsInView(SPARE_ROWS));
@@ -191,10 +203,12 @@ export class Graph {
       }
     }
     this.highlight();
+    this.markNamesakes();
     this.frames.replaceChildren(
       svg('path', { class: 'fo-thin', d: thin }),
       svg('g', { class: 'fo-boxes', stroke: settings.strokeColour || 'none' }, ...[...paths.values()].map((path) => svg('path', path))),
       this.highlights,
+      this.namesakes,
       labels,
     );
   }

@@ -1,4 +1,4 @@
-import { html } from './dom.js';
+import { button, html } from './dom.js';
 import { keyBindings } from './keys.js';
 
 /** @import { Commands } from './commands.js' */
@@ -10,7 +10,17 @@ export class Help {
     const lines = keyBindings(commands).map(([meaning, keys]) => html('div', {},
       html('span', {}, meaning),
       ...Object.keys(keys).map((key) => html('kbd', {}, key.replace('Arrow', '')))));
-    this.element = html('div', { class: 'fo-help', role: 'dialog', 'aria-label': 'Keys', hidden: '' }, ...lines);
-    this.element.addEventListener('click', commands.toggleHelp);
+    this.element = html('div', { class: 'fo-help', role: 'dialog', 'aria-label': 'Keys', hidden: '' },
+      html('header', {}, html('b', {}, 'Keys'), button('\u00d7', 'Close help', commands.toggleHelp)), ...lines);
+  }
+
+  /**
+   * A click outside the open help closes it, and does nothing else.
+   * @param {MouseEvent} event
+   */
+  closeIfOutside(event) {
+    if (this.element.hidden || event.composedPath().includes(this.element)) return;
+    event.stopPropagation();
+    this.element.hidden = true;
   }
 }

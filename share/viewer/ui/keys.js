@@ -3,6 +3,8 @@ import { VIEW_KINDS } from '../model/address.js';
 /** @import { App } from './app.js' */
 /** @import { Commands } from './commands.js' */
 
+const TABLE_ROW = '.fo-functions tbody tr';
+
 /**
  * Each entry is a line of the help, and the keys behind it.
  * @param {Commands} commands
@@ -19,12 +21,14 @@ export function keyBindings(commands) {
     ['Zoom to the frame (or click it)', { Enter: commands.zoomIn }],
     ['Zoom out one level', { Backspace: commands.zoomOut }],
     ['Reset the zoom', { 0: commands.resetZoom }],
-    ['Search by regular expression (or Ctrl-F)', { '/': commands.focusSearch }],
-    ['Next and previous match', { n: commands.nextMatch, N: commands.previousMatch }],
+    ['Search (or Ctrl-F)', { '/': commands.focusSearch }],
+    ['Next and previous match, heaviest first', { n: commands.nextMatch, N: commands.previousMatch }],
     ['Match or ignore case', { a: commands.toggleCase }],
+    ['Read the search as text or as a regular expression', { r: commands.toggleReading }],
     ['Clear the search, then the zoom', { Escape: commands.dismiss }],
     ['Top-down, bottom-up, callers, callees', Object.fromEntries(VIEW_KINDS.map((kind, i) => [i + 1, () => commands.showView(kind)]))],
-    ['Table of functions', { t: commands.toggleTable }],
+    ['Go to the table of functions, or close it', { t: commands.visitTable }],
+    ['Go back to the graph', { g: commands.focusGraph }],
     ['Flame or icicle', { i: commands.toggleIcicle }],
     ['Sort by name or width', { w: commands.toggleWidth }],
     ['Widths of a differential: before, after, both', { b: commands.nextWidths }],
@@ -39,7 +43,7 @@ export function keyBindings(commands) {
  * @param {KeyboardEvent} event
  * @returns {(() => void) | undefined} what the key does, unless it is left to the browser
  */
-export function keyAction({ commands, graph, searchBox }, event) {
+function keyAction({ commands, help, searchBox, table }, event) {
   const { key } = event;
   const target = /** @type {Element} */ (event.target);
   if (event.isComposing) return undefined;
@@ -47,18 +51,55 @@ export function keyAction({ commands, graph, searchBox }, event) {
   if (event.metaKey || event.ctrlKey !== event.altKey) return key === 'f' && !event.altKey ? commands.focusSearch : undefined;
   if (target === searchBox.input) {
     if (key === 'Enter') return event.shiftKey ? commands.previousMatch : commands.nextMatch;
-    return key === 'Escape' ? () => graph.element.focus() : undefined;
+    return key === 'Escape' ? commands.focusGraph : undefined;
   }
   if (key === 'Enter' && target.closest('button, a')) return undefined;
-  const row = target.closest('.fo-functions tbody tr');
+  if (key === 'Escape' && help.element.hidden && table.element.contains(target)) return commands.focusGraph;
+  const row = target.closest(TABLE_ROW);
   if (row && (key === 'ArrowUp' || key === 'ArrowDown')) {
-    return () => (key === 'ArrowUp' ? row.previousElementSibling : row.nextElementSibling)?.querySelector('button')?.focus();
+    return () => {
+      const next = (key === 'ArrowUp' ? row.previousElementSibling : row.nextElementSibling)?.querySelector('button');
+      next?.focus();
+      next?.click();
+    };
   }
   const action = keyBindings(commands).find(([, keys]) => key in keys)?.[1][key];
   if (!action || !key.startsWith('Arrow')) return action;
   return () => {
     // So that Enter zooms, and does not press the button that was last used.
-    graph.element.focus({ preventScroll: true });
+    commands.focusGraph();
     action();
   };
+}
+
+/** Selects the function whose row has the focus, if one has. */
+export function pickFocusedRow() {
+  document.activeElement?.closest(TABLE_ROW)?.querySelector('button')?.click();
+}
+
+/**
+ * Keys that the viewer uses, and all that is typed in its search box, are kept from the page around it.
+ * @param {App} app
+ * @param {HTMLElement} element
+ */
+export function listenToKeys(app, element) {
+  const used = new Set();
+  element.addEventListener('keydown', (event) => {
+    const action = keyAction(app, event);
+    const isTyped = event.target === app.searchBox.input && event.key !== 'Tab';
+    used.delete(event.code);
+    if (!action && !isTyped) return;
+    used.add(event.code);
+    event.stopPropagation();
+    if (!action) return;
+    event.preventDefault();
+    app.selectHovered();
+    action();
+  });
+  for (const type of /** @type {const} */ (['keypress', 'keyup'])) {
+    element.addEventListener(type, (event) => {
+      if (used.has(event.code)) event.stopPropagation();
+      if (event.key === 'Tab') pickFocusedRow();
+    });
+  }
 }
