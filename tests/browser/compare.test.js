@@ -106,7 +106,7 @@ test('a chart keeps time order, and its gaps are self weight', async (t) => {
   assert.deepEqual(await extent(viewer, 'ask', 100), [60, 25]);
   assert.deepEqual(await extent(viewer, 'idle', 100), [50, 10]);
   await viewer.page.mouse.move(400, (await viewer.point('idle'))[1]);
-  assert.equal(await viewer.name(), 'all');
+  assert.equal(await viewer.root.locator('.fo-graph').getAttribute('title'), '');
   await viewer.hover('main');
   assert.equal(await viewer.text('.fo-self'), 'Self 40 · 40.00% of all');
   await viewer.keys('t');

@@ -66,6 +66,7 @@ test('the other views cover the zoom, say so, and give it back', async (t) => {
   await viewer.keys('2');
   assert.deepEqual(await viewer.labels(), ['all', 'x', 'a', 'y', 'a']);
   assert.equal(await viewer.text('.fo-remarks span'), 'Only the zoomed part: a');
+  await viewer.page.mouse.move(0, 0);
   await viewer.hover('x');
   await viewer.keys('3');
   assert.match(await viewer.url(), /#view=callers&f=x&in=a$/);

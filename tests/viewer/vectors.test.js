@@ -4,7 +4,6 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { Amounts } from '../../share/viewer/model/amounts.js';
 import { fitLabel } from '../../share/viewer/model/labels.js';
-import { Search } from '../../share/viewer/model/search.js';
 import { modelOf } from './pack.js';
 
 /** A tree whose only name is number 1. */
@@ -18,7 +17,11 @@ const COMPUTE = {
   },
   label: (name, columns) => fitLabel(treeOf(name).names.shown(1), Number(columns), false),
   start: (name, columns) => fitLabel(treeOf(name).names.shown(1), Number(columns), true),
-  match: (name, pattern) => (new Search(treeOf(name), pattern, false).hits[1] ? 'yes' : 'no'),
+  match(name, query) {
+    const model = modelOf([[[name], 1n]]);
+    model.go({ query });
+    return model.search.hits[1] ? 'yes' : 'no';
+  },
 };
 
 const lines = readFileSync(new URL('../vectors.tsv', import.meta.url), 'utf8').split('\n');
