@@ -109,7 +109,7 @@ export class Model {
     view.byWidth = place.byWidth && !view.inTimeOrder;
     this.place = { ...place, zoom: view.path(this.zoom), within: view === topDown ? [] : topDown.path(this.scope), nth: topDown.nths(this.scope) };
 
-    if (view !== oldView && !isNewKind) this.selected = view.follow(oldView.path(this.selected), oldView.nths(this.selected));
+    if (view !== oldView && !isNewKind && !change.zoom) this.selected = view.follow(oldView.path(this.selected), oldView.nths(this.selected));
     else if (view !== oldView || zoom || this.zoom !== oldZoom) this.selected = this.zoom;
 
     if (place.query !== from.query || place.ignoreCase !== from.ignoreCase || place.reading !== from.reading) {
@@ -164,8 +164,8 @@ export class Model {
   stepToMatch(backward) {
     if (!this.search) return undefined;
     this.tour ??= new MatchTour(this.view, this.search);
-    // A step is one key press and not one of many letters, so it may take longer, to count all the matches.
-    return this.tour.step(backward, performance.now() + 10 * this.sliceMs);
+    // The first step may take longer than a letter of the query, to count all the matches.
+    return this.tour.step(backward, performance.now() + (this.tour.index < 0 ? 10 : 1) * this.sliceMs);
   }
 
   /**

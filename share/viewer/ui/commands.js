@@ -63,7 +63,6 @@ export function commandsOf(app) {
 
     /** @param {number} name of the function to select */
     pick(name) {
-      if (name === model.picked) return;
       if (!isInScope(name) && model.view !== model.topDown) widen();
       if (model.place.subject) app.go({ subject: names.raw(name), zoom: [] }, { run: 'picks' });
       const find = () => model.frameOf(name, model.zoom) ?? model.frameOf(name, model.view.root);
