@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { Viewer, draw, startChromium } from './harness.js';
 
-const lab = await startChromium();
+const lab = await startChromium({ scrollbars: true });
 after(lab.close);
 const low = draw('a;b;c 5\na;d 3\n', '--title', 'Heap', '--subtitle', 'at noon');
 const differential = draw('a;b;c 5 9\na;d 3 1\n');

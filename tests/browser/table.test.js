@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { draw, startChromium } from './harness.js';
 
-const lab = await startChromium();
+const lab = await startChromium({ scrollbars: true });
 after(lab.close);
 const differential = lab.publish(draw('main 10 0\nmain;up 100 400\nmain;slight 50 60\nmain;down 900 100\nmain;left 20 0\nmain;host 0 5\nmain;host;same 7 7\n'));
 const names = (viewer) => viewer.root.locator('td button').allTextContents();
@@ -73,4 +73,11 @@ test('long names keep their own name and their end, beside rounded numbers', asy
   }
   await viewer.root.locator('.fo-name b').click();
   assert.equal(await viewer.name(), long('Apple'));
+});
+
+test('the table covers the zoomed part in the other views too', async (t) => {
+  const viewer = await lab.open(t, `${lab.publish(draw('a;x 1\na;y 3\nb;x 96\n'))}#table=1&z=a`);
+  await viewer.button('Bottom-up').click();
+  assert.deepEqual(await names(viewer), ['y', 'x', 'a']);
+  assert.deepEqual(await cells(viewer, 'x'), ['1 25.00%', '1 25.00%', 'x']);
 });

@@ -38,11 +38,11 @@ export class FunctionTable {
   }
 
   render() {
-    const { place, search, tree, view, topDown, zoom, isDifferential } = this.model;
+    const { place, search, tree, scope, isDifferential } = this.model;
     this.element.hidden = !place.table;
     if (!place.table) return;
-    const top = view === topDown ? zoom.nodes[0] : 0;
-    if (top !== this.weights?.top) this.weights = new FunctionWeights(tree, top);
+    const top = scope.nodes[0];
+    if (top !== this.weights?.top || tree.columns !== this.weights.tree.columns) this.weights = new FunctionWeights(tree, top);
     const inputs = [this.weights, search?.hits, place.sort];
     if (inputs.some((input, i) => input !== this.inputs[i])) {
       this.inputs = inputs;
@@ -153,11 +153,11 @@ export class FunctionTable {
    * @param {number} name
    */
   row(weights, name) {
-    const { amounts, isDifferential, tree, whole, zoom } = this.model;
+    const { amounts, isDifferential, tree, whole, scope } = this.model;
     /** @param {'self' | 'total'} kind */
     const cell = (kind) => {
       const weight = weighExactly(tree.widths, weights.measure(kind, name));
-      const share = percentText(Number(weight), weights.top ? zoom.total : whole);
+      const share = percentText(Number(weight), weights.top ? scope.total : whole);
       const element = html('td', { title: amounts.exact(weight), class: 'fo-share' }, html('span', {}, briefAmount(amounts, weight)), ' ', html('b', {}, share));
       element.style.setProperty('--fo-share', share.replace('<', ''));
       return element;
