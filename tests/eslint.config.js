@@ -17,6 +17,7 @@ export default [
     files: ['share/viewer/**/*.js'],
     languageOptions: { globals: globals.browser },
     rules: {
+      semi: 'error',
       'no-restricted-properties': [
         'error',
         ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({

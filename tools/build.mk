@@ -48,8 +48,12 @@ $(BUILD)/obj/viewer.o: $(BUILD)/viewer.c
 
 VIEWER_MODULES := $(sort $(wildcard share/viewer/*/*.js)) share/viewer/main.js
 VIEWER_STYLES := $(sort $(wildcard share/viewer/*.css))
-$(BUILD)/viewer.c: tools/embed $(VIEWER_STYLES) $(VIEWER_MODULES)
+$(BUILD)/viewer.js: tools/minify.awk $(VIEWER_MODULES)
 	@mkdir -p $(@D)
-	{ tools/embed viewer_style $(VIEWER_STYLES) && tools/embed viewer_script $(VIEWER_MODULES); } > $@
+	awk -f $^ > $@
+
+$(BUILD)/viewer.c: tools/embed $(BUILD)/viewer.js $(VIEWER_STYLES)
+	sed -e 's/^ *//' -e '/^\/\*/d' -e '/^\*/d' -e '/^$$/d' $(VIEWER_STYLES) | tools/embed viewer_style > $@
+	tools/embed viewer_script < $(BUILD)/viewer.js >> $@
 
 -include $(OBJECTS:.o=.d)

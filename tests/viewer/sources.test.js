@@ -1,4 +1,4 @@
-// The Makefile joins the modules into one script with sed, which only works on sources written like this.
+// The Makefile joins the modules into one script with awk, which only works on sources written like this.
 import assert from 'node:assert/strict';
 import { readFileSync, readdirSync } from 'node:fs';
 import { test } from 'node:test';
@@ -21,4 +21,10 @@ test('imports take one line and rename nothing, and no code follows a comment on
 test('top-level names are unique across modules', () => {
   const names = sources.flatMap(([, text]) => [...text.matchAll(/^(?:export )?(?:async )?(?:const|let|class|function) (\w+)/gm)].map((match) => match[1]));
   assert.deepEqual(names.filter((name, i) => names.indexOf(name) !== i), []);
+});
+
+test('the script that a graph carries is under 110 KB, and cannot end its element', () => {
+  const script = readFileSync(`${process.env.FLASHOVER_BIN ?? 'build'}/viewer.js`, 'latin1');
+  assert.ok(script.length < 110000, `${script.length} bytes`);
+  assert.doesNotMatch(script, /\]\]>|<\/(script|style)|<!--/i);
 });
