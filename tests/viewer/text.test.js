@@ -24,7 +24,7 @@ test('a share too small to print is not called zero', () => {
 const { home } = modelOf([[['a'], 1n]]);
 
 test('a place survives its URL, and so do query fields that are not ours', () => {
-  const place = { view: 'callers', subject: 'a&b=c', nth: '1.2', widths: 'after', zoom: ['x;y', '100% #é'], within: ['m', 'n;o'], query: 'a+ b', reading: 'text', sort: 'total', ignoreCase: true, icicle: true, byWidth: true, table: true };
+  const place = { ...home, metric: 'cpu', range: '1..2.5', baseline: '..1', window: '0..3', threads: 'a b,7', lanes: true, view: 'callers', subject: 'a&b=c', nth: '1.2', widths: 'after', zoom: ['x;y', '100% #é'], within: ['m', 'n;o'], query: 'a+ b', reading: 'text', sort: 'total', ignoreCase: true, icicle: true, byWidth: true, table: true };
   const url = new URL(placeUrl('file:///a.svg?s=old&token=1', place, home));
   assert.deepEqual(readPlace(url, home), place);
   assert.equal(placeUrl(url.href, home, home), 'file:///a.svg?token=1');

@@ -28,6 +28,7 @@ export function readSettings(profile) {
     columnWidth: fontSize * Number(text('fontwidth')),
     fontFamily: text('fonttype'),
     chart: has('chart'),
+    opensOnChart: has('opens-on-chart'),
     inverted: has('inverted'),
     negate: has('negate'),
     diffusion: has('diffusion'),

@@ -14,13 +14,24 @@
  * @property {boolean} byWidth
  * @property {boolean} table
  * @property {string} sort the order of the table, which interprets it; empty for its default
+ * @property {string} metric its name
+ * @property {string} range the time that counts, as `FROM..TO` in seconds; empty for all
+ * @property {string} baseline a second range, which is the Before of a differential whose After is `range`
+ * @property {string} window the stretch of time that the timeline and the chart show
+ * @property {string} threads those that count, as ThreadNames writes them; empty for all
+ * @property {boolean} lanes whether each thread has a lane of its own
+ * @property {string} colourBy empty for the graph's own colours
+ * @property {string} groupBy what a row of the table stands for; empty for a function
  */
 
-export const VIEW_KINDS = ['top-down', 'bottom-up', 'callers', 'callees'];
+export const VIEW_KINDS = ['top-down', 'bottom-up', 'callers', 'callees', 'chart'];
 export const WIDTH_KINDS = ['before', 'after', 'both'];
-const TEXT_FIELDS = /** @type {const} */ ([['view', 'view'], ['f', 'subject'], ['s', 'query'], ['as', 'reading'], ['show', 'widths'], ['nth', 'nth'], ['sort', 'sort']]);
+const TEXT_FIELDS = /** @type {const} */ ([
+  ['view', 'view'], ['f', 'subject'], ['s', 'query'], ['as', 'reading'], ['show', 'widths'], ['nth', 'nth'], ['sort', 'sort'],
+  ['metric', 'metric'], ['t', 'range'], ['t0', 'baseline'], ['window', 'window'], ['thread', 'threads'], ['colour', 'colourBy'], ['group', 'groupBy'],
+]);
 const PATH_FIELDS = /** @type {const} */ ([['in', 'within'], ['z', 'zoom']]);
-const SWITCH_FIELDS = /** @type {const} */ ([['i', 'ignoreCase'], ['icicle', 'icicle'], ['width', 'byWidth'], ['table', 'table']]);
+const SWITCH_FIELDS = /** @type {const} */ ([['i', 'ignoreCase'], ['icicle', 'icicle'], ['width', 'byWidth'], ['table', 'table'], ['lanes', 'lanes']]);
 
 /**
  * Unlike URLSearchParams this keeps `+`, which a regular expression needs.

@@ -1,14 +1,20 @@
 import { WIDTH_KINDS } from './address.js';
 import { Amounts } from './amounts.js';
-import { weighExactly } from '../data/column.js';
+import { weigh, weighExactly } from '../data/column.js';
 import { foldCallees, foldCallers } from './foldings.js';
 import { MatchTour, heaviestMatch } from './navigate.js';
 import { Query } from './query.js';
+import { readRange } from './ranges.js';
+import { readSamples } from '../data/samples.js';
+import { sliceWeights } from './slice.js';
+import { ThreadNames } from './threads.js';
 import { Search } from './search.js';
 import { View } from './view.js';
 
 /** @import { Place } from './address.js' */
 /** @import { Measure } from '../data/column.js' */
+/** @import { TimeRange } from './ranges.js' */
+/** @import { Samples } from '../data/samples.js' */
 /** @import { Settings } from '../data/settings.js' */
 /** @import { PackedProfile } from '../data/unpack.js' */
 /** @import { Frame } from './view.js' */
@@ -34,7 +40,7 @@ export class Model {
     this.amounts = new Amounts(tree, settings);
     /** @type {Place} */
     this.home = {
-      view: 'top-down',
+      view: settings.opensOnChart && profile.hasSamples ? 'chart' : 'top-down',
       subject: '',
       zoom: [],
       within: [],
@@ -47,8 +53,29 @@ export class Model {
       byWidth: settings.byWidth,
       table: false,
       sort: '',
+      metric: profile.metrics[0].name,
+      range: '',
+      baseline: '',
+      window: '',
+      threads: '',
+      lanes: false,
+      colourBy: '',
+      groupBy: '',
     };
     this.place = this.home;
+    this.metricIndex = 0;
+    /** The metric's tree over all times and threads, once reshaped. It is a new object whenever its shape is new. */
+    this.reshaped = { ...tree, places: tree.places ?? tree.name.map((_, node) => node) };
+    /** @type {TimeRange | null} */
+    this.range = null;
+    /** @type {TimeRange | null} */
+    this.baseline = null;
+    /** @type {TimeRange | null} */
+    this.window = null;
+    /** @type {boolean[] | null} for each thread; null if all count */
+    this.chosenThreads = null;
+    /** @type {Samples | null} */
+    this.decodedSamples = null;
     this.topDown = new View(tree, foldCallees(tree, 0, 0), settings.chart);
     this.view = this.topDown;
     this.zoom = this.view.root;
@@ -65,6 +92,36 @@ export class Model {
     this.tour = null;
     /** How long a search may work before it hands back control. */
     this.sliceMs = Infinity;
+  }
+
+  /** Null if the profile has none. The first use decodes them, which `profile.hasSamples` does not. */
+  get samples() {
+    return (this.decodedSamples ??= readSamples(this.profile));
+  }
+
+  /** @param {number} index in `samples.threads` */
+  isThreadChosen(index) {
+    return this.chosenThreads?.[index] ?? true;
+  }
+
+  /**
+   * The `threads` of a Place in which only these count. None is the same as all.
+   * @param {number[]} indexes
+   */
+  threadsText(indexes) {
+    return new ThreadNames(this.samples?.threads ?? []).write(indexes);
+  }
+
+  /**
+   * The self weight of each stored node in the current metric, range and threads; in a differential, After's.
+   * @returns {Float64Array}
+   */
+  storedWeights() {
+    const { profile, metricIndex, range, chosenThreads } = this;
+    const { length } = profile.nodes.frame;
+    if ((range || chosenThreads) && this.samples) return sliceWeights(this.samples, length, metricIndex, range, chosenThreads);
+    const columns = profile.columns(metricIndex);
+    return new Float64Array(length).map((_, node) => weigh(columns[1] ?? columns[0], (sums) => sums[node + 1] - sums[node]));
   }
 
   /** The name of the selected function, or 0. */
@@ -95,6 +152,11 @@ export class Model {
   go(change, zoom) {
     const { place: from, view: oldView, zoom: oldZoom } = this;
     const place = { ...from, ...change };
+    if (place.view === 'chart' && !this.profile.hasSamples) place.view = 'top-down';
+    for (const field of /** @type {const} */ (['range', 'baseline', 'window'])) {
+      if (place[field] !== from[field]) this[field] = place[field] && this.samples ? readRange(place[field], this.samples.duration + this.samples.tick) : null;
+    }
+    if (place.threads !== from.threads) this.chosenThreads = place.threads && this.samples ? new ThreadNames(this.samples.threads).read(place.threads) : null;
     if (!this.isDifferential || !WIDTH_KINDS.includes(place.widths)) place.widths = 'both';
     if (place.widths !== from.widths) this.tree = { ...this.tree, widths: this.widthColumns[WIDTH_KINDS.indexOf(place.widths)] };
     const isNewTree = this.tree !== this.topDown.tree;
@@ -127,7 +189,7 @@ export class Model {
     const needsSubject = place.view === 'callers' || place.view === 'callees';
     const name = needsSubject ? tree.names.find(place.subject) : 0;
     this.view = topDown;
-    if (place.view !== 'top-down') {
+    if (place.view !== 'top-down' && place.view !== 'chart') {
       this.scope = this.follow(topDown, place.within, place.nth);
       const folding = (place.view === 'callees' ? foldCallees : foldCallers)(tree, name, this.scope.nodes[0]);
       // The name may be in another metric only, or outside the scope.

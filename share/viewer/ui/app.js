@@ -1,9 +1,11 @@
 import { readPlace } from '../model/address.js';
+import { Chart } from './chart.js';
 import { Copier } from './clipboard.js';
 import { dimmedFills } from './colours.js';
 import { commandsOf } from './commands.js';
 import { Details } from './details.js';
 import { html } from './dom.js';
+import { FunctionPanel } from './function_panel.js';
 import { Graph } from './graph.js';
 import { Help } from './help.js';
 import { listenToKeys } from './keys.js';
@@ -12,6 +14,7 @@ import { Pointer } from './pointer.js';
 import { Remarks } from './remarks.js';
 import { SearchBox } from './search_box.js';
 import { FunctionTable } from './table.js';
+import { Timeline } from './timeline.js';
 import { Toolbar } from './toolbar.js';
 import { Trail } from './trail.js';
 
@@ -19,6 +22,13 @@ import { Trail } from './trail.js';
 /** @import { Commands } from './commands.js' */
 /** @import { Model } from '../model/model.js' */
 /** @import { Frame } from '../model/view.js' */
+
+/**
+ * @typedef {object} GoOptions
+ * @property {Frame} [zoom]
+ * @property {boolean} [replace] adds no step to the history
+ * @property {string} [run] changes in a row with the same run share one step
+ */
 
 const DARK_BACKGROUND = '#1b1a19';
 const SEARCH_SLICE_MS = 25;
@@ -41,6 +51,10 @@ export class App {
     /** @type {(() => void)[]} what was asked for while the search was still at work */
     this.afterSearch = [];
     this.searchTimer = 0;
+    /** The timeline waits for this, because it decodes the samples. */
+    this.isPainted = false;
+    /** @type {{ change: Partial<Place>, options: GoOptions } | null} what waits for the next frame */
+    this.pending = null;
     /** @type {Commands} */
     this.commands = commandsOf(this);
     this.searchBox = new SearchBox(model, this.commands);
@@ -48,14 +62,18 @@ export class App {
     this.graph = new Graph(model);
     this.details = new Details(model, this.commands);
     this.table = new FunctionTable(model, this.commands);
-    this.help = new Help(this.commands);
+    this.timeline = new Timeline(this);
+    this.timeline.element.hidden = !model.profile.hasSamples;
+    this.chart = new Chart(this);
+    this.functionPanel = new FunctionPanel(this);
+    this.help = new Help(this);
     this.remarks = new Remarks(model, this.commands);
     this.toolbar.element.append(this.remarks.element);
     this.pointer = new Pointer(this);
     this.trail = ownsHistory ? new Trail(model, this.graph) : null;
     this.element = html('div', { class: 'fo-app', tabindex: -1 },
-      this.toolbar.element,
-      html('div', { class: 'fo-body' }, this.graph.element, this.table.element),
+      html('div', { class: 'fo-top' }, this.toolbar.element, this.timeline.element),
+      html('div', { class: 'fo-body' }, this.graph.element, this.chart.element, this.functionPanel.element, this.table.element),
       this.details.element,
       this.help.element);
     this.copier = new Copier(this.element);
@@ -88,10 +106,33 @@ export class App {
     listenToKeys(this, ownsDocument ? document.documentElement : this.element);
     this.element.addEventListener('click', (event) => this.help.closeIfOutside(event), { capture: true });
     new ResizeObserver(() => {
+      if (graph.element.hidden) return;
       if (graph.availableWidth() === graph.width) graph.drawMissingRows();
       else this.render(false);
     }).observe(graph.element);
-    if (this.ownsHistory) graph.element.focus();
+    new ResizeObserver(() => this.chart.element.hidden || this.render(false)).observe(this.chart.element);
+    if (this.ownsHistory) this.picture().focus();
+    // A task that is queued from a frame's callback runs once that frame is painted.
+    requestAnimationFrame(() => setTimeout(() => {
+      this.isPainted = true;
+      this.renderTimeline();
+    }));
+  }
+
+  /** The element of the graph or of the chart, whichever is shown. */
+  picture() {
+    return (this.model.place.view === 'chart' ? this.chart : this.graph).element;
+  }
+
+  renderTimeline() {
+    if (this.isPainted && this.model.profile.hasSamples) this.timeline.render();
+  }
+
+  /** Draws the parts that follow the selection. */
+  renderSelection() {
+    this.table.render();
+    this.functionPanel.render();
+    this.renderTimeline();
   }
 
   background() {
@@ -104,8 +145,15 @@ export class App {
     this.searchBox.render();
     this.remarks.render();
     this.toolbar.render();
-    this.table.render();
-    this.graph.render(this.background(), moved);
+    const isChart = this.model.place.view === 'chart';
+    const hadFocus = document.activeElement === (isChart ? this.graph : this.chart).element;
+    const wasChart = !this.chart.element.hidden;
+    this.graph.element.hidden = isChart;
+    this.chart.element.hidden = !isChart;
+    if (hadFocus) this.commands.focusGraph();
+    this.renderSelection();
+    if (isChart) this.chart.render();
+    else this.graph.render(this.background(), moved || wasChart);
     this.describe();
     clearTimeout(this.searchTimer);
     if (this.model.isSearching()) this.continueSearchSoon();
@@ -145,16 +193,27 @@ export class App {
 
   /**
    * @param {Partial<Place>} change
-   * @param {{ zoom?: Frame, replace?: boolean, run?: string }} [options] `replace` adds no step to the history, and
-   *   changes in a row with the same `run` share one
+   * @param {GoOptions} [options]
    */
   go(change, options = {}) {
     const { model, graph } = this;
+    const waiting = this.pending;
+    this.pending = null;
     const before = model.zoom;
     const offset = graph.offset();
-    model.go(change, options.zoom);
+    model.go({ ...waiting?.change, ...change }, options.zoom);
     this.render(model.zoom !== before);
     this.trail?.record(offset, graph.offset(), options);
+  }
+
+  /**
+   * Like `go`, for a drag or a wheel: the changes that come before the next frame are made as one.
+   * @param {Partial<Place>} change
+   * @param {GoOptions} [options]
+   */
+  goSoon(change, options = {}) {
+    if (!this.pending) requestAnimationFrame(() => this.pending && this.go({}, this.pending.options));
+    this.pending = { change: { ...this.pending?.change, ...change }, options };
   }
 
   /** @param {Frame} zoom */
@@ -167,14 +226,14 @@ export class App {
     if (!frame) return;
     this.model.selected = frame;
     this.pointer.park();
-    this.table.render();
+    this.renderSelection();
     this.describe();
   }
 
   selectHovered() {
     if (!this.hovered || this.hovered === this.model.selected) return;
     this.model.selected = this.hovered;
-    this.table.render();
+    this.renderSelection();
     this.describe();
   }
 

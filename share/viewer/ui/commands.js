@@ -28,7 +28,7 @@ export function commandsOf(app) {
     app.go(change, { replace });
     app.selectBestMatch();
   };
-  const focusGraph = () => app.graph.element.focus({ preventScroll: true });
+  const focusGraph = () => app.picture().focus({ preventScroll: true });
   const widen = () => app.go({ within: [], nth: '' });
   const resetZoom = () => (model.zoom.parent || !model.place.within.length ? app.zoomTo(model.view.root) : widen());
   /** @param {number} name */
@@ -89,13 +89,14 @@ export function commandsOf(app) {
 
     /** @param {string} view */
     showView(view) {
+      if (view === 'chart' && !model.profile.hasSamples) return;
       app.whenSearched(() => {
         const { picked, scope, topDown } = model;
         const needsSubject = view === 'callers' || view === 'callees';
         const name = needsSubject ? picked || new FunctionWeights(model.tree, scope.nodes[0]).ranked('self')[0] : 0;
         // A caller of the zoomed frame lies outside the zoom, so its own callers and callees do too.
         const path = name && !isInScope(name) ? [] : topDown.path(scope);
-        app.go({ view, subject: name ? names.raw(name) : '', zoom: view === 'top-down' ? path : [], within: path });
+        app.go({ view, subject: name ? names.raw(name) : '', zoom: view === 'top-down' || view === 'chart' ? path : [], within: path });
         app.select(model.frameOf(picked, model.zoom));
       });
     },

@@ -1,17 +1,17 @@
 import { button, html } from './dom.js';
 import { keyBindings } from './keys.js';
 
-/** @import { Commands } from './commands.js' */
+/** @import { App } from './app.js' */
 
 /** The list of keys, shown over the graph. */
 export class Help {
-  /** @param {Commands} commands */
-  constructor(commands) {
-    const lines = keyBindings(commands).map(([meaning, keys]) => html('div', {},
+  /** @param {App} app */
+  constructor(app) {
+    const lines = keyBindings(app).map(([meaning, keys]) => html('div', {},
       html('span', {}, meaning),
       ...Object.keys(keys).map((key) => html('kbd', {}, key.replace('Arrow', '')))));
     this.element = html('div', { class: 'fo-help', role: 'dialog', 'aria-label': 'Keys', hidden: '' },
-      html('header', {}, html('b', {}, 'Keys'), button('\u00d7', 'Close help', commands.toggleHelp)), ...lines);
+      html('header', {}, html('b', {}, 'Keys'), button('\u00d7', 'Close help', app.commands.toggleHelp)), ...lines);
   }
 
   /**

@@ -1,16 +1,18 @@
 import { VIEW_KINDS } from '../model/address.js';
 
 /** @import { App } from './app.js' */
-/** @import { Commands } from './commands.js' */
+/** @typedef {[string, Record<string, () => void>]} KeyLine a line of the help, and the keys behind it */
 
 const TABLE_ROW = '.fo-functions tbody tr';
 
 /**
- * Each entry is a line of the help, and the keys behind it.
- * @param {Commands} commands
- * @returns {[string, Record<string, () => void>][]}
+ * The viewer's own keys, and those that its parts add.
+ * @param {App} app
+ * @returns {KeyLine[]}
  */
-export function keyBindings(commands) {
+export function keyBindings({ commands, model, timeline, chart, functionPanel }) {
+  const { hasSamples } = model.profile;
+  const views = VIEW_KINDS.filter((kind) => hasSamples || kind !== 'chart');
   return [
     ['Move between frames', {
       ArrowUp: () => commands.moveVertically(true),
@@ -26,13 +28,15 @@ export function keyBindings(commands) {
     ['Match or ignore case', { a: commands.toggleCase }],
     ['Read the search as text or as a regular expression', { r: commands.toggleReading }],
     ['Clear the search, then the zoom', { Escape: commands.dismiss }],
-    ['Top-down, bottom-up, callers, callees', Object.fromEntries(VIEW_KINDS.map((kind, i) => [i + 1, () => commands.showView(kind)]))],
+    [`Top-down, bottom-up, callers, callees${hasSamples ? ', chart' : ''}`, Object.fromEntries(views.map((kind, i) => [i + 1, () => commands.showView(kind)]))],
     ['Go to the table of functions, or close it', { t: commands.visitTable }],
     ['Go back to the graph', { g: commands.focusGraph }],
     ['Flame or icicle', { i: commands.toggleIcicle }],
     ['Sort by name or width', { w: commands.toggleWidth }],
     ['Widths of a differential: before, after, both', { b: commands.nextWidths }],
     ['Copy the name or the stack', { c: commands.copyName, C: commands.copyStack }],
+    ...(hasSamples ? [...timeline.keys, ...chart.keys] : []),
+    ...functionPanel.keys,
     ['Light or dark', { d: commands.toggleTheme }],
     ['This help', { '?': commands.toggleHelp }],
   ];
@@ -43,7 +47,8 @@ export function keyBindings(commands) {
  * @param {KeyboardEvent} event
  * @returns {(() => void) | undefined} what the key does, unless it is left to the browser
  */
-function keyAction({ commands, help, searchBox, table }, event) {
+function keyAction(app, event) {
+  const { commands, help, searchBox, table } = app;
   const { key } = event;
   const target = /** @type {Element} */ (event.target);
   if (event.isComposing) return undefined;
@@ -63,7 +68,8 @@ function keyAction({ commands, help, searchBox, table }, event) {
       next?.click();
     };
   }
-  const action = keyBindings(commands).find(([, keys]) => key in keys)?.[1][key];
+  if (help.element.hidden && !app.chart.element.hidden && app.chart.handleKey(event)) return () => {};
+  const action = keyBindings(app).find(([, keys]) => key in keys)?.[1][key];
   if (!action || !key.startsWith('Arrow')) return action;
   return () => {
     // So that Enter zooms, and does not press the button that was last used.

@@ -6,7 +6,7 @@ import { button, html } from './dom.js';
 /** @import { Model } from '../model/model.js' */
 /** @import { SearchBox } from './search_box.js' */
 
-const VIEW_HINTS = ['Stacks from their root', 'Stacks from their leaf', 'Who calls the selected function', 'What the selected function calls'];
+const VIEW_HINTS = ['Stacks from their root', 'Stacks from their leaf', 'Who calls the selected function', 'What the selected function calls', 'Stacks along time'];
 /** In the order of WIDTH_KINDS. */
 const WIDTH_MEANINGS = ['before', 'after', 'before + after'];
 
@@ -39,6 +39,7 @@ export class Toolbar {
     this.model = model;
     this.views = VIEW_KINDS.map((kind, i) =>
       button(capitalised(kind), `${VIEW_HINTS[i]} (${i + 1})`, () => commands.showView(kind)));
+    this.views[VIEW_KINDS.indexOf('chart')].hidden = !model.profile.hasSamples;
     this.widths = WIDTH_KINDS.map((kind) => button(capitalised(kind), `Widths from ${kind} (b)`, () => commands.showWidths(kind)));
     this.scale = html('i');
     this.widthMeaning = html('span');
