@@ -1,6 +1,7 @@
 import { blend, changeFill, diffusedFill, inkOn, waitingFill } from './colours.js';
 import { weigh } from '../data/column.js';
 import { html, svg } from './dom.js';
+import { keptWhileSame } from '../model/kept.js';
 import { LABEL_PADDING, fitLabel, labelColumns } from '../model/labels.js';
 import { layOut } from '../model/layout.js';
 import { waitingColumn } from '../model/waits.js';
@@ -36,8 +37,8 @@ export class Graph {
     this.drawn = { from: 0, to: 0 };
     this.background = '';
     this.changeFills = model.settings.fills;
-    this.wakers = model.settings.wakers ? findWakers(model.tree) : null;
-    this.waiting = model.settings.waits ? waitingColumn(model.tree) : null;
+    this.wakers = keptWhileSame(() => [model.tree.name], () => findWakers(model.tree));
+    this.waiting = keptWhileSame(() => [model.tree.widths], () => waitingColumn(model.tree));
     this.highlights = svg('g');
     /** @type {{ box: Box, label: SVGElement | undefined, ink: string }[]} */
     this.painted = [];
@@ -61,7 +62,7 @@ export class Graph {
     this.background = background;
     this.width = this.availableWidth();
     this.rows = layOut(model.view, model.zoom, this.width, model.fullWeight(), model.search);
-    const inputs = [model.zoom, model.view.byWidth, model.place.icicle, this.width, background, this.changeFills];
+    const inputs = [model.tree, model.zoom, model.view.byWidth, model.place.icicle, this.width, background, this.changeFills];
     if (!toZoom && inputs.every((input, i) => input === this.inputs[i])) {
       this.highlight();
       return;
@@ -132,11 +133,12 @@ export class Graph {
       return changeFill(this.changeFills, tree.columns.map((column) => weigh(column, view.folding.total(frame.nodes))), settings.negate);
     }
     if (settings.diffusion) return diffusedFill(settings.fills, width / this.width);
-    if (this.waiting && 2 * weigh(this.waiting, view.folding.total(frame.nodes)) > frame.total) {
+    if (settings.waits && 2 * weigh(this.waiting(), view.folding.total(frame.nodes)) > frame.total) {
       return waitingFill(settings.fills, tree.fill[frame.name]);
     }
     // The other views merge nodes from both sides of a `--`, so there only the name can tell.
-    const isWaker = view === this.model.topDown ? this.wakers?.byNode[frame.nodes[0]] : this.wakers?.byName[frame.name];
+    const wakers = settings.wakers ? this.wakers() : null;
+    const isWaker = view === this.model.topDown ? wakers?.byNode[frame.nodes[0]] : wakers?.byName[frame.name];
     return settings.fills[tree.fill[frame.name] + (isWaker ?? 0)];
   }
 

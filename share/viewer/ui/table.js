@@ -43,7 +43,7 @@ export class FunctionTable {
     if (!place.table) return;
     const top = scope.nodes[0];
     if (top !== this.weights?.top || tree.columns !== this.weights.tree.columns) this.weights = new FunctionWeights(tree, top);
-    const inputs = [this.weights, search?.hits, place.sort];
+    const inputs = [this.weights, search?.hits, place.sort, tree.widths];
     if (inputs.some((input, i) => input !== this.inputs[i])) {
       this.inputs = inputs;
       this.sort = readSort(place.sort, isDifferential);
