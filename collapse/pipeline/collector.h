@@ -38,7 +38,7 @@ struct slice collector_text(struct collector *collector, name_id name);
 thread_id collector_thread(struct collector *collector, struct thread thread);
 
 /* The frame with the details of `more` where that has them. */
-frame_id collector_describe(struct collector *collector, frame_id frame, struct frame more);
+frame_id collector_describe(struct collector *collector, frame_id id, struct frame more);
 
 /* With `lock` held. */
 void *collector_summary(struct collector *collector, const struct family *family);

@@ -25,7 +25,8 @@ many_hosts() {
 
 @test "among many inputs, the first with a metric settles it, and the first error is the one reported" {
     many_hosts
-    stackcollapse -q -n8 hosts/1*.gz "$FIXTURES"/pprof/go-{cpu,heap}.pb.gz "$FIXTURES"/perf/crlf.txt hosts/2*.gz > merged
+    sed s/cpu-clock/cycles/ "$FIXTURES/perf/crlf.txt" > cycles.txt
+    stackcollapse -q -n8 hosts/1*.gz "$FIXTURES"/pprof/go-{cpu,heap}.pb.gz cycles.txt hosts/2*.gz > merged
     grep -v '^main;' merged | cmp - "$FIXTURES/pprof/go-cpu.cpu.folded"
     echo prose | tee hosts/3.gz > hosts/9.gz
     fails 1 "hosts/3.gz: unknown format" stackcollapse -n8 hosts/*

@@ -45,7 +45,8 @@ int load_fixtures(void **state)
             fixture.expected = decoded(path_in(folder, slice_take_until(&row, '\t')));
             fixture.content = decoded(fixture.path);
 #ifndef HAVE_LIBIBERTY
-            if (slice_holds(fixture.content, " _Z") || slice_holds(fixture.content, "`_Z"))
+            if (slice_holds(fixture.content, " _Z") || slice_holds(fixture.content, "`_Z") ||
+                slice_holds(slice_of(fixture.path), "mangled"))
                 continue;
 #endif
             VEC_EACH(earlier, fixtures)

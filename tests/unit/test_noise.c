@@ -50,8 +50,8 @@ static const char *const log_lines[] = {
 };
 
 static const char *const exceptions[] = {
-    "java.io.IOException: no config\n\tat Shop.load(Shop.java:9)\n\tat Shop.main(Shop.java:2)\n"
-    "Caused by: shop.Missing: x\n\tat Shop.open(Shop.java:20)\n\t... 2 more\n",
+    ("java.io.IOException: no config\n\tat Shop.load(Shop.java:9)\n\tat Shop.main(Shop.java:2)\n"
+     "Caused by: shop.Missing: x\n\tat Shop.open(Shop.java:20)\n\t... 2 more\n"),
     "Traceback (most recent call last):\n  File \"job.py\", line 8, in <module>\n    work()\nValueError: bad\n",
     "Error: refused\n    at connect (/srv/app.js:4:11)\n    at Object.<anonymous> (/srv/app.js:9:1)\n",
 };
