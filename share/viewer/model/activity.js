@@ -1,0 +1,74 @@
+import { Search } from './search.js';
+import { waitingColumn } from './waits.js';
+
+/** @import { Model } from './model.js' */
+/** @import { Samples, Thread } from '../data/samples.js' */
+
+/** A node's series is the sum of these that apply to it. */
+const SERIES_WAITING = 1;
+const SERIES_MARKED = 2;
+const SERIES_COUNT = 4;
+
+/** When the weight of the current metric arose, told apart by whether it is a wait and whether it has a marked name. */
+export class Activity {
+  /**
+   * @param {Pick<Model, 'reshaped' | 'metricIndex'>} model
+   * @param {Samples} samples
+   * @param {Uint8Array} hits 1 for each name whose stacks are marked
+   */
+  constructor({ reshaped, metricIndex }, samples, hits) {
+    const waits = waitingColumn(reshaped);
+    const reach = new Search(reshaped, hits).reach();
+    this.samples = samples;
+    this.metricIndex = metricIndex;
+    this.places = reshaped.places;
+    this.series = new Uint8Array(reach.length).map((_, node) => reach[node] && SERIES_MARKED);
+    this.hasWaits = false;
+    for (const sums of waits) {
+      for (let node = 0; node < reach.length; node++) {
+        if (sums[node + 1] === sums[node]) continue;
+        this.series[node] |= SERIES_WAITING;
+        this.hasWaits = true;
+      }
+    }
+  }
+
+  /**
+   * Adds up samples in stretches of time of one length. A span is shared among those that it crosses.
+   * @param {Thread[]} threads
+   * @param {number} from the start of the first bin
+   * @param {number} binNs
+   * @param {number} binCount
+   * @returns {Float64Array[]} the stored weight in each bin: running, waiting, and the marked part of each
+   */
+  bins(threads, from, binNs, binCount) {
+    const { samples: { time, length, node, metric, weight }, metricIndex, places, series } = this;
+    // A span that fills many bins is noted only where its rate starts and stops.
+    const [sums, steps] = [0, 1].map(() => Array.from({ length: SERIES_COUNT }, () => new Float64Array(binCount + 1)));
+    for (const { first, end } of threads) {
+      for (let at = first; at < end; at++) {
+        const start = (time[at] - from) / binNs;
+        const place = places[node[at]];
+        // A stack that a filter dropped has no place.
+        if (metric[at] !== metricIndex || start >= binCount || (node[at] && !place)) continue;
+        const kind = series[place];
+        const width = length[at] / binNs;
+        if (!width) {
+          if (start >= 0) sums[kind][Math.floor(start)] += weight[at];
+        } else if (start + width > 0) {
+          for (const [edge, rate] of [[Math.max(0, start), weight[at] / width], [Math.min(binCount, start + width), -weight[at] / width]]) {
+            steps[kind][Math.floor(edge)] += rate;
+            sums[kind][Math.floor(edge)] -= rate * (edge % 1);
+          }
+        }
+      }
+    }
+    for (let kind = SERIES_COUNT; kind--; ) {
+      for (let bin = 0, rate = 0; bin < binCount; bin++) {
+        sums[kind][bin] += (rate += steps[kind][bin]) + (kind < SERIES_MARKED ? sums[kind + SERIES_MARKED][bin] : 0);
+      }
+    }
+    // Rates that cancel leave a trace of rounding, which would be drawn as activity.
+    return sums.map((each) => each.subarray(0, binCount).map((sum) => (sum > 1e-4 ? sum : 0)));
+  }
+}
