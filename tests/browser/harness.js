@@ -8,6 +8,7 @@ import { chromium } from 'playwright-core';
 
 const programs = resolve(process.env.FLASHOVER_BIN ?? fileURLToPath(new URL('../../build', import.meta.url)));
 export const FLAMEGRAPH = join(programs, 'flamegraph');
+const STACKCOLLAPSE = join(programs, 'stackcollapse');
 /** Browsers trust loopback addresses, so a page is only insecure under a name, which they are told is loopback. */
 export const PLAIN_HOST = 'graphs.test';
 
@@ -22,6 +23,11 @@ export function requireProgram(name) {
 /** The SVG of some folded text, as bytes. */
 export function draw(folded, ...options) {
   return execFileSync(FLAMEGRAPH, ['-q', ...options], { input: folded, maxBuffer: Infinity });
+}
+
+/** What `stackcollapse` prints for an input. */
+export function collapse(input, ...options) {
+  return execFileSync(STACKCOLLAPSE, ['-q', ...options], { input, maxBuffer: Infinity, encoding: 'utf8' });
 }
 
 export function launchChromium({ scrollbars = false } = {}) {
@@ -114,6 +120,14 @@ export class Viewer {
   async matched() {
     await this.root.getByText('Searching\u2026').waitFor({ state: 'detached' });
     return this.text('.fo-matched');
+  }
+
+  /** Follows a link to another place in the same graph. */
+  async goTo(fragment) {
+    await this.page.evaluate((hash) => new Promise((done) => {
+      addEventListener('popstate', () => done(), { once: true });
+      location.hash = hash;
+    }), fragment);
   }
 
   /** Whether a label is inside the part of the graph that is scrolled into view. */

@@ -17,35 +17,78 @@ const PLANE_BITS = 24;
  * @param {Uint8Array} weighted 1 for each node that is in the section
  * @param {number} index of the column, or -1 for the sum of all
  * @param {number} columnCount
+ * @param {bigint} factor that each weight is multiplied by
  * @returns {Column}
  */
-export function readColumn(section, weighted, index, columnCount) {
+export function readColumn(section, weighted, index, columnCount, factor) {
+  const scale = Number(factor);
   const cursor = new Cursor(section);
   const sums = new Float64Array(weighted.length + 1);
   let sum = 0;
   for (let node = 0; node < weighted.length; node++) {
     for (let column = 0; weighted[node] && column < columnCount; column++) {
       const weight = cursor.number();
-      if (column === index || index < 0) sum += weight;
+      if (column === index || index < 0) sum += weight * scale;
     }
     sums[node + 1] = sum;
   }
   if (sum <= Number.MAX_SAFE_INTEGER) return [sums];
 
-  const planes = Array.from({ length: Math.log2(sum) / PLANE_BITS + 1 }, () => new Float64Array(sums.length));
   cursor.at = 0;
-  for (let node = 0; node < weighted.length; node++) {
+  return splitIntoPlanes(weighted.length, sum, (node) => {
     let weight = 0n;
     for (let column = 0; weighted[node] && column < columnCount; column++) {
       const stored = cursor.bigint();
       if (column === index || index < 0) weight += stored;
     }
+    return weight * factor;
+  });
+}
+
+/**
+ * @param {number} count of nodes
+ * @param {number} sum of all weights, roughly
+ * @param {(node: number) => bigint} weightOf is called for each node in turn
+ * @returns {Column}
+ */
+function splitIntoPlanes(count, sum, weightOf) {
+  const planes = Array.from({ length: Math.log2(sum) / PLANE_BITS + 1 }, () => new Float64Array(count + 1));
+  for (let node = 0; node < count; node++) {
+    let weight = weightOf(node);
     for (const plane of planes) {
       plane[node + 1] = plane[node] + Number(BigInt.asUintN(PLANE_BITS, weight));
       weight >>= BigInt(PLANE_BITS);
     }
   }
   return planes;
+}
+
+/**
+ * @param {Float64Array} weights the self weight of each node
+ * @returns {Column}
+ */
+export function columnOf(weights) {
+  const sums = new Float64Array(weights.length + 1);
+  let sum = 0;
+  for (let node = 0; node < weights.length; node++) sums[node + 1] = sum += weights[node];
+  return sum <= Number.MAX_SAFE_INTEGER ? [sums] : splitIntoPlanes(weights.length, sum, (node) => BigInt(weights[node]));
+}
+
+/**
+ * Moves a column to another tree.
+ * @param {Column} column
+ * @param {Uint32Array} places for each node, its node in the other tree, or 0 if its weight is dropped
+ * @param {number} count of nodes in the other tree
+ * @returns {Column}
+ */
+export function moveColumn(column, places, count) {
+  return column.map((sums) => {
+    const moved = new Float64Array(count + 1);
+    for (let node = 0; node < places.length; node++) moved[places[node] + 1] += sums[node + 1] - sums[node];
+    moved[1] = 0;
+    for (let node = 0; node < count; node++) moved[node + 1] += moved[node];
+    return moved;
+  });
 }
 
 /**

@@ -8,14 +8,18 @@ export class Names {
   /**
    * @param {Uint8Array} section front-coded names
    * @param {number} stored how many it holds
+   * @param {string} [extra] a short ASCII name, which is added after them
    */
-  constructor(section, stored) {
+  constructor(section, stored, extra = '') {
     const cursor = new Cursor(section);
-    const starts = new Uint32Array(stored + 2);
+    const added = new Cursor(new TextEncoder().encode(String.fromCharCode(0, extra.length) + extra));
+    this.count = stored + (extra ? 2 : 1);
+    const starts = new Uint32Array(this.count + 1);
     let bytes = new Uint8Array(section.length * 3);
-    for (let name = 1; name <= stored; name++) {
-      const shared = cursor.number();
-      const rest = cursor.counted();
+    for (let name = 1; name < this.count; name++) {
+      const source = name > stored ? added : cursor;
+      const shared = source.number();
+      const rest = source.counted();
       const start = starts[name];
       const end = (starts[name + 1] = start + shared + rest.length);
       if (end > bytes.length) {
@@ -26,7 +30,6 @@ export class Names {
       bytes.copyWithin(start, starts[name - 1], starts[name - 1] + shared);
       bytes.set(rest, start + shared);
     }
-    this.count = stored + 1;
     this.bytes = bytes;
     this.starts = starts;
     this.decoder = new TextDecoder('utf-8', { ignoreBOM: true });

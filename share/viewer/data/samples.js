@@ -1,5 +1,5 @@
 import { weigh } from './column.js';
-import { SECTION } from './unpack.js';
+import { SECTION, TIME_UNITS } from './unpack.js';
 
 /** @import { Metric, PackedProfile } from './unpack.js' */
 
@@ -29,12 +29,11 @@ const SAMPLE_COUNT_IS_WEIGHT = 4;
 const SAMPLE_FLAG_BITS = 3;
 
 /**
- * How long a span of this metric lasts for each unit of stored weight.
+ * How long a span of this metric lasts for each unit of weight.
  * @param {Metric} metric
  */
 function spanNanoseconds({ unit, decimals, divisor }) {
-  const unitDecimals = 3 * (['milliseconds', 'microseconds', 'nanoseconds'].indexOf(unit) + 1);
-  return Number(divisor) * 10 ** (9 - unitDecimals - decimals);
+  return Number(divisor) * 10 ** (3 * TIME_UNITS.indexOf(unit) - decimals);
 }
 
 /**
@@ -54,6 +53,7 @@ export function readSamples(profile) {
   const stackNodes = [];
   for (let each = -1; (each = weighted.indexOf(1, each + 1)) >= 0; ) stackNodes.push(each);
   const spanScales = profile.metrics.map(spanNanoseconds);
+  const factors = profile.metrics.map(({ factor }) => Number(factor));
   // For each metric and stack, the weight that its samples have not yet taken.
   const rests = profile.metrics.map((_, index) => {
     const [column] = profile.columns(index);
@@ -68,9 +68,9 @@ export function readSamples(profile) {
       const index = (metric[at] = bits >> SAMPLE_FLAG_BITS);
       stack += stacks.signed();
       node[at] = stackNodes[stack];
-      weight[at] = lastWeights[index] = bits & SAMPLE_TAKES_THE_REST ? rests[index][stack] : lastWeights[index] + changes.signed();
+      weight[at] = lastWeights[index] = bits & SAMPLE_TAKES_THE_REST ? rests[index][stack] : lastWeights[index] + changes.signed() * factors[index];
       rests[index][stack] -= weight[at];
-      count[at] = bits & SAMPLE_COUNT_IS_WEIGHT ? weight[at] : counts.number();
+      count[at] = bits & SAMPLE_COUNT_IS_WEIGHT ? weight[at] / factors[index] : counts.number();
       time[at] = tickStart += ticks.number() * tick;
       if (bits & SAMPLE_IS_SPAN) {
         time[at] += offsets.number() * grain;

@@ -15,7 +15,7 @@ export function readSettings(profile) {
   return {
     title: text('title'),
     subtitle: text('subtitle'),
-    caveat: [scalings.get(text('metric')), text('caveat')].filter(Boolean).join(' '),
+    caveat: text('caveat'),
     scalings,
     nameType: text('nametype'),
     metric: text('metric'),

@@ -1,4 +1,4 @@
-import { readColumn } from './column.js';
+import { moveColumn, readColumn } from './column.js';
 import { Cursor } from './cursor.js';
 import { hasNamesakes, mergeByName } from './merge.js';
 import { Names } from './names.js';
@@ -19,8 +19,13 @@ import { Names } from './names.js';
  * @property {number} decimals
  * @property {bigint} divisor a stored weight stands for `weight * divisor / 10^decimals`
  * @property {Uint32Array} fill of each name
- * @property {Uint32Array | null} places for each stored node, its node here, or 0 if it has no weight in this metric;
- *   null if the two are numbered alike
+ * @property {Uint32Array | null} places for each stored node, its node here, or 0 if its stack was dropped; null if
+ *   the two are numbered alike
+ */
+
+/**
+ * A Tree without weights. All metrics, ranges and threads share one, so a node may have no weight in some of them.
+ * @typedef {Pick<Tree, 'name' | 'parent' | 'end' | 'lastOfName' | 'earlier' | 'places'>} Shape
  */
 
 /**
@@ -29,6 +34,7 @@ import { Names } from './names.js';
  * @property {string} unit likewise
  * @property {number} decimals
  * @property {bigint} divisor as in Tree
+ * @property {bigint} factor what the packed weights are multiplied by as they are read
  * @property {number[]} samples how many the profiler took, for each column; 0 if that is not known
  * @property {Uint8Array} weights still packed
  */
@@ -38,6 +44,11 @@ export const SECTION = {
   sizes: 0, metrics: 1, names: 2, steps: 3, callees: 4, forks: 5, weights: 6, fills: 7, frames: 8, texts: 9, details: 10,
   clock: 11, threads: 12, ticks: 13, offsets: 14, stacks: 15, flags: 16, changes: 17, counts: 18,
 };
+
+/** Each is a thousand of the one before. */
+export const TIME_UNITS = ['nanoseconds', 'microseconds', 'milliseconds', 'seconds'];
+/** The frame that takes the weight of a stack whose frames are all hidden. Every profile is given this name. */
+export const NO_STACK = '[no stack]';
 
 const SHAPE_PASS_THROUGH = 1;
 const SHAPE_FORK = 3;
@@ -107,7 +118,7 @@ function readNodes(nodeCount, frameCount, steps, callees, forks) {
  * @param {Uint32Array} name of each node
  * @param {number} nameCount
  */
-function linkByName(name, nameCount) {
+export function linkByName(name, nameCount) {
   const lastOfName = new Uint32Array(nameCount);
   const earlier = new Uint32Array(name.length);
   for (let node = 0; node < name.length; node++) {
@@ -115,6 +126,16 @@ function linkByName(name, nameCount) {
     lastOfName[name[node]] = node;
   }
   return { lastOfName, earlier };
+}
+
+/**
+ * Makes a metric of time count in nanoseconds or less, so that a span can be cut anywhere and still be a whole number.
+ * @param {Metric} metric
+ */
+function refineToNanoseconds(metric) {
+  if (!TIME_UNITS.includes(metric.unit)) return;
+  const decimals = Math.max(metric.decimals, 3 * TIME_UNITS.indexOf(metric.unit));
+  Object.assign(metric, { factor: metric.divisor * 10n ** BigInt(decimals - metric.decimals), divisor: 1n, decimals });
 }
 
 /**
@@ -139,11 +160,13 @@ export class PackedProfile {
       unit: metrics.text(),
       decimals: metrics.number(),
       divisor: metrics.bigint(),
+      factor: 1n,
       samples: Array.from({ length: sides }, () => metrics.number()),
       weights: weights.counted(),
     }));
-    this.names = new Names(this.section(SECTION.names).bytes, nameCount);
-    this.fill = new Uint32Array(nameCount + 1).map(() => fills.number());
+    if (this.section(SECTION.offsets).bytes.length) this.metrics.forEach(refineToNanoseconds);
+    this.names = new Names(this.section(SECTION.names).bytes, nameCount, NO_STACK);
+    this.fill = new Uint32Array(nameCount + 2).map((_, name) => (name > nameCount ? 0 : fills.number()));
     this.hasDetails = this.sections.has(SECTION.frames);
     this.hasSamples = this.sections.has(SECTION.clock);
     let name = 0;
@@ -167,22 +190,32 @@ export class PackedProfile {
    * @returns {Column[]}
    */
   columns(metric) {
-    const { weights, samples: { length: sides } } = this.metrics[metric];
-    return (sides > 1 ? [0, 1, -1] : [0]).map((index) => readColumn(weights, this.nodes.weighted, index, sides));
+    const { weights, factor, samples: { length: sides } } = this.metrics[metric];
+    return (sides > 1 ? [0, 1, -1] : [0]).map((index) => readColumn(weights, this.nodes.weighted, index, sides, factor));
+  }
+
+  /**
+   * The stored tree, with frames of one name made one.
+   * @returns {Shape}
+   */
+  shape() {
+    const { frame, parent, end } = this.nodes;
+    const stored = { name: this.hasDetails ? frame.map((each) => this.frameNames[each]) : frame, parent, end, places: null };
+    const nodes = this.hasDetails && hasNamesakes(stored) ? mergeByName(stored, false) : stored;
+    return { ...nodes, ...linkByName(nodes.name, this.names.count) };
   }
 
   /**
    * @param {number} metric
+   * @param {Shape} shape
+   * @param {Column[]} stored weights on the stored nodes, as `columns` gives them
    * @returns {Tree}
    */
-  tree(metric) {
-    const { names, fill, nodes: { frame, parent, end } } = this;
-    const { decimals, divisor, samples } = this.metrics[metric];
-    const name = this.hasDetails ? frame.map((each) => this.frameNames[each]) : frame;
-    const stored = { name, parent, end, columns: this.columns(metric), places: null };
-    const mustMerge = this.metrics.length > 1 || (this.hasDetails && hasNamesakes(stored));
-    const { columns, ...nodes } = mustMerge ? mergeByName(stored) : stored;
-    const widths = columns[columns.length - 1];
-    return { names, ...nodes, ...linkByName(nodes.name, names.count), columns: columns.slice(0, samples.length), widths, decimals, divisor, fill };
+  tree(metric, shape = this.shape(), stored = this.columns(metric)) {
+    const { names, fill } = this;
+    const { decimals, divisor } = this.metrics[metric];
+    const { places, name } = shape;
+    const columns = places ? stored.map((column) => moveColumn(column, places, name.length)) : stored;
+    return { ...shape, names, columns: columns.slice(0, 2), widths: columns[columns.length - 1], decimals, divisor, fill };
   }
 }

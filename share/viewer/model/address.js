@@ -22,6 +22,11 @@
  * @property {boolean} lanes whether each thread has a lane of its own
  * @property {string} colourBy empty for the graph's own colours
  * @property {string} groupBy what a row of the table stands for; empty for a function
+ * @property {string[]} hide whole names, for --hide
+ * @property {string[]} ignore likewise for --ignore
+ * @property {string[]} focus likewise for --focus
+ * @property {boolean} mergeRecursion
+ * @property {boolean} mergeThreads as --no-comm does
  */
 
 export const VIEW_KINDS = ['top-down', 'bottom-up', 'callers', 'callees', 'chart'];
@@ -30,8 +35,11 @@ const TEXT_FIELDS = /** @type {const} */ ([
   ['view', 'view'], ['f', 'subject'], ['s', 'query'], ['as', 'reading'], ['show', 'widths'], ['nth', 'nth'], ['sort', 'sort'],
   ['metric', 'metric'], ['t', 'range'], ['t0', 'baseline'], ['window', 'window'], ['thread', 'threads'], ['colour', 'colourBy'], ['group', 'groupBy'],
 ]);
-const PATH_FIELDS = /** @type {const} */ ([['in', 'within'], ['z', 'zoom']]);
-const SWITCH_FIELDS = /** @type {const} */ ([['i', 'ignoreCase'], ['icicle', 'icicle'], ['width', 'byWidth'], ['table', 'table'], ['lanes', 'lanes']]);
+const PATH_FIELDS = /** @type {const} */ ([['in', 'within'], ['z', 'zoom'], ['hide', 'hide'], ['ignore', 'ignore'], ['focus', 'focus']]);
+const SWITCH_FIELDS = /** @type {const} */ ([
+  ['i', 'ignoreCase'], ['icicle', 'icicle'], ['width', 'byWidth'], ['table', 'table'], ['lanes', 'lanes'],
+  ['merge-recursion', 'mergeRecursion'], ['no-comm', 'mergeThreads'],
+]);
 
 /**
  * Unlike URLSearchParams this keeps `+`, which a regular expression needs.

@@ -12,7 +12,7 @@ const NANOSECONDS_IN = new Map([['nanoseconds', 1], ['microseconds', 1e3], ['mil
  * @param {bigint} digits
  * @param {number} decimals
  */
-function decimalText(digits, decimals) {
+export function decimalText(digits, decimals) {
   const one = 10n ** BigInt(decimals);
   const fraction = String(digits % one).padStart(decimals, '0').replace(/0+$/, '');
   return (digits / one).toLocaleString('en-US') + (fraction && '.' + fraction);
@@ -68,6 +68,8 @@ export class Amounts {
     this.isScaled = !countName && unit !== '';
     /** Whether Before was scaled to After's total, so that a difference is one of share and not of weight. */
     this.comparesShares = scalings?.has(metric) ?? false;
+    /** Whether Before is not what was measured: it may also be scaled to After's length. */
+    this.isBeforeScaled = this.comparesShares;
   }
 
   /**
@@ -109,7 +111,7 @@ export class Amounts {
    */
   comparison(pair, form) {
     const [before, after] = pair;
-    const weights = `${this[form](before)}${this.comparesShares ? ' (scaled)' : ''} \u2192 ${this[form](after)}`;
+    const weights = `${this[form](before)}${this.isBeforeScaled ? ' (scaled)' : ''} \u2192 ${this[form](after)}`;
     if (before === after) return [weights, this.comparesShares ? 'same share' : 'no change'];
     const inShare = this.comparesShares && before && after ? ' in share' : '';
     return [weights, `${this.change(pair, form)} (${relativeText(before, after)}${inShare})`];

@@ -1,12 +1,13 @@
 import { WIDTH_KINDS } from './address.js';
 import { Amounts } from './amounts.js';
-import { weigh, weighExactly } from '../data/column.js';
+import { columnOf, weigh, weighExactly } from '../data/column.js';
 import { foldCallees, foldCallers } from './foldings.js';
 import { MatchTour, heaviestMatch } from './navigate.js';
 import { Query } from './query.js';
 import { readRange } from './ranges.js';
 import { readSamples } from '../data/samples.js';
-import { sliceWeights } from './slice.js';
+import { reshape, reshapeKey } from './reshape.js';
+import { equaliseRates, recordedLength, sliceWeights } from './slice.js';
 import { ThreadNames } from './threads.js';
 import { Search } from './search.js';
 import { View } from './view.js';
@@ -16,7 +17,7 @@ import { View } from './view.js';
 /** @import { TimeRange } from './ranges.js' */
 /** @import { Samples } from '../data/samples.js' */
 /** @import { Settings } from '../data/settings.js' */
-/** @import { PackedProfile } from '../data/unpack.js' */
+/** @import { PackedProfile, Tree } from '../data/unpack.js' */
 /** @import { Frame } from './view.js' */
 
 /**
@@ -30,7 +31,8 @@ export class Model {
    * @param {Settings} settings
    */
   constructor(profile, settings) {
-    const tree = profile.tree(0);
+    this.shape = profile.shape();
+    const tree = profile.tree(0, this.shape);
     this.profile = profile;
     this.tree = tree;
     this.settings = settings;
@@ -61,11 +63,22 @@ export class Model {
       lanes: false,
       colourBy: '',
       groupBy: '',
+      hide: [],
+      ignore: [],
+      focus: [],
+      mergeRecursion: false,
+      mergeThreads: false,
     };
     this.place = this.home;
     this.metricIndex = 0;
-    /** The metric's tree over all times and threads, once reshaped. It is a new object whenever its shape is new. */
-    this.reshaped = { ...tree, places: tree.places ?? tree.name.map((_, node) => node) };
+    /** The metric's tree over all times and threads. */
+    this.unsliced = tree;
+    /** @type {Tree & { places: Uint32Array } | null} */
+    this.unslicedWithPlaces = null;
+    /** @type {Float64Array | null} what `storedWeights` gives, once it is known */
+    this.weights = null;
+    /** What Before was multiplied by, in a differential of two ranges. */
+    this.baselineScale = 1;
     /** @type {TimeRange | null} */
     this.range = null;
     /** @type {TimeRange | null} */
@@ -94,6 +107,12 @@ export class Model {
     this.sliceMs = Infinity;
   }
 
+  /** The metric's tree over all times and threads, once reshaped. It is a new object for each metric and shape. */
+  get reshaped() {
+    const tree = this.unsliced;
+    return (this.unslicedWithPlaces ??= { ...tree, places: tree.places ?? tree.name.map((_, node) => node) });
+  }
+
   /** Null if the profile has none. The first use decodes them, which `profile.hasSamples` does not. */
   get samples() {
     return (this.decodedSamples ??= readSamples(this.profile));
@@ -114,14 +133,15 @@ export class Model {
 
   /**
    * The self weight of each stored node in the current metric, range and threads; in a differential, After's.
+   * They are in the units of `tree` and `amounts`, and must not be changed.
    * @returns {Float64Array}
    */
   storedWeights() {
-    const { profile, metricIndex, range, chosenThreads } = this;
-    const { length } = profile.nodes.frame;
-    if ((range || chosenThreads) && this.samples) return sliceWeights(this.samples, length, metricIndex, range, chosenThreads);
-    const columns = profile.columns(metricIndex);
-    return new Float64Array(length).map((_, node) => weigh(columns[1] ?? columns[0], (sums) => sums[node + 1] - sums[node]));
+    if (!this.weights) {
+      const [first, after = first] = this.profile.columns(this.metricIndex);
+      this.weights = new Float64Array(this.profile.nodes.frame.length).map((_, node) => weigh(after, (sums) => sums[node + 1] - sums[node]));
+    }
+    return this.weights;
   }
 
   /** The name of the selected function, or 0. */
@@ -132,6 +152,8 @@ export class Model {
   /** The stored weight that counts as 100%. */
   get whole() {
     const { settings, tree } = this;
+    // --total is about the profile as it was drawn.
+    if (this.metricIndex || this.range || this.baseline || this.chosenThreads) return this.topDown.root.total;
     const columnsDrawn = this.place.widths === 'both' ? tree.columns.length : 1;
     return Math.max(this.topDown.root.total, (columnsDrawn * settings.total * 10 ** tree.decimals) / Number(tree.divisor));
   }
@@ -153,23 +175,26 @@ export class Model {
     const { place: from, view: oldView, zoom: oldZoom } = this;
     const place = { ...from, ...change };
     if (place.view === 'chart' && !this.profile.hasSamples) place.view = 'top-down';
-    for (const field of /** @type {const} */ (['range', 'baseline', 'window'])) {
-      if (place[field] !== from[field]) this[field] = place[field] && this.samples ? readRange(place[field], this.samples.duration + this.samples.tick) : null;
-    }
-    if (place.threads !== from.threads) this.chosenThreads = place.threads && this.samples ? new ThreadNames(this.samples.threads).read(place.threads) : null;
+    this.missing = '';
+    const isResliced = this.chooseWeights(place);
+    const isReshaped = reshapeKey(place) !== reshapeKey(from);
+    if (isReshaped) this.changeShape(place, !change.zoom);
+    if (isResliced || isReshaped) this.weighTree(isReshaped || place.metric !== from.metric);
     if (!this.isDifferential || !WIDTH_KINDS.includes(place.widths)) place.widths = 'both';
-    if (place.widths !== from.widths) this.tree = { ...this.tree, widths: this.widthColumns[WIDTH_KINDS.indexOf(place.widths)] };
+    if (place.widths !== from.widths || isResliced || isReshaped) this.tree = { ...this.tree, widths: this.widthColumns[this.isDifferential ? WIDTH_KINDS.indexOf(place.widths) : 0] };
     const isNewTree = this.tree !== this.topDown.tree;
     const isNewKind = place.view !== from.view || place.subject !== from.subject;
-    this.missing = '';
     if (isNewTree) this.topDown = new View(this.tree, foldCallees(this.tree, 0, 0), this.settings.chart);
     if (isNewTree || isNewKind || String(place.within) !== String(from.within)) this.openView(place);
-    if (zoom) this.zoom = zoom;
+    if (zoom) this.zoom = this.view === oldView ? zoom : this.follow(this.view, oldView.path(zoom), oldView.nths(zoom));
     else if (change.zoom || this.view !== oldView) this.zoom = this.follow(this.view, place.zoom, place.nth);
     const { view, topDown } = this;
     if (view === topDown) this.scope = this.zoom;
     view.byWidth = place.byWidth && !view.inTimeOrder;
     this.place = { ...place, zoom: view.path(this.zoom), within: view === topDown ? [] : topDown.path(this.scope), nth: topDown.nths(this.scope) };
+    // A drag may cross a time in which the zoomed frame did not run. The zoom comes back after it.
+    const asksForZoom = zoom || change.zoom || change.within || isNewKind || isReshaped || (place.widths !== from.widths && !isResliced);
+    if (!asksForZoom) Object.assign(this.place, { zoom: from.zoom, within: from.within, nth: from.nth });
 
     if (view !== oldView && !isNewKind && !change.zoom) this.selected = view.follow(oldView.path(this.selected), oldView.nths(this.selected));
     else if (view !== oldView || zoom || this.zoom !== oldZoom) this.selected = this.zoom;
@@ -183,6 +208,85 @@ export class Model {
     this.advanceSearch();
   }
 
+  /**
+   * Reads a place's metric, ranges and threads.
+   * @param {Place} place loses those that this profile does not have
+   * @returns {boolean} whether the weights have changed
+   */
+  chooseWeights(place) {
+    const { place: from, profile } = this;
+    const index = profile.metrics.findIndex(({ name }) => name === place.metric);
+    if (index < 0) this.missing = place.metric;
+    if (place.metric !== from.metric) this.metricIndex = Math.max(0, index);
+    place.metric = profile.metrics[this.metricIndex].name;
+    for (const field of /** @type {const} */ (['range', 'baseline', 'window'])) {
+      if (place[field] === from[field]) continue;
+      const samples = place[field] ? this.samples : null;
+      this[field] = samples && (samples.hasTimes || field === 'window') ? readRange(place[field], samples.duration + samples.tick) : null;
+      if (this[field]) continue;
+      this.missing ||= place[field];
+      place[field] = '';
+    }
+    if (place.threads !== from.threads) {
+      this.chosenThreads = place.threads && this.samples ? new ThreadNames(this.samples.threads).read(place.threads) : null;
+      if (!this.chosenThreads?.includes(true)) {
+        this.missing ||= place.threads;
+        this.chosenThreads = null;
+        place.threads = '';
+      }
+    }
+    return place.metric !== from.metric || place.range !== from.range || place.baseline !== from.baseline || place.threads !== from.threads;
+  }
+
+  /**
+   * @param {Place} place
+   * @param {boolean} carriesZoom whether the place's top-down zoom is moved to where its stacks are now
+   */
+  changeShape(place, carriesZoom) {
+    const { profile } = this;
+    let stored = Math.max(0, this.reshaped.places.indexOf(this.scope.nodes[0]));
+    const { places, name, parent } = (this.shape = reshapeKey(place) ? reshape(profile, place, this.settings.chart) : profile.shape());
+    if (!carriesZoom) return;
+    while (stored && places && !places[stored]) stored = profile.nodes.parent[stored];
+    const path = [];
+    for (let node = places?.[stored] ?? stored; node; node = parent[node]) if (name[node]) path.push(profile.names.raw(name[node]));
+    place[this.view === this.topDown ? 'zoom' : 'within'] = path.reverse();
+  }
+
+  /**
+   * Puts the weights of the metric, the ranges and the threads on the shape.
+   * @param {boolean} isNewBase whether the metric or the shape has changed
+   */
+  weighTree(isNewBase) {
+    const { profile, metricIndex, shape, range, baseline, chosenThreads, settings } = this;
+    if (isNewBase) {
+      this.unsliced = profile.tree(metricIndex, shape);
+      this.unslicedWithPlaces = null;
+    }
+    let tree = this.unsliced;
+    this.weights = null;
+    const samples = range || baseline || chosenThreads ? this.samples : null;
+    if (samples) {
+      const sides = (baseline ? [baseline, range] : [range]).map((each) => sliceWeights(samples, profile.nodes.frame.length, metricIndex, each, chosenThreads));
+      let addedDecimals = 0;
+      this.weights = sides[sides.length - 1];
+      if (baseline) {
+        this.baselineScale = recordedLength(samples, range) / recordedLength(samples, baseline);
+        addedDecimals = equaliseRates(sides, this.baselineScale);
+        sides.push(sides[0].map((before, node) => before + sides[1][node]));
+      }
+      tree = profile.tree(metricIndex, shape, sides.map(columnOf));
+      tree.decimals += addedDecimals;
+    }
+    this.tree = tree;
+    this.isDifferential = tree.columns.length > 1;
+    this.widthColumns = [...tree.columns, tree.widths];
+    // --countname and --factor are about the metric that the graph was drawn for.
+    const { name, unit } = profile.metrics[metricIndex];
+    this.amounts = new Amounts(tree, metricIndex ? { ...settings, metric: name, unit, countName: '', factor: '1' } : settings);
+    this.amounts.isBeforeScaled ||= baseline !== null && this.baselineScale !== 1;
+  }
+
   /** @param {Place} place is corrected if its function is not there */
   openView(place) {
     const { tree, topDown } = this;
@@ -192,7 +296,7 @@ export class Model {
     if (place.view !== 'top-down' && place.view !== 'chart') {
       this.scope = this.follow(topDown, place.within, place.nth);
       const folding = (place.view === 'callees' ? foldCallees : foldCallers)(tree, name, this.scope.nodes[0]);
-      // The name may be in another metric only, or outside the scope.
+      // The name may be hidden, or outside the scope.
       if (!needsSubject || (name && folding.nodes.length)) {
         this.view = new View(tree, folding);
       } else {

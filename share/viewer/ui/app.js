@@ -1,5 +1,7 @@
 import { readPlace } from '../model/address.js';
+import { changeScale } from '../model/change_scale.js';
 import { Chart } from './chart.js';
+import { Chips } from './chips.js';
 import { Copier } from './clipboard.js';
 import { dimmedFills } from './colours.js';
 import { commandsOf } from './commands.js';
@@ -64,6 +66,7 @@ export class App {
     this.table = new FunctionTable(model, this.commands);
     this.timeline = new Timeline(this);
     this.timeline.element.hidden = !model.profile.hasSamples;
+    this.chips = new Chips(this);
     this.chart = new Chart(this);
     this.functionPanel = new FunctionPanel(this);
     this.help = new Help(this);
@@ -72,7 +75,7 @@ export class App {
     this.pointer = new Pointer(this);
     this.trail = ownsHistory ? new Trail(model, this.graph) : null;
     this.element = html('div', { class: 'fo-app', tabindex: -1 },
-      html('div', { class: 'fo-top' }, this.toolbar.element, this.timeline.element),
+      html('div', { class: 'fo-top' }, this.toolbar.element, this.timeline.element, this.chips.element),
       html('div', { class: 'fo-body' }, this.graph.element, this.chart.element, this.functionPanel.element, this.table.element),
       this.details.element,
       this.help.element);
@@ -130,6 +133,7 @@ export class App {
 
   /** Draws the parts that follow the selection. */
   renderSelection() {
+    this.toolbar.reshapeBar.render();
     this.table.render();
     this.functionPanel.render();
     this.renderTimeline();
@@ -145,6 +149,7 @@ export class App {
     this.searchBox.render();
     this.remarks.render();
     this.toolbar.render();
+    this.chips.render();
     const isChart = this.model.place.view === 'chart';
     const hadFocus = document.activeElement === (isChart ? this.graph : this.chart).element;
     const wasChart = !this.chart.element.hidden;
@@ -263,8 +268,8 @@ export class App {
     this.dark = dark;
     this.element.classList.toggle('fo-dark', dark);
     this.element.style.setProperty('--fo-paper', this.background());
-    if (!this.model.isDifferential) return;
-    const { fills } = this.model.settings;
+    const { profile, settings } = this.model;
+    const fills = profile.metrics[0].samples.length > 1 ? settings.fills : changeScale();
     this.graph.changeFills = dark ? dimmedFills(fills) : fills;
     this.toolbar.showScale(this.graph.changeFills);
   }

@@ -1,11 +1,17 @@
 import { WIDTH_KINDS } from '../model/address.js';
+import { html } from './dom.js';
+import { foldedLines } from '../model/folded.js';
 import { FunctionWeights, outermostCalls } from '../model/functions.js';
 import { pickFocusedRow } from './keys.js';
+import { kindsWithThreads } from '../model/reshape.js';
 import { widestChild } from '../model/navigate.js';
 
 /** @import { App } from './app.js' */
 /** @import { Place } from '../model/address.js' */
 /** @typedef {ReturnType<typeof commandsOf>} Commands */
+
+/** A browser reads a saved file's bytes some time after the click. */
+const SAVE_MS = 60000;
 
 /**
  * All that a reader can ask for, by button or by key.
@@ -35,7 +41,23 @@ export function commandsOf(app) {
   const isInScope = (name) => outermostCalls(model.tree, name, model.scope.nodes[0]).length > 0;
   /** @param {string} widths */
   const showWidths = (widths) => app.go({ widths });
+  /** @param {string} metric */
+  const showMetric = (metric) => app.go({ metric });
+  /** @param {'hide' | 'ignore' | 'focus'} field */
+  const addPicked = (field) => () => {
+    const name = names.raw(model.picked);
+    if (name && !model.place[field].includes(name)) app.go({ [field]: [...model.place[field], name] });
+  };
+  const { metrics } = model.profile;
   return {
+    showMetric,
+    nextMetric: () => showMetric(metrics[(model.metricIndex + 1) % metrics.length].name),
+    hideFunction: addPicked('hide'),
+    ignoreFunction: addPicked('ignore'),
+    focusFunction: addPicked('focus'),
+    toggleRecursion: () => app.go({ mergeRecursion: !model.place.mergeRecursion }),
+    toggleThreads: () => kindsWithThreads(model.profile) && app.go({ mergeThreads: !model.place.mergeThreads }),
+    removeChip: () => app.chips.removeLast(),
     showWidths,
     focusGraph,
     widen,
@@ -73,6 +95,14 @@ export function commandsOf(app) {
 
     /** @param {string} sort the table's order, in its own words */
     sortTable: (sort) => app.go({ sort }, { replace: true }),
+
+    save() {
+      const href = URL.createObjectURL(new Blob(foldedLines(model), { type: 'text/plain' }));
+      // Folded text has nowhere else to say its metric, or that a column is scaled.
+      const words = [model.place.metric || 'stacks', model.amounts.isBeforeScaled && 'before-scaled'];
+      html('a', { href, download: `${words.filter(Boolean).join('-')}.folded` }).click();
+      setTimeout(() => URL.revokeObjectURL(href), SAVE_MS);
+    },
 
     visitTable() {
       const wasInTable = app.table.element.contains(document.activeElement);

@@ -13,6 +13,8 @@ const TABLE_ROW = '.fo-functions tbody tr';
 export function keyBindings({ commands, model, timeline, chart, functionPanel }) {
   const { hasSamples } = model.profile;
   const views = VIEW_KINDS.filter((kind) => hasSamples || kind !== 'chart');
+  /** @type {KeyLine[]} */
+  const metricKeys = model.profile.metrics.length > 1 ? [['Next metric', { m: commands.nextMetric }]] : [];
   return [
     ['Move between frames', {
       ArrowUp: () => commands.moveVertically(true),
@@ -35,6 +37,11 @@ export function keyBindings({ commands, model, timeline, chart, functionPanel })
     ['Sort by name or width', { w: commands.toggleWidth }],
     ['Widths of a differential: before, after, both', { b: commands.nextWidths }],
     ['Copy the name or the stack', { c: commands.copyName, C: commands.copyStack }],
+    ...metricKeys,
+    ['Hide the function; drop or keep its stacks', { H: commands.hideFunction, X: commands.ignoreFunction, F: commands.focusFunction }],
+    ['Merge recursion, or threads', { R: commands.toggleRecursion, T: commands.toggleThreads }],
+    ['Remove the last chip', { U: commands.removeChip }],
+    ['Save as folded text', { S: commands.save }],
     ...(hasSamples ? [...timeline.keys, ...chart.keys] : []),
     ...functionPanel.keys,
     ['Light or dark', { d: commands.toggleTheme }],

@@ -19,11 +19,13 @@ export class Remarks {
   render() {
     const { missing, scope, topDown, tree, view } = this.model;
     const isPart = view !== topDown && scope.parent;
+    const isEmpty = !view.root.total;
     this.text.textContent = this.text.title = [
       missing && `Not found here: ${missing}`,
+      isEmpty && 'No stacks are left to show',
       isPart && `Only the zoomed part: ${tree.names.shown(scope.name)}`,
     ].filter(Boolean).join(' \u00b7 ');
     this.widen.hidden = !isPart;
-    this.element.hidden = !missing && !isPart;
+    this.element.hidden = !missing && !isPart && !isEmpty;
   }
 }

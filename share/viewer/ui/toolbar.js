@@ -1,6 +1,7 @@
 import { VIEW_KINDS, WIDTH_KINDS } from '../model/address.js';
 import { waitingFill } from './colours.js';
 import { button, html } from './dom.js';
+import { ReshapeBar } from './reshape_bar.js';
 
 /** @import { Commands } from './commands.js' */
 /** @import { Model } from '../model/model.js' */
@@ -35,16 +36,24 @@ export class Toolbar {
    * @param {SearchBox} searchBox
    */
   constructor(model, commands, searchBox) {
-    const { title, subtitle, metric, caveat } = model.settings;
+    const { title } = model.settings;
+    const { metrics } = model.profile;
     this.model = model;
     this.views = VIEW_KINDS.map((kind, i) =>
       button(capitalised(kind), `${VIEW_HINTS[i]} (${i + 1})`, () => commands.showView(kind)));
     this.views[VIEW_KINDS.indexOf('chart')].hidden = !model.profile.hasSamples;
     this.widths = WIDTH_KINDS.map((kind) => button(capitalised(kind), `Widths from ${kind} (b)`, () => commands.showWidths(kind)));
+    this.widthGroup = html('div', { class: 'fo-views', role: 'group', 'aria-label': 'Widths' }, ...this.widths);
+    this.metrics = metrics.length > 1 ? metrics.map(({ name }) => button(name, `Weigh by ${name} (m)`, () => commands.showMetric(name))) : [];
+    this.reshapeBar = new ReshapeBar(model, commands);
+    this.about = html('span');
+    this.title = html('div', { class: 'fo-title' }, html('b', {}, title), ' ', this.about);
+    this.caveat = html('span', { class: 'fo-caveat' });
+    this.waitingLegend = waitingLegend(model.settings.fills);
     this.scale = html('i');
     this.widthMeaning = html('span');
     const [fall, growth] = model.settings.negate ? ['red', 'blue'] : ['blue', 'red'];
-    const legend = html('span', { class: 'fo-legend', title: 'Colour is the change in total weight, from gone to new' },
+    this.legend = html('span', { class: 'fo-legend', title: 'Colour is the change in total weight, from gone to new' },
       `${fall} shrank`, this.scale, `${growth} grew`, this.widthMeaning);
     this.timeOrder = html('span', { class: 'fo-legend' }, 'Time \u2192');
     this.table = button('Functions', 'Table of functions (t)', commands.toggleTable);
@@ -57,22 +66,22 @@ export class Toolbar {
     });
     this.controls = html('div', { class: 'fo-controls' },
       html('div', { class: 'fo-views' }, ...this.views),
-      model.isDifferential ? html('div', { class: 'fo-views', role: 'group', 'aria-label': 'Widths' }, ...this.widths) : '',
+      this.metrics.length ? html('div', { class: 'fo-views', role: 'group', 'aria-label': 'Metric' }, ...this.metrics) : '',
+      this.widthGroup,
       this.table, this.icicle, this.byWidth, this.reset,
       html('div', { class: 'fo-extras' },
+        this.reshapeBar.opener,
         button('\u25d0', 'Light or dark (d)', commands.toggleTheme),
-        button('?', 'Help (?)', commands.toggleHelp)));
-    const about = [subtitle, metric].filter(Boolean).join(' \u00b7 ');
+        button('?', 'Help (?)', commands.toggleHelp)),
+      this.reshapeBar.element);
     this.element = html('div', { class: 'fo-toolbar' },
       html('div', { class: 'fo-heading' },
-        html('div', { class: 'fo-title', title: `${title}\n${about}` }, html('b', {}, title), ' ', html('span', {}, about)),
+        this.title,
         searchBox.status,
         searchBox.element,
         this.unfold),
       this.controls,
-      html('div', { class: 'fo-notes' },
-        this.timeOrder, model.isDifferential ? legend : '', model.settings.waits ? waitingLegend(model.settings.fills) : '',
-        html('span', { class: 'fo-caveat' }, caveat)));
+      html('div', { class: 'fo-notes' }, this.timeOrder, this.legend, this.waitingLegend, this.caveat));
   }
 
   /** @param {string[]} fills */
@@ -82,11 +91,17 @@ export class Toolbar {
 
   render() {
     const { model } = this;
-    const { place } = model;
+    const { place, settings, isDifferential } = model;
     /** @type {(element: HTMLElement, on: boolean) => void} */
     const press = (element, on) => element.setAttribute('aria-pressed', String(on));
     this.views.forEach((element, i) => press(element, VIEW_KINDS[i] === place.view));
     this.widths.forEach((element, i) => press(element, WIDTH_KINDS[i] === place.widths));
+    this.metrics.forEach((element, i) => press(element, i === model.metricIndex));
+    this.about.textContent = [settings.subtitle, place.metric].filter(Boolean).join(' \u00b7 ');
+    this.title.title = `${settings.title}\n${this.about.textContent}`;
+    this.caveat.textContent = [settings.scalings.get(place.metric), settings.caveat].filter(Boolean).join(' ');
+    this.widthGroup.hidden = this.legend.hidden = !isDifferential;
+    this.waitingLegend.hidden = !settings.waits || isDifferential || place.colourBy !== '';
     this.unfold.textContent = capitalised(place.view);
     this.widthMeaning.textContent = `\u00b7 widths: ${WIDTH_MEANINGS[WIDTH_KINDS.indexOf(place.widths)]}`;
     press(this.table, place.table);
