@@ -83,7 +83,7 @@ test('a reshaped flame chart keeps its order', async (t) => {
 test('the metric switch keeps the zoom and changes the unit', async (t) => {
   const [root] = linesOf(collapse(HEAP)).map((line) => line.split(';')[0]);
   const viewer = await open(t, HEAP, `z=${encodeURIComponent(root)}`);
-  for (const [metric, unit] of [['alloc_objects', /^[\d,]+( count| objects)?$/], ['alloc_space', / bytes$/]]) {
+  for (const [metric, unit] of [['alloc_objects', / alloc_objects$/], ['alloc_space', / bytes$/]]) {
     await viewer.button(metric).click();
     const expected = linesOf(collapse(HEAP, '--metric', metric)).filter((line) => line.startsWith(`${root};`));
     assert.equal(await viewer.name(), root);

@@ -32,9 +32,11 @@ const PERF_TEXT = SAMPLES.map(({ thread, millisecond, event, period, stack, line
   return `t${thread} 9/${thread} ${(50 + millisecond / 1000).toFixed(6)}: ${period} ${event}:\n${frames.join('')}\n`;
 }).join('');
 
-const shapeOf = (tree) => [...tree.name].map((name, node) => [
-  tree.names.raw(name), tree.parent[node], tree.end[node], tree.earlier[node], BigInt(tree.widths[0][node + 1]) * tree.divisor,
-]);
+/** The metrics share one shape, so only the nodes that have weight are listed. */
+function shapeOf({ names, name, parent, end, widths: [sums], divisor }) {
+  const pathTo = (node) => (node ? `${pathTo(parent[node])};${names.raw(name[node])}` : '');
+  return [...name.keys()].filter((node) => sums[end[node]] > sums[node]).map((node) => [pathTo(node), BigInt(sums[node + 1]) * divisor]);
+}
 
 test('the tree of each metric is the one that its folded text gives', async () => {
   const profile = await unpack(PERF_TEXT);

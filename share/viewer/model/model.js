@@ -185,7 +185,7 @@ export class Model {
     const isNewTree = this.tree !== this.topDown.tree;
     const isNewKind = place.view !== from.view || place.subject !== from.subject;
     if (isNewTree) this.topDown = new View(this.tree, foldCallees(this.tree, 0, 0), this.settings.chart);
-    if (isNewTree || isNewKind || String(place.within) !== String(from.within)) this.openView(place);
+    if (isNewTree || isNewKind || String(place.within) !== String(from.within)) this.openView(place, isNewKind || !isResliced);
     if (zoom) this.zoom = this.view === oldView ? zoom : this.follow(this.view, oldView.path(zoom), oldView.nths(zoom));
     else if (change.zoom || this.view !== oldView) this.zoom = this.follow(this.view, place.zoom, place.nth);
     const { view, topDown } = this;
@@ -196,7 +196,7 @@ export class Model {
     const asksForZoom = zoom || change.zoom || change.within || isNewKind || isReshaped || (place.widths !== from.widths && !isResliced);
     if (!asksForZoom) Object.assign(this.place, { zoom: from.zoom, within: from.within, nth: from.nth });
 
-    if (view !== oldView && !isNewKind && !change.zoom) this.selected = view.follow(oldView.path(this.selected), oldView.nths(this.selected));
+    if (view !== oldView && !isNewKind && !change.zoom && this.selected !== oldZoom) this.selected = view.follow(oldView.path(this.selected), oldView.nths(this.selected));
     else if (view !== oldView || zoom || this.zoom !== oldZoom) this.selected = this.zoom;
 
     if (place.query !== from.query || place.ignoreCase !== from.ignoreCase || place.reading !== from.reading) {
@@ -287,8 +287,11 @@ export class Model {
     this.amounts.isBeforeScaled ||= baseline !== null && this.baselineScale !== 1;
   }
 
-  /** @param {Place} place is corrected if its function is not there */
-  openView(place) {
+  /**
+   * @param {Place} place is corrected if its function is not there
+   * @param {boolean} needsWeight whether a function that has no weight counts as not there
+   */
+  openView(place, needsWeight) {
     const { tree, topDown } = this;
     const needsSubject = place.view === 'callers' || place.view === 'callees';
     const name = needsSubject ? tree.names.find(place.subject) : 0;
@@ -296,8 +299,8 @@ export class Model {
     if (place.view !== 'top-down' && place.view !== 'chart') {
       this.scope = this.follow(topDown, place.within, place.nth);
       const folding = (place.view === 'callees' ? foldCallees : foldCallers)(tree, name, this.scope.nodes[0]);
-      // The name may be hidden, or outside the scope.
-      if (!needsSubject || (name && folding.nodes.length)) {
+      // The name may be hidden, in another metric only, or outside the scope.
+      if (!needsSubject || (name && (!needsWeight || this.weighColumns(folding.total(folding.nodes)).some(Boolean)))) {
         this.view = new View(tree, folding);
       } else {
         this.missing = place.subject;
