@@ -103,7 +103,7 @@ test('two ranges are compared at equal rates, and say so', async (t) => {
     assert.ok(Math.abs(scaled - weightIn(before, stack) / 3) < 0.001, stack);
     assert.equal(Number(weight), weightIn(later, stack), stack);
   }
-  assert.match(await viewer.text('.fo-chips .fo-caveat'), /scaled ×0\.33333 /);
+  assert.match(await viewer.text('.fo-chips span'), /scaled ×0\.33333 /);
   assert.match(await viewer.text('.fo-total'), /\(scaled\) →/);
   await viewer.button('Before: 0–0.6 s').click();
   assert.doesNotMatch(await viewer.text('.fo-total'), /→/);

@@ -57,6 +57,6 @@ export class Chips {
         app.go(undo);
         app.commands.focusGraph();
       })),
-      html('span', { class: 'fo-caveat' }, baseline && baselineScale !== 1 ? scaling : ''));
+      html('span', {}, baseline && baselineScale !== 1 ? scaling : ''));
   }
 }

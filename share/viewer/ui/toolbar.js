@@ -49,7 +49,7 @@ export class Toolbar {
     this.about = html('span');
     this.title = html('div', { class: 'fo-title' }, html('b', {}, title), ' ', this.about);
     this.caveat = html('span', { class: 'fo-caveat' });
-    this.waitingLegend = waitingLegend(model.settings.fills);
+    this.waitingLegend = model.settings.waits ? waitingLegend(model.settings.fills) : html('span');
     this.scale = html('i');
     this.widthMeaning = html('span');
     const [fall, growth] = model.settings.negate ? ['red', 'blue'] : ['blue', 'red'];
@@ -97,7 +97,7 @@ export class Toolbar {
     this.views.forEach((element, i) => press(element, VIEW_KINDS[i] === place.view));
     this.widths.forEach((element, i) => press(element, WIDTH_KINDS[i] === place.widths));
     this.metrics.forEach((element, i) => press(element, i === model.metricIndex));
-    this.about.textContent = [settings.subtitle, place.metric].filter(Boolean).join(' \u00b7 ');
+    this.about.textContent = [settings.subtitle, model.metricIndex ? place.metric : settings.metric].filter(Boolean).join(' \u00b7 ');
     this.title.title = `${settings.title}\n${this.about.textContent}`;
     this.caveat.textContent = [settings.scalings.get(place.metric), settings.caveat].filter(Boolean).join(' ');
     this.widthGroup.hidden = this.legend.hidden = !isDifferential;
