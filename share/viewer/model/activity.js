@@ -17,19 +17,14 @@ export class Activity {
    * @param {Uint8Array} hits 1 for each name whose stacks are marked
    */
   constructor({ reshaped, metricIndex }, samples, hits) {
-    const waits = waitingColumn(reshaped);
     const reach = new Search(reshaped, hits).reach();
     this.samples = samples;
     this.metricIndex = metricIndex;
     this.places = reshaped.places;
-    this.series = new Uint8Array(reach.length).map((_, node) => reach[node] && SERIES_MARKED);
-    this.hasWaits = false;
-    for (const sums of waits) {
-      for (let node = 0; node < reach.length; node++) {
-        if (sums[node + 1] === sums[node]) continue;
-        this.series[node] |= SERIES_WAITING;
-        this.hasWaits = true;
-      }
+    const series = (this.series = new Uint8Array(reach.length));
+    for (let node = 0; node < reach.length; node++) series[node] = reach[node] && SERIES_MARKED;
+    for (const sums of waitingColumn(reshaped)) {
+      for (let node = 0; node < reach.length; node++) if (sums[node + 1] > sums[node]) series[node] |= SERIES_WAITING;
     }
   }
 

@@ -13,7 +13,7 @@ import { SECTION } from '../data/unpack.js';
 
 const BIN_PIXELS = 3;
 /** However little a bin holds, it takes this much of the height. */
-const LEAST_STRIP_SHARE = 0.05;
+const LEAST_STRIP_SHARE = 0.08;
 const LEAST_LANE_SHARE = 0.14;
 /** Spans keep their own times, so a profile of nothing else can be cut this finely. */
 const SPAN_RESOLUTION_NS = 1000;
@@ -35,20 +35,17 @@ export class Timeline {
       app.go({ lanes: !model.place.lanes }, { replace: true });
       (model.place.lanes ? lanes.element : app.picture()).focus();
     };
-    this.buttons = [
-      button('Threads', 'A lane for each thread (l)', toggleLanes),
-      button('All threads', 'Stop picking threads', () => lanes.choose([])),
-      button('Compare', 'Compare with a second range (v, or Shift-drag)', () => editor.toggleBaseline()),
-      button('Clear', 'Use the whole recording', () => editor.clear()),
-      button('\u2212', 'Zoom the timeline out (Z)', () => editor.zoom(false)),
-      button('+', 'Zoom the timeline in, to the range (z)', () => editor.zoom(true)),
-    ];
-    this.readout = html('span', { role: 'status' });
+    this.lanesButton = button('Threads', 'A lane for each thread (l)', toggleLanes);
+    this.compare = button('Compare', 'Compare with a second range (v, or Shift-drag)', () => editor.toggleBaseline());
+    this.zoomOut = button('\u2212', 'Zoom the timeline out (Z)', () => editor.zoom(false));
+    const zoomIn = button('+', 'Zoom the timeline in (z)', () => editor.zoom(true));
+    this.compare.hidden = !this.canCompare;
+    this.readout = html('span');
     this.strip = html('div', { class: 'fo-strip', tabindex: 0, role: 'application', 'aria-label': 'Timeline. Arrows move a range, and with Shift resize it' });
     this.bands = html('div', { class: 'fo-bands' });
     this.tracks = html('div', { class: 'fo-tracks' }, html('div', { class: 'fo-overview' }, this.strip), lanes.element, this.bands);
     this.element = html('div', { class: `fo-timeline${this.hasTimes ? '' : ' fo-untimed'}` },
-      html('div', { class: 'fo-timebar' }, this.readout, ...this.buttons), this.tracks);
+      html('div', { class: 'fo-timebar' }, this.readout, this.lanesButton, ...this.hasTimes ? [this.compare, this.zoomOut, zoomIn] : []), this.tracks);
     this.tracks.onpointerdown = (event) => event.button || editor.follow(event);
     this.strip.ondblclick = () => editor.zoom(true);
     for (const [element, part] of /** @type {const} */ ([[this.strip, editor], [lanes.element, lanes]])) {
@@ -106,7 +103,7 @@ export class Timeline {
     const { binNs, shown: { from, to } } = this;
     const bins = this.binsOf(threads);
     const peaks = peaksOf([bins]).map((peak, kind) => Math.max(peak, leastPeaks[kind] ?? 0));
-    return plotActivity(bins, peaks, [(from / binNs) % 1, (to - from) / binNs], this.activity.hasWaits, leastPeaks.length ? LEAST_LANE_SHARE : LEAST_STRIP_SHARE);
+    return plotActivity(bins, peaks, [(from / binNs) % 1, (to - from) / binNs], leastPeaks.length ? LEAST_LANE_SHARE : LEAST_STRIP_SHARE);
   }
 
   /**
@@ -164,27 +161,22 @@ export class Timeline {
     this.renderBar();
   }
 
+  /** The ranges' own times are on their chips. */
   renderBar() {
-    const { hasTimes, resolution, samples: { threads, duration }, app: { model } } = this;
-    const { place, range, baseline, chosenThreads, search, picked } = model;
-    /** @type {(range: TimeRange) => string} */
-    const rangeLabel = ({ from, to }) => `${timeText(from, resolution, to).split(' ')[0]}\u2013${timeText(to, resolution)}`;
+    const { lanesButton, compare, samples: { threads, duration }, app: { model } } = this;
+    const { place, range, baseline, search, picked } = model;
     const marked = search ? place.query : picked && model.tree.names.shown(picked);
-    this.readout.replaceChildren(...hasTimes ? [
-      html('b', {}, [baseline, range].flatMap((each) => (each ? rangeLabel(each) : [])).join(' \u2192 ') || timeText(duration, duration / 100)),
-      baseline ? '' : range ? ` (${timeText(range.to - range.from, resolution)})` : ' \u00b7 drag to select',
-      marked ? html('span', { class: 'fo-key' }, marked) : '',
-    ] : []);
-    const [lanesButton, , compare] = this.buttons;
-    const chosen = chosenThreads ? `${chosenThreads.filter(Boolean).length} of ` : '';
-    lanesButton.textContent = `${chosen}${threads.length.toLocaleString('en-US')} thread${threads.length > 1 ? 's' : ''}`;
+    if (this.hasTimes) {
+      this.readout.replaceChildren(
+        html('b', {}, range ? timeText(range.to - range.from, this.precision) : timeText(duration, duration / 100)),
+        range ? ' selected' : ' \u00b7 drag to select',
+        marked ? html('span', { class: 'fo-key' }, marked) : '');
+    }
+    lanesButton.textContent = `${threads.length.toLocaleString('en-US')} threads`;
+    lanesButton.hidden = threads.length < 2;
     lanesButton.setAttribute('aria-pressed', String(place.lanes));
     compare.setAttribute('aria-pressed', String(Boolean(baseline)));
-    [threads.length > 1 || place.lanes, chosenThreads, range && this.canCompare, range || baseline, hasTimes, hasTimes].forEach((isShown, i) => {
-      // A button that vanished with the focus would take the keys from an embedded viewer.
-      if (!isShown && document.activeElement === this.buttons[i]) this.app.commands.focusGraph();
-      this.buttons[i].hidden = !isShown;
-    });
-    this.buttons[4].setAttribute('aria-disabled', String(!model.window));
+    compare.setAttribute('aria-disabled', String(!range && !baseline));
+    this.zoomOut.setAttribute('aria-disabled', String(!model.window));
   }
 }

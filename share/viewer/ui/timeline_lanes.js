@@ -21,7 +21,10 @@ export class ThreadLanes {
     /** The lane that keys act on. */
     this.cursor = 0;
     this.element.onscroll = () => this.draw();
-    this.filter.oninput = () => timeline.render();
+    this.filter.oninput = () => {
+      this.element.scrollTop = this.cursor = 0;
+      timeline.render();
+    };
     this.filter.onkeydown = (event) => {
       event.stopPropagation();
       if (event.key === 'Escape' || event.key === 'ArrowDown') this.element.focus();

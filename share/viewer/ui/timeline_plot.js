@@ -1,7 +1,7 @@
 import { svg } from './dom.js';
 
 const PLOT_CLASSES = ['fo-running', 'fo-waiting', 'fo-marked', 'fo-marked'];
-/** Of a plot's height of 100, what waiting takes if there is any. */
+/** Of a plot's height of 100, what waiting takes if there is running too. */
 const WAITING_HEIGHT = 34;
 
 /**
@@ -17,16 +17,15 @@ export function peaksOf(plots) {
  * @param {Float64Array[]} bins as Activity gives them
  * @param {number[]} peaks the weights that fill the height
  * @param {number[]} shown the left edge and the width of the picture, in bins
- * @param {boolean} hasWaits
- * @param {number} leastShare of the height, for a bin that is not empty; twice that for a mark
+ * @param {number} leastShare of the height, for a bin that is not empty
  */
-export function plotActivity(bins, peaks, [left, width], hasWaits, leastShare) {
-  const below = hasWaits ? WAITING_HEIGHT : 0;
+export function plotActivity(bins, peaks, [left, width], leastShare) {
+  const below = peaks[1] && (peaks[0] ? WAITING_HEIGHT : 100);
   return svg('svg', { viewBox: `${left} ${below - 100} ${width} 100`, preserveAspectRatio: 'none' }, ...bins.map((weights, kind) => {
     const room = kind % 2 ? below : below - 100;
     let outline = 'M0 0';
     weights.forEach((weight, bin) => {
-      const share = weight && Math.max(weight / peaks[kind % 2], kind > 1 ? 2 * leastShare : leastShare);
+      const share = weight && Math.max(weight / peaks[kind % 2], leastShare);
       outline += `V${Math.round(share * room)}H${bin + 1}`;
     });
     return svg('path', { class: PLOT_CLASSES[kind], d: outline + 'V0' });

@@ -95,9 +95,9 @@ export class RangeEditor {
   /** Adds a range to compare with, as long as the first and beside it, or takes it away. */
   toggleBaseline() {
     const { range, baseline } = this.model;
-    if (!range || !this.timeline.canCompare) return;
-    const { from, to } = range;
-    const { end, app } = this.timeline;
+    const { end, app, canCompare } = this.timeline;
+    if (!canCompare) return;
+    const { from, to } = range ?? { from: 0, to: end };
     const beside = from >= Math.min(to - from, end - to) ? { from: Math.max(0, 2 * from - to), to: from } : { from: to, to: Math.min(end, 2 * to - from) };
     this.active = 'baseline';
     app.go({ baseline: baseline || beside.from >= beside.to ? '' : rangeText(beside) });
