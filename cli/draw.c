@@ -1,6 +1,7 @@
 #include "cli/draw.h"
 
 #include "core/process.h"
+#include "flamegraph/source_text.h"
 #include "flamegraph/svg.h"
 #include "record/recorder.h"
 
@@ -14,6 +15,8 @@ struct side_files {
 
 static bool check_call(struct command *command, const struct draw_options *options, bool opens_browser)
 {
+    if (options->with_source && options->is_static)
+        return diag_misuse(&command->diag, "--source needs the viewer, which --static leaves out");
     if (!command->output_path && (command->reading.is_live || opens_browser))
         command->output_path = "flamegraph.svg";
     if (!command->output_path && isatty(STDOUT_FILENO))
@@ -39,6 +42,8 @@ static void draw_profile(struct profile *profile, const struct draw_options *opt
         return;
     }
     graph_apply_options(profile, options, diag);
+    if (options->with_source)
+        source_text_attach(profile, command->reading.is_live ? 0 : source_text_recording_time(&command->inputs), diag);
     unsigned threads = workers_for(&command->reading, profile->tree->nodes.count > 20000);
     if (options->keep_palette && !palette_map_lock(&files->palette, diag))
         return;

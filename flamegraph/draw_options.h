@@ -26,7 +26,7 @@ struct draw_options {
     enum order order;
     struct optional_color background, search_color, ui_color, stroke_color;
     bool hash, random, diffusion, keep_palette, negate;
-    bool inverted, truncate_right, pretty, is_static, no_timeline;
+    bool inverted, truncate_right, pretty, is_static, no_timeline, with_source;
 };
 
 extern const struct draw_options default_draw_options;

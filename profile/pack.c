@@ -103,6 +103,17 @@ static struct text_list write_texts(struct packer *packer, uint32_t *numbers)
     return texts;
 }
 
+static void write_source(struct packer *packer, const uint32_t *text_numbers)
+{
+    struct buffer *out = &packer->sections[SECTION_SOURCE];
+    VEC_EACH(line, packer->profile->source) {
+        buffer_add_varint(out, text_numbers[line->file]);
+        buffer_add_varint(out, line->number);
+        buffer_add_varint(out, line->is_newer);
+        buffer_add_sized(out, profile_text(packer->profile, line->text));
+    }
+}
+
 /* Gives the size of the texts when they are unpacked. */
 static size_t write_details(struct packer *packer)
 {
@@ -118,6 +129,7 @@ static size_t write_details(struct packer *packer)
         for (size_t i = 0; i < COUNT_OF(fields); i++)
             buffer_add_varint(&packer->sections[SECTION_DETAILS], fields[i]);
     }
+    write_source(packer, numbers);
     free(numbers);
     return texts.unpacked_size;
 }

@@ -25,6 +25,7 @@ enum section {
     SECTION_FLAGS,
     SECTION_CHANGES,
     SECTION_COUNTS,
+    SECTION_SOURCE,
     SECTION_COUNT
 };
 
@@ -66,7 +67,7 @@ struct packer {
     uint32_t *stacks; /* by row of the tree: the place of its node among those whose weights are stored */
 };
 
-/* Writes the sections from SECTION_CLOCK on. The log must not be empty. */
+/* Writes the sections from SECTION_CLOCK to SECTION_COUNTS. The log must not be empty. */
 void pack_samples(struct packer *packer);
 
 struct unpacker {

@@ -68,9 +68,17 @@ void paths_shorten(struct profile *profile)
     }
     shorten_list(profile->names, &file_list, files);
     shorten_list(profile->names, &module_list, modules);
+    VEC_EACH(path, file_list)
+        map_put(&profile->full_paths, files[path->name], path->name);
     frames_replace_paths(frames, files, modules);
     free(file_list.items);
     free(module_list.items);
     free(files);
     free(modules);
+}
+
+struct slice paths_full_file(const struct profile *profile, name_id file)
+{
+    name_id full = map_get(&profile->full_paths, file);
+    return profile_text(profile, full ? full : file);
 }

@@ -19,6 +19,8 @@ void profile_free(struct profile *profile)
     names_free(profile->names);
     tree_free(profile->tree);
     sample_log_free(&profile->log);
+    map_free(&profile->full_paths);
+    free(profile->source.items);
     free(profile->metrics.items);
     free(profile->threads.items);
     free(profile);

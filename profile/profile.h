@@ -1,6 +1,7 @@
 /* A profile: frames, metrics, one call tree and, if an output needs them, samples and threads. It owns all of them. */
 #pragma once
 
+#include "core/map.h"
 #include "profile/sample_log.h"
 
 enum { MAX_DEPTH = 100000 };
@@ -32,6 +33,14 @@ static inline double metric_scale(const struct metric *metric)
                : 1;
 }
 
+/* One line of a source file. */
+struct source_line {
+    name_id file; /* as the frames have it */
+    uint32_t number;
+    name_id text;
+    bool is_newer; /* the file was changed after the recording */
+};
+
 struct profile {
     struct names *names;
     struct frames frames;
@@ -40,6 +49,9 @@ struct profile {
     bool differential;
     name_id caveat; /* a sentence to show with the graph */
     name_id format; /* of the inputs, for the user to read */
+
+    struct map full_paths;          /* from a frame's shortened file to its path in the input; never written out */
+    VEC(struct source_line) source; /* only with --source; each file's lines are together and in order */
 
     struct sample_log log;
     VEC(struct thread) threads; /* by number, from 1 */
