@@ -42,7 +42,7 @@ import { Names } from './names.js';
 /** The tags of the sections. */
 export const SECTION = {
   sizes: 0, metrics: 1, names: 2, steps: 3, callees: 4, forks: 5, weights: 6, fills: 7, frames: 8, texts: 9, details: 10,
-  clock: 11, threads: 12, ticks: 13, offsets: 14, stacks: 15, flags: 16, changes: 17, counts: 18,
+  clock: 11, threads: 12, ticks: 13, offsets: 14, stacks: 15, flags: 16, changes: 17, counts: 18, source: 19,
 };
 
 /** Each is a thousand of the one before. */

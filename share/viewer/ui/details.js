@@ -1,9 +1,10 @@
 import { isSafeLink } from '../model/address.js';
 import { percentText } from '../model/amounts.js';
 import { briefName, selfChangeText } from '../model/brief.js';
-import { weighExactly } from '../data/column.js';
+import { weigh, weighExactly } from '../data/column.js';
 import { button, html } from './dom.js';
 import { fitLabel } from '../model/labels.js';
+import { originsOf } from '../model/origins.js';
 import { NAME_COLUMN_PIXELS } from './room.js';
 
 /** @import { Commands } from './commands.js' */
@@ -25,6 +26,7 @@ export class Details {
     this.model = model;
     this.nameType = html('span');
     this.nameText = html('b');
+    this.origin = html('span', { class: 'fo-origin' });
     this.name = html('div', { class: 'fo-name' });
     this.nameColumns = Infinity;
     new ResizeObserver(([{ contentRect }]) => {
@@ -47,8 +49,9 @@ export class Details {
   }
 
   fitName() {
-    const { nameText, nameType } = this;
-    nameText.textContent = briefName(nameText.title, this.nameColumns - (nameType.textContent ?? '').length - 1);
+    const { nameText, nameType, origin } = this;
+    const columns = this.nameColumns - (nameType.textContent ?? '').length - 1;
+    nameText.textContent = briefName(nameText.title, Math.max(Math.floor(columns / 2), columns - (origin.textContent ?? '').length));
   }
 
   /**
@@ -96,6 +99,24 @@ export class Details {
     return owner === frame ? kind : `${kind} of ${fitLabel(tree.names.shown(owner.name), OWNER_COLUMNS, false)} via here`;
   }
 
+  /**
+   * The table's figures are a function's, and these are one frame's. While both show, this says how they relate.
+   * @param {Frame} frame
+   */
+  amongNamesakes(frame) {
+    const { place, scope, selected, topDown, tree, view } = this.model;
+    if (!place.table || frame !== selected || !frame.name || view !== topDown) return '';
+    const top = frame.nodes[0] >= scope.nodes[0] && frame.nodes[0] < tree.end[scope.nodes[0]] ? scope.nodes[0] : 0;
+    let count = 0;
+    let isHeaviest = true;
+    for (let node = tree.lastOfName[frame.name]; node && node >= top; node = tree.earlier[node]) {
+      const total = node < tree.end[top] ? weigh(tree.widths, view.folding.total([node])) : 0;
+      if (total) count++;
+      if (total > frame.total) isHeaviest = false;
+    }
+    return count > 1 ? `${isHeaviest ? 'the heaviest' : 'one'} of its ${count.toLocaleString('en-US')} frames` : '';
+  }
+
   /** @param {Frame} frame */
   showFigures(frame) {
     const { model } = this;
@@ -116,8 +137,9 @@ export class Details {
     const { title = '', href = '', target = '' } = model.settings.nameAttributes.get(frame.name) ?? {};
     this.nameType.textContent = frame.name ? model.settings.nameType : '';
     this.nameText.title = model.tree.names.shown(frame.name);
+    this.origin.textContent = [this.amongNamesakes(frame), frame.name && originsOf(model)?.describe(frame)].filter(Boolean).join(' \u00b7 ');
     this.fitName();
-    this.name.replaceChildren(this.nameType, ' ', this.nameText, ' ', html('span', {}, title));
+    this.name.replaceChildren(this.nameType, ' ', this.nameText, ' ', html('span', {}, title), ' ', this.origin);
     this.showFigures(frame);
     this.notice.textContent = '';
     link.hidden = !isSafeLink(href);

@@ -1,18 +1,116 @@
-import { html } from './dom.js';
+import { percentText } from '../model/amounts.js';
+import { briefAmount, briefName } from '../model/brief.js';
+import { button, html } from './dom.js';
+import { keptWhileSame } from '../model/kept.js';
+import { heaviestFirst, originsOf } from '../model/origins.js';
+import { readSource } from '../data/source.js';
 
 /** @import { App } from './app.js' */
 /** @import { KeyLine } from './keys.js' */
+/** @import { Origins } from '../model/origins.js' */
 
-/** The panel about the selected function. It shows and hides itself. */
+const MOST_LINES = 200;
+const CONTEXT_LINES = 3;
+const TITLE_COLUMNS = 60;
+
+/** The panel of the selected function's lines, and the other controls for what a profile says besides names. */
 export class FunctionPanel {
   /** @param {App} app */
   constructor(app) {
+    const { model, toolbar, graph: { colouring } } = app;
+    const origins = originsOf(model);
     this.app = app;
-    this.element = html('div', { class: 'fo-function-panel', hidden: '' });
+    this.element = html('div', { class: 'fo-function-panel', hidden: '', tabindex: 0, role: 'region', 'aria-label': 'Lines' });
+    // Here the arrows scroll.
+    this.element.addEventListener('keydown', (event) => event.key.startsWith('Arrow') && event.stopPropagation());
+    this.source = keptWhileSame(() => [], () => readSource(model.profile));
+    this.fillIfChanged = keptWhileSame(() => [model.tree, model.scope, model.picked], () => origins && this.fill(origins));
+    /** @type {(field: 'colourBy' | 'groupBy', choices: string[]) => () => void} */
+    const cycle = (field, choices) => () => app.go(
+      { [field]: choices[(choices.indexOf(model.place[field]) + 1) % choices.length], table: model.place.table || choices === groupings }, { replace: true });
+    const groupings = ['', ...(origins?.groupings ?? [])];
+    const toggleLines = () => app.go({ groupBy: model.place.groupBy === 'line' ? '' : 'line' }, { replace: true });
+    const nextColours = cycle('colourBy', colouring.choices);
+    app.table.regroup = (groupBy) => app.go({ groupBy }, { replace: true });
+    this.lines = button('Lines', 'Hottest lines of the selected function (L)', toggleLines);
+    this.colours = button('Colours', 'Colour by name, module or kind (o)', nextColours);
+    this.legend = html('div', { class: 'fo-colour-legend' });
     /** @type {KeyLine[]} lines for the help, whose keys work anywhere in the viewer */
     this.keys = [];
+    if (origins?.hasLines) {
+      toolbar.table.after(this.lines);
+      this.keys.push(['Hottest lines of the selected function', { L: toggleLines }]);
+    }
+    if (colouring.choices.length > 1) {
+      toolbar.byWidth.after(this.colours);
+      toolbar.element.append(this.legend);
+      this.keys.push(['Colour by name, module or kind', { o: nextColours }]);
+    }
+    if (groupings.length > 1) this.keys.push(['Group the table by function, module or file', { G: cycle('groupBy', groupings) }]);
   }
 
   /** Called after each change of place or selection. */
-  render() {}
+  render() {
+    const { model, graph: { colouring } } = this.app;
+    const isOpen = model.place.groupBy === 'line' && Boolean(originsOf(model)?.hasLines);
+    this.element.hidden = !isOpen;
+    this.lines.setAttribute('aria-pressed', String(isOpen));
+    this.colours.hidden = model.isDifferential;
+    this.colours.textContent = `Colour: ${colouring.field() || (model.settings.diffusion ? 'width' : 'name')}`;
+    this.legend.replaceChildren(...colouring.legend());
+    if (isOpen) this.fillIfChanged();
+  }
+
+  /**
+   * With no function selected, this lists the lines of all.
+   * @param {Origins} origins
+   */
+  fill(origins) {
+    const { amounts, isDifferential, picked, profile, scope, tree } = this.app.model;
+    const { texts, file: files, line: lines } = origins.details;
+    const weights = origins.addUp((origin) =>
+      (!picked || profile.frameNames[origin] === picked) && (files[origin] && lines[origin] ? `${files[origin]}:${lines[origin]}` : '0:0'));
+    const ranked = heaviestFirst(weights);
+    const self = ranked.reduce((sum, [, weight]) => sum + weight, 0);
+    const listed = ranked.slice(0, MOST_LINES).map(([key]) => key.split(':').map(Number));
+    const source = this.source();
+    /** @type {(file: number, line: number, label: string) => HTMLElement} */
+    const row = (file, line, label) => {
+      const key = `${file}:${line}`;
+      const weight = BigInt(Math.round(weights.get(key) ?? 0));
+      const share = weight ? percentText(Number(weight), self) : '';
+      const element = html('div', { class: key === ranked[0][0] ? 'fo-row fo-hottest' : 'fo-row' },
+        html('span', weight ? { title: amounts.exact(weight) } : {}, weight ? briefAmount(amounts, weight) : ''),
+        html('b', {}, share), html('span', {}, label), html('span', {}, source.get(file)?.lines.get(line) ?? ''));
+      element.style.setProperty('--fo-share', share.replace('<', '') || '0%');
+      return element;
+    };
+    /** @param {string} text */
+    const heading = (text) => html('div', { class: 'fo-file' }, text);
+
+    const rows = [];
+    const shownFiles = new Set(listed.map(([file]) => file));
+    for (const file of shownFiles) {
+      const text = source.get(file);
+      if (text?.isNewer) rows.push(html('div', { class: 'fo-file fo-caveat' }, `${texts.raw(file)} is newer than the recording, so its text may not be what ran.`));
+      if (!picked || !text) continue;
+      // A function's text reads in the file's order, with what is known of the lines around the hot ones.
+      const hot = listed.filter(([each]) => each === file).map(([, line]) => line);
+      const near = [...text.lines.keys()].filter((line) => hot.some((each) => Math.abs(each - line) <= CONTEXT_LINES));
+      rows.push(heading(texts.raw(file)));
+      [...new Set([...hot, ...near])].sort((a, b) => a - b).forEach((line, i, all) => {
+        rows.push(row(file, line, String(line)));
+        rows[rows.length - 1].classList.toggle('fo-after-gap', i > 0 && all[i - 1] < line - 1);
+      });
+    }
+    const rest = listed.filter(([file]) => !picked || !source.has(file)).map(([file, line]) => row(file, line, file ? `${texts.raw(file)}:${line}` : 'no line'));
+    const about = self ? `self weight by line${isDifferential ? ', after' : ''}` : 'no self weight';
+    const cut = ranked.length > MOST_LINES ? `; the heaviest ${MOST_LINES} of ${ranked.length}` : '';
+    this.element.replaceChildren(
+      html('div', { class: 'fo-panel-title' },
+        html('b', {}, picked ? briefName(tree.names.shown(picked), TITLE_COLUMNS) : 'All functions'), ` \u00b7 ${about}${scope.parent ? ' in the zoom' : ''}${cut}`),
+      html('div', { class: 'fo-rows' }, ...rows), html('div', { class: 'fo-rows fo-ranked' }, ...rest));
+    const hottest = /** @type {HTMLElement | null} */ (this.element.querySelector('.fo-hottest'));
+    this.element.scrollTop = (hottest?.offsetTop ?? 0) - this.element.clientHeight / 2;
+  }
 }

@@ -1,3 +1,4 @@
+import { Colouring } from './colouring.js';
 import { blend, changeFill, diffusedFill, inkOn, waitingFill } from './colours.js';
 import { weigh } from '../data/column.js';
 import { html, svg } from './dom.js';
@@ -39,6 +40,7 @@ export class Graph {
     this.changeFills = model.settings.fills;
     this.wakers = keptWhileSame(() => [model.tree.name], () => findWakers(model.tree));
     this.waiting = keptWhileSame(() => [model.tree.widths], () => waitingColumn(model.tree));
+    this.colouring = new Colouring(model);
     this.highlights = svg('g');
     /** @type {{ box: Box, label: SVGElement | undefined, ink: string }[]} */
     this.painted = [];
@@ -62,7 +64,7 @@ export class Graph {
     this.background = background;
     this.width = this.availableWidth();
     this.rows = layOut(model.view, model.zoom, this.width, model.fullWeight(), model.search);
-    const inputs = [model.tree, model.zoom, model.view.byWidth, model.place.icicle, this.width, background, this.changeFills];
+    const inputs = [model.tree, model.zoom, model.view.byWidth, model.place.icicle, this.width, background, this.changeFills, model.place.colourBy];
     if (!toZoom && inputs.every((input, i) => input === this.inputs[i])) {
       this.highlight();
       return;
@@ -132,6 +134,8 @@ export class Graph {
     if (isDifferential) {
       return changeFill(this.changeFills, tree.columns.map((column) => weigh(column, view.folding.total(frame.nodes))), settings.negate);
     }
+    const chosen = this.colouring.fillOf((origins) => origins.of(frame));
+    if (chosen) return chosen;
     if (settings.diffusion) return diffusedFill(settings.fills, width / this.width);
     if (settings.waits && 2 * weigh(this.waiting(), view.folding.total(frame.nodes)) > frame.total) {
       return waitingFill(settings.fills, tree.fill[frame.name]);

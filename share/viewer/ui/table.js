@@ -3,6 +3,8 @@ import { briefAmount, briefChange, briefName, hasBriefUnit, selfChangeText } fro
 import { weighExactly } from '../data/column.js';
 import { button, html } from './dom.js';
 import { FunctionWeights } from '../model/functions.js';
+import { keptWhileSame } from '../model/kept.js';
+import { heaviestFirst, originsOf } from '../model/origins.js';
 import { rankFunctions, readSort, sortText } from '../model/ranking.js';
 import { NAME_COLUMN_PIXELS } from './room.js';
 
@@ -13,10 +15,13 @@ import { NAME_COLUMN_PIXELS } from './room.js';
 const PAGE_ROWS = 100;
 const NAME_LINES = 2;
 const NAME_PADDING_PIXELS = 18;
-const PLAIN_HEADINGS = ['Self', 'Total', 'Function'];
-const CHANGE_HEADINGS = ['Before', 'After', 'Change', 'Function'];
+const PLAIN_HEADINGS = ['Self', 'Total'];
+const CHANGE_HEADINGS = ['Before', 'After', 'Change'];
 
-/** The panel that lists functions. It computes nothing until it is opened. */
+/** @param {string} word */
+const headingOf = (word) => word[0].toUpperCase() + word.slice(1);
+
+/** The panel that lists functions, modules or files. It computes nothing until it is opened. */
 export class FunctionTable {
   /**
    * @param {Model} model
@@ -28,8 +33,12 @@ export class FunctionTable {
     this.element = html('div', { class: 'fo-functions' });
     this.sort = readSort('', model.isDifferential);
     this.limit = PAGE_ROWS;
-    /** @type {FunctionWeights | undefined} */
-    this.weights = undefined;
+    this.pickedGroup = 0;
+    this.origins = originsOf(model);
+    /** @type {(grouping: string) => void} the function panel, which owns the keys for it, sets this */
+    this.regroup = () => {};
+    this.weights = keptWhileSame(() => [model.tree.columns, model.scope.nodes[0], this.grouping()], () =>
+      (this.origins && this.grouping() ? new FunctionWeights(this.origins.groupedTree(this.grouping()), 0) : new FunctionWeights(model.tree, model.scope.nodes[0])));
     /** @type {unknown[]} all that the rows depend on */
     this.inputs = [];
     /** @type {Map<number, HTMLElement>} */
@@ -37,48 +46,65 @@ export class FunctionTable {
     new ResizeObserver(() => this.fitNames()).observe(this.element);
   }
 
+  /** What rows can stand for besides functions. The differential of two ranges has no Before by module or file. */
+  groupings() {
+    return (!this.model.baseline && this.origins?.groupings) || [];
+  }
+
+  /** Empty if the rows are functions. */
+  grouping() {
+    return this.groupings().find((each) => each === this.model.place.groupBy) ?? '';
+  }
+
   render() {
-    const { place, search, tree, scope, isDifferential } = this.model;
+    const { place, search, tree, isDifferential } = this.model;
     this.element.hidden = !place.table;
     if (!place.table) return;
-    const top = scope.nodes[0];
-    if (top !== this.weights?.top || tree.columns !== this.weights.tree.columns) this.weights = new FunctionWeights(tree, top);
-    const inputs = [this.weights, search?.hits, place.sort, tree.widths];
+    const inputs = [this.weights(), search?.hits, place.sort, tree.widths];
     if (inputs.some((input, i) => input !== this.inputs[i])) {
       this.inputs = inputs;
       this.sort = readSort(place.sort, isDifferential);
       this.limit = PAGE_ROWS;
-      this.fill(this.weights);
+      this.pickedGroup = 0;
+      this.fill(this.weights());
       this.element.scrollTop = 0;
     }
     this.markPicked();
   }
 
+  pickedRow() {
+    return this.grouping() ? this.pickedGroup : this.model.picked;
+  }
+
   markPicked() {
-    for (const [name, row] of this.rowsByName) row.classList.toggle('fo-picked', name === this.model.picked);
+    for (const [name, row] of this.rowsByName) row.classList.toggle('fo-picked', name === this.pickedRow());
   }
 
   /** Moves the focus to the selected function's row, or else to the first. */
   focus() {
-    (this.rowsByName.get(this.model.picked) ?? this.element.querySelector('tbody tr'))?.querySelector('button')?.focus();
+    (this.rowsByName.get(this.pickedRow()) ?? this.element.querySelector('tbody tr'))?.querySelector('button')?.focus();
   }
 
   /** @param {FunctionWeights} weights */
   fill(weights) {
-    const { amounts, isDifferential, search } = this.model;
+    const { amounts, isDifferential, scope } = this.model;
+    const noun = this.grouping() || 'function';
+    // A search is for functions.
+    const search = this.grouping() ? null : this.model.search;
     const ranking = rankFunctions(weights, this.sort).filter((name) => search?.hits[name] ?? true);
     const listed = ranking.slice(0, this.limit);
     this.rowsByName = new Map(listed.map((name) => [name, this.row(weights, name)]));
-    const more = button('Show more', 'List more functions', () => {
+    const more = button('Show more', `List more ${noun}s`, () => {
       this.limit *= 2;
       this.fill(weights);
       this.markPicked();
       this.rowsByName.get(ranking[listed.length])?.querySelector('button')?.focus();
     });
     more.hidden = ranking.length <= this.limit;
-    const count = `${ranking.length.toLocaleString('en-US')} ${search ? 'matching ' : ''}function${ranking.length === 1 ? '' : 's'}`;
+    const count = `${ranking.length.toLocaleString('en-US')} ${search ? 'matching ' : ''}${noun}${ranking.length === 1 ? '' : 's'}`;
     const unit = amounts.unit && !hasBriefUnit(amounts) ? `, in ${amounts.unit}` : '';
-    const caption = html('caption', {}, html('span', {}, `${count} in the ${weights.top ? 'zoom' : 'whole profile'}${unit}`));
+    const caption = html('caption', {}, html('span', {}, `${count} in the ${scope.nodes[0] ? 'zoom' : 'whole profile'}${unit}`));
+    if (this.groupings().length) caption.append(this.groupChoices());
     if (isDifferential) caption.append(this.choices());
     this.element.replaceChildren(html('table', {}, caption, html('thead', {}, this.headings()), html('tbody', {}, ...this.rowsByName.values())), more);
     this.fitNames();
@@ -97,11 +123,43 @@ export class FunctionTable {
    * @param {Partial<Sort>} change
    */
   sortButton(label, hint, change) {
+    return this.refillButton(label, hint, () => this.commands.sortTable(sortText({ ...this.sort, ...change }, this.model.isDifferential)));
+  }
+
+  /**
+   * @param {string} label
+   * @param {string} hint
+   * @param {() => void} act fills the table anew
+   */
+  refillButton(label, hint, act) {
     return button(label, hint, () => {
-      this.commands.sortTable(sortText({ ...this.sort, ...change }, this.model.isDifferential));
+      act();
       // The button that had the focus has been replaced.
       [...this.element.querySelectorAll('button')].find((each) => each.title === hint)?.focus();
     });
+  }
+
+  groupChoices() {
+    return html('div', { class: 'fo-choices', role: 'group', 'aria-label': 'Group by' }, ...['', ...this.groupings()].map((grouping) => {
+      const element = this.refillButton(headingOf(grouping || 'function'), `A row for each ${grouping || 'function'} (G)`, () => this.regroup(grouping));
+      element.setAttribute('aria-pressed', String(grouping === this.grouping()));
+      return element;
+    }));
+  }
+
+  /**
+   * A module or a file is not in the graph, so the function with most of its self weight is selected for it.
+   * @param {number} row
+   */
+  pick(row) {
+    const { origins, model } = this;
+    const grouping = this.grouping();
+    if (!origins || !grouping) return this.commands.pick(row);
+    const label = this.weights().tree.names.shown(row);
+    const [hottest] = heaviestFirst(origins.addUp((origin) => origins.groupName(origin, grouping) === label && model.profile.frameNames[origin]));
+    if (hottest) this.commands.pick(hottest[0]);
+    this.pickedGroup = row;
+    this.markPicked();
   }
 
   /** The buttons that only a differential has. */
@@ -123,8 +181,9 @@ export class FunctionTable {
 
   headings() {
     const { sort } = this;
-    return html('tr', {}, ...(this.model.isDifferential ? CHANGE_HEADINGS : PLAIN_HEADINGS).map((label) => {
-      const by = label === 'Function' ? 'name' : label.toLowerCase();
+    const nameHeading = headingOf(this.grouping() || 'function');
+    return html('tr', {}, ...[...(this.model.isDifferential ? CHANGE_HEADINGS : PLAIN_HEADINGS), nameHeading].map((label) => {
+      const by = label === nameHeading ? 'name' : label.toLowerCase();
       const heading = html('th', {}, this.sortButton(label, `Sort by ${by}`, { by, reversed: by === sort.by && !sort.reversed }));
       if (by === sort.by) heading.setAttribute('aria-sort', sort.reversed === (by === 'name') ? 'descending' : 'ascending');
       return heading;
@@ -136,12 +195,13 @@ export class FunctionTable {
    * @param {number} name
    */
   changeCells(weights, name) {
-    const { model } = this;
-    const { amounts } = model;
-    const pair = model.weighColumns(weights.measure(this.sort.kind, name));
+    const { amounts } = this.model;
+    /** @param {'self' | 'total'} kind */
+    const weighSides = (kind) => weights.tree.columns.map((column) => weighExactly(column, weights.measure(kind, name)));
+    const pair = weighSides(this.sort.kind);
     const [before, after] = pair;
     const change = after < before ? `\u2212${briefAmount(amounts, before - after)}` : (after > before ? '+' : '') + briefAmount(amounts, after - before);
-    const relative = selfChangeText(briefChange(pair), model.weighColumns(weights.measure('total', name)));
+    const relative = selfChangeText(briefChange(pair), weighSides('total'));
     return [
       ...pair.map((weight) => html('td', { title: amounts.exact(weight) }, briefAmount(amounts, weight))),
       html('td', { title: amounts.change(pair, 'exact'), class: 'fo-change' }, html('span', {}, change), ' ', html('b', {}, relative)),
@@ -153,18 +213,19 @@ export class FunctionTable {
    * @param {number} name
    */
   row(weights, name) {
-    const { amounts, isDifferential, tree, whole, scope } = this.model;
+    const { amounts, isDifferential, whole, scope } = this.model;
+    const { tree } = weights;
     /** @param {'self' | 'total'} kind */
     const cell = (kind) => {
-      const weight = weighExactly(tree.widths, weights.measure(kind, name));
-      const share = percentText(Number(weight), weights.top ? scope.total : whole);
+      const weight = weighExactly(tree.columns[0], weights.measure(kind, name));
+      const share = percentText(Number(weight), scope.nodes[0] ? scope.total : whole);
       const element = html('td', { title: amounts.exact(weight), class: 'fo-share' }, html('span', {}, briefAmount(amounts, weight)), ' ', html('b', {}, share));
       element.style.setProperty('--fo-share', share.replace('<', ''));
       return element;
     };
     const cells = isDifferential ? this.changeCells(weights, name) : [cell('self'), cell('total')];
     const row = html('tr', {}, ...cells, html('td', {}, html('button', { type: 'button', title: tree.names.shown(name) })));
-    row.addEventListener('click', () => this.commands.pick(name));
+    row.addEventListener('click', () => this.pick(name));
     return row;
   }
 }

@@ -1,0 +1,155 @@
+import { readFrameDetails } from '../data/frames.js';
+import { runningNode } from './functions.js';
+import { keptWhileSame } from './kept.js';
+
+/** @import { FrameDetails } from '../data/frames.js' */
+/** @import { Tree } from '../data/unpack.js' */
+/** @import { Model } from './model.js' */
+/** @import { Frame } from './view.js' */
+
+export const KIND_NAMES = ['user', 'kernel', 'JIT', 'inlined', 'waker', 'process or thread'];
+const KIND_TASK = 5;
+
+/**
+ * The entries of a table of weights, heaviest first.
+ * @template Key
+ * @param {Map<Key, number>} weights
+ */
+export const heaviestFirst = (weights) => [...weights].sort((a, b) => b[1] - a[1]);
+
+/**
+ * Says where the code in the model's tree comes from: its modules, files and lines. The tree has merged those away,
+ * so this goes back to the stored nodes. An origin is the number of a stored frame.
+ */
+export class Origins {
+  /**
+   * @param {Model} model
+   * @param {FrameDetails} details
+   */
+  constructor(model, details) {
+    this.model = model;
+    this.details = details;
+    this.hasLines = details.line.some((line, origin) => line && details.file[origin]);
+    this.groupings = /** @type {const} */ (['module', 'file']).filter((field) => details[field].some(Boolean));
+    this.weights = keptWhileSame(() => [model.tree.columns], () => model.storedWeights());
+    this.links = keptWhileSame(() => [model.tree.name], () => this.link());
+  }
+
+  link() {
+    const { tree, profile: { nodes, frameNames } } = this.model;
+    const places = tree.places ?? nodes.frame.map((_, node) => node);
+    // The weight of a hidden function, or of a chart's gap, belongs to the caller's origin.
+    const byStoredNode = new Uint32Array(places.length);
+    const byNode = new Uint32Array(tree.name.length);
+    const byName = new Uint32Array(tree.names.count);
+    for (let node = 1; node < places.length; node++) {
+      const name = tree.name[runningNode(tree, places[node])];
+      const origin = frameNames[nodes.frame[node]] === name ? nodes.frame[node] : byStoredNode[nodes.parent[node]];
+      byStoredNode[node] = origin;
+      byNode[places[node]] ||= origin;
+      byName[name] ||= origin;
+    }
+    return { places, byStoredNode, byNode, byName };
+  }
+
+  /**
+   * One origin of a frame. Views other than top-down merge many nodes, so there only the name can tell.
+   * @param {Frame} frame
+   */
+  of({ name, nodes }) {
+    const { byNode, byName } = this.links();
+    return name && (this.model.view === this.model.topDown ? byNode[nodes[0]] : byName[name]);
+  }
+
+  /**
+   * Adds up self weights in a subtree of the model's tree.
+   * @template Key
+   * @param {(origin: number, place: number) => Key} keyOf what a weight is added to; nothing if that is falsy
+   * @param {number} top the subtree's root
+   */
+  addUp(keyOf, top = this.model.scope.nodes[0]) {
+    const { places, byStoredNode } = this.links();
+    const weights = this.weights();
+    const end = this.model.tree.end[top];
+    /** @type {Map<Key, number>} */
+    const sums = new Map();
+    for (let node = 1; node < places.length; node++) {
+      const place = places[node];
+      const key = weights[node] && place && place >= top && place < end && keyOf(byStoredNode[node], place);
+      if (key) sums.set(key, (sums.get(key) ?? 0) + weights[node]);
+    }
+    return sums;
+  }
+
+  /**
+   * A frame's module, file and kind, and the line that has most of its self weight.
+   * @param {Frame} frame
+   */
+  describe(frame) {
+    const { model, details: { texts, module, file, line, kind } } = this;
+    const isOneNode = model.view === model.topDown;
+    const lines = heaviestFirst(this.addUp(
+      (origin, place) => (isOneNode ? place === frame.nodes[0] : model.profile.frameNames[origin] === frame.name) && origin));
+    const origin = lines[0]?.[0] ?? this.of(frame);
+    // A function that only calls others may do so from many lines, and none of them is hotter.
+    const isLineKnown = line[origin] && (lines.length || [-1, 1].every((step) => model.profile.frameNames[origin + step] !== frame.name));
+    const location = texts.raw(file[origin]) + (isLineKnown ? `:${line[origin]}` : '');
+    return [texts.raw(module[origin]), file[origin] && (isLineKnown && lines.length > 1 ? `hottest at ${location}` : location), kind[origin] && KIND_NAMES[kind[origin]]]
+      .filter(Boolean).join(' \u00b7 ');
+  }
+
+  /**
+   * What `--group-by` calls an origin.
+   * @param {number} origin
+   * @param {string} grouping `module` or `file`
+   */
+  groupName(origin, grouping) {
+    const { details: { texts, module, file, kind }, model: { profile } } = this;
+    if (kind[origin] === KIND_TASK) return profile.names.shown(profile.frameNames[origin]);
+    const moduleName = texts.raw(module[origin]) || '[unknown]';
+    return grouping === 'module' ? moduleName : texts.raw(file[origin]) || (moduleName[0] === '[' ? moduleName : `[${moduleName}]`);
+  }
+
+  /**
+   * The stored tree with modules or files for names, and with only the weight that is in the model's scope.
+   * @param {string} grouping
+   * @returns {Tree} complete enough for FunctionWeights
+   */
+  groupedTree(grouping) {
+    const { tree, scope, profile, metricIndex } = this.model;
+    const { places, byStoredNode } = this.links();
+    const labels = Array.from(profile.frameNames, (_, origin) => (origin ? this.groupName(origin, grouping) : ''));
+    const sorted = [...new Set(labels)].sort();
+    const numbers = new Map(sorted.map((label, i) => [label, i]));
+    const groups = labels.map((label) => numbers.get(label) ?? 0);
+    const [top] = scope.nodes;
+    const name = byStoredNode.map((origin, node) => (places[node] && places[node] >= top && places[node] < tree.end[top] ? groups[origin] : 0));
+    /** @param {(node: number) => number} selfOf */
+    const runningSums = (selfOf) => {
+      const sums = new Float64Array(name.length + 1);
+      for (let node = 0; node < name.length; node++) sums[node + 1] = sums[node] + (name[node] && selfOf(node));
+      return sums;
+    };
+    const weights = this.weights();
+    const columns = this.model.isDifferential
+      ? profile.columns(metricIndex).slice(0, 2).map((column) => column.map((sums) => runningSums((node) => sums[node + 1] - sums[node])))
+      : [[runningSums((node) => Math.round(weights[node]))]];
+    const names = Object.assign(Object.create(tree.names), { count: sorted.length, shown: (/** @type {number} */ group) => sorted[group] });
+    return { ...tree, ...profile.nodes, names, name, columns, widths: columns[0] };
+  }
+}
+
+/** @type {WeakMap<Model, Origins | null>} */
+const originsByModel = new WeakMap();
+
+/**
+ * The one Origins of a model, or null if its profile has only names.
+ * @param {Model} model
+ */
+export function originsOf(model) {
+  if (!originsByModel.has(model)) {
+    const details = readFrameDetails(model.profile);
+    originsByModel.set(model, details && new Origins(model, details));
+  }
+  return originsByModel.get(model) ?? null;
+}
