@@ -38,7 +38,8 @@ two_functions() {
     [ "$(grep -ao private packed.bin | wc -l)" = 2 ] # speedscope's two names hold it anyway
     lacks $';\r' packed.bin
     grep 'into the graph: .*/private/a.c$' notes.txt
-    [ "$(stackcollapse out.svg)" = "$(stackcollapse in.json)" ]
+    stackcollapse in.json > expected
+    stackcollapse out.svg | cmp - expected
 }
 
 @test "there is no source by default, nor after drawing again" {
@@ -52,7 +53,7 @@ two_functions() {
 
 @test "filters and --minwidth remove source" {
     two_functions
-    for filter in --drop=cold --minwidth=20%; do
+    for filter in --ignore=cold --minwidth=20%; do
         draw --source "$filter" in.json
         grep -a burn packed.bin
         lacks 'cold\|chill' packed.bin

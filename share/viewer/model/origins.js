@@ -64,7 +64,7 @@ export class Origins {
   /**
    * Adds up self weights in a subtree of the model's tree.
    * @template Key
-   * @param {(origin: number, place: number) => Key} keyOf what a weight is added to; nothing if that is falsy
+   * @param {(origin: number, place: number) => Key | false} keyOf what a weight is added to; nothing if that is falsy
    * @param {number} top the subtree's root
    */
   addUp(keyOf, top = this.model.scope.nodes[0]) {
@@ -89,7 +89,8 @@ export class Origins {
     const { model, details: { texts, module, file, line, kind } } = this;
     const isOneNode = model.view === model.topDown;
     const lines = heaviestFirst(this.addUp(
-      (origin, place) => (isOneNode ? place === frame.nodes[0] : model.profile.frameNames[origin] === frame.name) && origin));
+      (origin, place) => (isOneNode ? place === frame.nodes[0] : model.profile.frameNames[origin] === frame.name) && origin,
+      (isOneNode ? frame : model.scope).nodes[0]));
     const origin = lines[0]?.[0] ?? this.of(frame);
     // A function that only calls others may do so from many lines, and none of them is hotter.
     const isLineKnown = line[origin] && (lines.length || [-1, 1].every((step) => model.profile.frameNames[origin + step] !== frame.name));

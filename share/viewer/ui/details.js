@@ -137,7 +137,7 @@ export class Details {
     const { title = '', href = '', target = '' } = model.settings.nameAttributes.get(frame.name) ?? {};
     this.nameType.textContent = frame.name ? model.settings.nameType : '';
     this.nameText.title = model.tree.names.shown(frame.name);
-    this.origin.textContent = [this.amongNamesakes(frame), frame.name && originsOf(model)?.describe(frame)].filter(Boolean).join(' \u00b7 ');
+    this.origin.textContent = [this.amongNamesakes(frame), frame.name && originsOf(model)?.describe(frame)].filter(Boolean).map((part) => `\u00b7 ${part}`).join(' ');
     this.fitName();
     this.name.replaceChildren(this.nameType, ' ', this.nameText, ' ', html('span', {}, title), ' ', this.origin);
     this.showFigures(frame);

@@ -13,11 +13,14 @@ const MOST_LINES = 200;
 const CONTEXT_LINES = 3;
 const TITLE_COLUMNS = 60;
 
+/** @type {(choices: string[], current: string) => string} */
+const choiceAfter = (choices, current) => choices[(choices.indexOf(current) + 1) % choices.length];
+
 /** The panel of the selected function's lines, and the other controls for what a profile says besides names. */
 export class FunctionPanel {
   /** @param {App} app */
   constructor(app) {
-    const { model, toolbar, graph: { colouring } } = app;
+    const { model, table, toolbar, graph: { colouring } } = app;
     const origins = originsOf(model);
     this.app = app;
     this.element = html('div', { class: 'fo-function-panel', hidden: '', tabindex: 0, role: 'region', 'aria-label': 'Lines' });
@@ -25,13 +28,10 @@ export class FunctionPanel {
     this.element.addEventListener('keydown', (event) => event.key.startsWith('Arrow') && event.stopPropagation());
     this.source = keptWhileSame(() => [], () => readSource(model.profile));
     this.fillIfChanged = keptWhileSame(() => [model.tree, model.scope, model.picked], () => origins && this.fill(origins));
-    /** @type {(field: 'colourBy' | 'groupBy', choices: string[]) => () => void} */
-    const cycle = (field, choices) => () => app.go(
-      { [field]: choices[(choices.indexOf(model.place[field]) + 1) % choices.length], table: model.place.table || choices === groupings }, { replace: true });
-    const groupings = ['', ...(origins?.groupings ?? [])];
     const toggleLines = () => app.go({ groupBy: model.place.groupBy === 'line' ? '' : 'line' }, { replace: true });
-    const nextColours = cycle('colourBy', colouring.choices);
-    app.table.regroup = (groupBy) => app.go({ groupBy }, { replace: true });
+    const nextColours = () => app.go({ colourBy: choiceAfter(colouring.choices, colouring.field()) }, { replace: true });
+    const nextGrouping = () => app.go({ groupBy: choiceAfter(['', ...table.groupings()], table.grouping()), table: true }, { replace: true });
+    table.regroup = (groupBy) => groupBy === table.grouping() || app.go({ groupBy }, { replace: true });
     this.lines = button('Lines', 'Hottest lines of the selected function (L)', toggleLines);
     this.colours = button('Colours', 'Colour by name, module or kind (o)', nextColours);
     this.legend = html('div', { class: 'fo-colour-legend' });
@@ -46,7 +46,7 @@ export class FunctionPanel {
       toolbar.element.append(this.legend);
       this.keys.push(['Colour by name, module or kind', { o: nextColours }]);
     }
-    if (groupings.length > 1) this.keys.push(['Group the table by function, module or file', { G: cycle('groupBy', groupings) }]);
+    if (origins?.groupings.length) this.keys.push(['Group the table by function, module or file', { G: nextGrouping }]);
   }
 
   /** Called after each change of place or selection. */
@@ -68,8 +68,14 @@ export class FunctionPanel {
   fill(origins) {
     const { amounts, isDifferential, picked, profile, scope, tree } = this.app.model;
     const { texts, file: files, line: lines } = origins.details;
-    const weights = origins.addUp((origin) =>
-      (!picked || profile.frameNames[origin] === picked) && (files[origin] && lines[origin] ? `${files[origin]}:${lines[origin]}` : '0:0'));
+    /** @type {Map<string, number>} the function of each line */
+    const owners = new Map();
+    const weights = origins.addUp((origin) => {
+      if (picked && profile.frameNames[origin] !== picked) return false;
+      const key = files[origin] && lines[origin] ? `${files[origin]}:${lines[origin]}` : '0:0';
+      owners.set(key, profile.frameNames[origin]);
+      return key;
+    });
     const ranked = heaviestFirst(weights);
     const self = ranked.reduce((sum, [, weight]) => sum + weight, 0);
     const listed = ranked.slice(0, MOST_LINES).map(([key]) => key.split(':').map(Number));
@@ -79,15 +85,17 @@ export class FunctionPanel {
       const key = `${file}:${line}`;
       const weight = BigInt(Math.round(weights.get(key) ?? 0));
       const share = weight ? percentText(Number(weight), self) : '';
+      const text = source.get(file)?.lines.get(line) ?? (picked || !file ? '' : briefName(tree.names.shown(owners.get(key) ?? 0), TITLE_COLUMNS));
       const element = html('div', { class: key === ranked[0][0] ? 'fo-row fo-hottest' : 'fo-row' },
         html('span', weight ? { title: amounts.exact(weight) } : {}, weight ? briefAmount(amounts, weight) : ''),
-        html('b', {}, share), html('span', {}, label), html('span', {}, source.get(file)?.lines.get(line) ?? ''));
+        html('b', {}, share), html('span', {}, label), html('span', {}, picked ? text : text.trim()));
       element.style.setProperty('--fo-share', share.replace('<', '') || '0%');
       return element;
     };
     /** @param {string} text */
     const heading = (text) => html('div', { class: 'fo-file' }, text);
 
+    /** @type {HTMLElement[]} */
     const rows = [];
     const shownFiles = new Set(listed.map(([file]) => file));
     for (const file of shownFiles) {
