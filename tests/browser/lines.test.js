@@ -79,7 +79,7 @@ test('the panel has the lines of all functions or of the selected one, heaviest 
   assert.match(await go.url(), /group=line/);
   assert.deepEqual(await panelLines(go), collapsedLines('', GO));
   const weights = [...(await panelLines(go)).values()];
-  assert.deepEqual(weights, weights.toSorted((a, b) => b - a));
+  assert.deepEqual(weights, [...weights].sort((a, b) => b - a));
 
   const viewer = await browser.open(t, `${perfUrl}#group=line&table=1`);
   await viewer.root.locator('tbody tr', { hasText: 'hot' }).click();
