@@ -5,10 +5,12 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
+import { readSamples } from '../share/viewer/data/samples.js';
+import { PackedProfile, inflatePieces } from '../share/viewer/data/unpack.js';
 import { FLAMEGRAPH, findProgram, launchChromium } from '../tests/browser/harness.js';
 import { seededRandom } from '../tests/viewer/profiles.js';
 
-const USAGE = 'usage: node bench/viewer.js [--runs N] [--search REGEX] [--extremes] [FOLDED_FILE...]';
+const USAGE = 'usage: node bench/viewer.js [--runs N] [--search REGEX] [--extremes] [--timed RECORDING]... [--million] [FOLDED_FILE...]';
 
 // The functions of each tool run in the page. `zoom` returns the action, so that finding the frame is not timed.
 const OURS = {
@@ -25,6 +27,11 @@ const OURS = {
   reset: () => document.documentElement.dispatchEvent(new KeyboardEvent('keydown', { key: '0' })),
   search(query) {
     Object.assign(document.querySelector('input'), { value: query }).dispatchEvent(new Event('input'));
+    // A long search goes on in slices.
+    return new Promise((done) => {
+      const poll = () => (document.querySelector('.fo-matched').textContent.startsWith('Searching') ? setTimeout(poll) : done());
+      poll();
+    });
   },
 };
 
@@ -59,7 +66,7 @@ function watchForReady(ready, whenPainted) {
 /** Runs in the page. */
 async function timeAction(action, whenPainted) {
   const start = await whenPainted();
-  action();
+  await action();
   return (await whenPainted()) - start;
 }
 
@@ -80,13 +87,18 @@ function zoomTargets(folded) {
     .map(({ weight, end }) => (end - weight / 2) / total);
 }
 
-async function measureOnce(browser, tool, url, targets, query) {
+/** Opens a graph in a fresh page. `time` takes the source of a function, and times it there. */
+async function openGraph(browser, tool, url) {
   const page = await browser.newPage({ viewport: { width: 1200, height: 900 } });
-  const source = (method) => String(method).replace(/^\w+\(/, 'function (');
   const time = (action) => page.evaluate(`(${timeAction})(${action}, ${painted})`);
   await page.addInitScript(`(${watchForReady})(${tool.ready}, ${painted})`);
   await page.goto(url, { timeout: 0 });
-  const interactive = await page.evaluate('window.interactive');
+  return { page, time, interactive: await page.evaluate('window.interactive') };
+}
+
+async function measureOnce(browser, tool, url, targets, query) {
+  const { page, time, interactive } = await openGraph(browser, tool, url);
+  const source = (method) => String(method).replace(/^\w+\(/, 'function (');
   const zooms = [];
   for (const share of targets) {
     zooms.push(await time(`(${source(tool.zoom)})(2, ${share})`));
@@ -96,6 +108,59 @@ async function measureOnce(browser, tool, url, targets, query) {
   const search = await time(`() => (${source(tool.search)})(${JSON.stringify(query)})`);
   await page.close();
   return { interactive, zoom: median(zooms), search };
+}
+
+/** Runs in the page. */
+function followLink(fragment) {
+  history.pushState(null, '', `#${fragment}`);
+  dispatchEvent(new Event('popstate'));
+}
+
+/** Links that change a graph's range, its thread and its metric, and what is in it. */
+async function slicesOf(graph) {
+  const profile = new PackedProfile(await inflatePieces([...String(graph).matchAll(/<piece>(.*)<\/piece>/g)].map((match) => match[1])));
+  const samples = readSamples(profile);
+  if (!samples?.hasTimes) throw new Error('--timed needs a recording with times');
+  const seconds = (share) => ((share * samples.duration) / 1e9).toFixed(3);
+  const busiest = samples.threads.toSorted((a, b) => b.end - b.first - (a.end - a.first)).slice(0, 3);
+  const metrics = profile.metrics.length > 1 ? [1, 0, 1].map((index) => profile.metrics[index].name) : [];
+  return {
+    count: samples.time.length,
+    links: [
+      [0, 0.1, 0.2, 0.3, 0.4].map((from) => `t=${seconds(from)}..${seconds(from + 0.5)}`),
+      busiest.map(({ id, name }) => `thread=${encodeURIComponent(id || name)}`),
+      metrics.map((name) => `metric=${encodeURIComponent(name)}`),
+    ],
+  };
+}
+
+/** The first picture without and with the timeline, and then the median of each list of links. */
+async function measureSlices(browser, [plainUrl, timedUrl], links) {
+  const plain = await openGraph(browser, OURS, plainUrl);
+  await plain.page.close();
+  const { page, time, interactive } = await openGraph(browser, OURS, timedUrl);
+  // The timeline is drawn after the first picture, and must not be counted in the first change.
+  await time('() => {}');
+  const figures = [plain.interactive, interactive];
+  for (const fragments of links) {
+    const times = [];
+    for (const fragment of fragments) times.push(await time(`() => (${followLink})(${JSON.stringify(fragment)})`));
+    figures.push(median(times));
+  }
+  await page.close();
+  return figures;
+}
+
+/** `perf script` text: a million samples of two events, in 64 threads, over 50 seconds and 50,000 stacks. */
+function millionSamples() {
+  const random = seededRandom(2);
+  const frame = (depth) => `\t1 step${depth}_${random(1 + random(2 + depth))} (app)\n`;
+  const stacks = Array.from({ length: 50_000 }, () => Array.from({ length: 6 + random(10) }, (_, depth) => frame(depth)).reverse().join(''));
+  return Buffer.concat(Array.from({ length: 1e6 }, (_, i) => {
+    const thread = i % 64;
+    const header = `pool${thread % 4} ${100 + thread} ${(1 + i / 20_000).toFixed(6)}: 1000 ${random(3) ? 'cycles' : 'instructions'}:`;
+    return Buffer.from(`${header}\n${stacks[random(1 + random(stacks.length))]}\n`);
+  }));
 }
 
 /** Stacks that part ways early: over 3 million nodes. */
@@ -112,22 +177,35 @@ function deepProfile() {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { runs: { type: 'string', default: '5' }, search: { type: 'string', default: 'alloc' }, extremes: { type: 'boolean' } },
+  options: {
+    runs: { type: 'string', default: '5' },
+    search: { type: 'string', default: 'alloc' },
+    extremes: { type: 'boolean' },
+    timed: { type: 'string', multiple: true, default: [] },
+    million: { type: 'boolean' },
+  },
 });
 const inputs = positionals.map((path) => ({ name: basename(path), read: () => readFileSync(path), tools: INFERNO.program ? [OURS, INFERNO] : [OURS] }));
 if (values.extremes) inputs.push({ name: '3 million nodes', read: wideProfile, tools: [OURS] }, { name: '20,000 deep', read: deepProfile, tools: [OURS] });
-if (!inputs.length || !(values.runs >= 1)) {
+const recordings = values.timed.map((path) => ({ name: basename(path), read: () => readFileSync(path) }));
+if (values.million) recordings.push({ name: 'generated', read: millionSamples });
+if (!(inputs.length + recordings.length) || !(values.runs >= 1)) {
   console.error(USAGE);
   process.exit(2);
 }
 
 const FIGURES = ['interactive', 'zoom', 'search'];
 const printRow = (...cells) => console.log(`| ${cells.join(' | ')} |`);
+function printHeadings(...headings) {
+  console.log();
+  printRow(...headings);
+  printRow(...headings.map(() => '---'));
+}
+
 const scratch = mkdtempSync(join(tmpdir(), 'flashover-bench-'));
 const browser = await launchChromium();
 try {
-  printRow('Profile', 'Viewer', 'Size', 'Interactive', 'Zoom', 'Search');
-  printRow(...Array(6).fill('---'));
+  if (inputs.length) printHeadings('Profile', 'Viewer', 'Size', 'Interactive', 'Zoom', 'Search');
   for (const { name, read, tools } of inputs) {
     const folded = read();
     const targets = zoomTargets(folded);
@@ -143,6 +221,21 @@ try {
       results.push([graph.length, ...times]);
     }
     if (results[1]) printRow(name, 'ratio', ...results[1].map((theirs, i) => `${(theirs / results[0][i]).toFixed(1)}x`));
+  }
+  if (recordings.length) printHeadings('Recording', 'Samples', 'With --no-timeline', 'Interactive', 'Range', 'Thread', 'Metric');
+  for (const { name, read } of recordings) {
+    const input = read();
+    const graphs = [['--no-timeline'], []].map((options) => execFileSync(FLAMEGRAPH, ['-q', ...options], { input, maxBuffer: Infinity }));
+    const urls = graphs.map((graph, i) => {
+      const path = join(scratch, `timed-${i}.svg`);
+      writeFileSync(path, graph);
+      return String(pathToFileURL(path));
+    });
+    const { count, links } = await slicesOf(graphs[1]);
+    const runs = [];
+    while (runs.length < values.runs) runs.push(await measureSlices(browser, urls, links));
+    const times = runs[0].map((_, figure) => median(runs.map((run) => run[figure])));
+    printRow(name, count.toLocaleString('en-US'), ...times.map((time) => (time === undefined ? '-' : `${Math.round(time)} ms`)));
   }
 } finally {
   await browser.close();
