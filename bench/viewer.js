@@ -55,11 +55,11 @@ const INFERNO = {
 /** Runs in the page: resolves, to the time since navigation began, once the next frame has been painted. */
 const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
 
-/** Runs in the page before its own scripts. */
-function watchForReady(ready, whenPainted) {
+/** Runs in the page before its own scripts, so it hears of the first picture before any work that waits for that. */
+function watchForReady(ready) {
   window.interactive = new Promise((done) => {
-    const poll = () => (ready() ? done(whenPainted()) : setTimeout(poll, 2));
-    poll();
+    const poll = () => (ready() ? setTimeout(() => done(performance.now())) : requestAnimationFrame(poll));
+    requestAnimationFrame(poll);
   });
 }
 
@@ -91,7 +91,7 @@ function zoomTargets(folded) {
 async function openGraph(browser, tool, url) {
   const page = await browser.newPage({ viewport: { width: 1200, height: 900 } });
   const time = (action) => page.evaluate(`(${timeAction})(${action}, ${painted})`);
-  await page.addInitScript(`(${watchForReady})(${tool.ready}, ${painted})`);
+  await page.addInitScript(`(${watchForReady})(${tool.ready})`);
   await page.goto(url, { timeout: 0 });
   return { page, time, interactive: await page.evaluate('window.interactive') };
 }
@@ -122,7 +122,7 @@ async function slicesOf(graph) {
   const samples = readSamples(profile);
   if (!samples?.hasTimes) throw new Error('--timed needs a recording with times');
   const seconds = (share) => ((share * samples.duration) / 1e9).toFixed(3);
-  const busiest = samples.threads.toSorted((a, b) => b.end - b.first - (a.end - a.first)).slice(0, 3);
+  const busiest = [...samples.threads].sort((a, b) => b.end - b.first - (a.end - a.first)).slice(0, 3);
   const metrics = profile.metrics.length > 1 ? [1, 0, 1].map((index) => profile.metrics[index].name) : [];
   return {
     count: samples.time.length,
@@ -134,14 +134,12 @@ async function slicesOf(graph) {
   };
 }
 
-/** The first picture without and with the timeline, and then the median of each list of links. */
+/** The first picture without and with the timeline, the timeline's own, and then the median of each list of links. */
 async function measureSlices(browser, [plainUrl, timedUrl], links) {
   const plain = await openGraph(browser, OURS, plainUrl);
   await plain.page.close();
   const { page, time, interactive } = await openGraph(browser, OURS, timedUrl);
-  // The timeline is drawn after the first picture, and must not be counted in the first change.
-  await time('() => {}');
-  const figures = [plain.interactive, interactive];
+  const figures = [plain.interactive, interactive, await page.evaluate(painted)];
   for (const fragments of links) {
     const times = [];
     for (const fragment of fragments) times.push(await time(`() => (${followLink})(${JSON.stringify(fragment)})`));
@@ -222,7 +220,7 @@ try {
     }
     if (results[1]) printRow(name, 'ratio', ...results[1].map((theirs, i) => `${(theirs / results[0][i]).toFixed(1)}x`));
   }
-  if (recordings.length) printHeadings('Recording', 'Samples', 'With --no-timeline', 'Interactive', 'Range', 'Thread', 'Metric');
+  if (recordings.length) printHeadings('Recording', 'Samples', 'With --no-timeline', 'Interactive', 'Timeline', 'Range', 'Thread', 'Metric');
   for (const { name, read } of recordings) {
     const input = read();
     const graphs = [['--no-timeline'], []].map((options) => execFileSync(FLAMEGRAPH, ['-q', ...options], { input, maxBuffer: Infinity }));

@@ -93,3 +93,20 @@ test('a link to a function that only another metric has opens the whole graph', 
   model.go({ view: 'callers', subject: 'g' });
   assert.equal(model.place.view, 'top-down');
 });
+
+test('the weights of the stored nodes follow the metric, the range and the threads', async () => {
+  const model = new Model(await unpack(PERF_TEXT), { factor: '1', unit: '', countName: '', total: 0 });
+  const sumOf = (list) => list.reduce((sum, each) => sum + each, 0);
+  const expected = sumOf(SAMPLES.filter((each) => each.event === 'instructions' && each.thread === 2 && each.millisecond >= 600).map(({ period }) => period));
+  for (const baseline of ['', '0..0.1']) {
+    model.go({ metric: 'instructions', range: '0.6..', threads: 't2', baseline });
+    assert.equal((sumOf(model.storedWeights()) * Number(model.tree.divisor)) / 10 ** model.tree.decimals, expected);
+  }
+});
+
+test('a range of a graph heavier than 2^53 is exact', async () => {
+  const periods = [2n ** 52n + 1n, 2n ** 52n + 3n, 2n ** 52n + 7n, 5n];
+  const model = new Model(await unpack(periods.map((period, i) => `a 1 ${i + 1}.0: ${period} cycles:\n\t1 f${i} (m)\n\n`).join('')), { factor: '1', total: 0 });
+  model.go({ range: '..3' });
+  assert.deepEqual(model.weighColumns(model.view.folding.total([0])), [3n * 2n ** 52n + 11n]);
+});

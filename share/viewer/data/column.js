@@ -64,14 +64,15 @@ function splitIntoPlanes(count, sum, weightOf) {
 }
 
 /**
- * @param {Float64Array} weights the self weight of each node
+ * @param {Float64Array} weights 0, and then the self weight of each node. It is overwritten.
  * @returns {Column}
  */
-export function columnOf(weights) {
-  const sums = new Float64Array(weights.length + 1);
+export function sumInPlace(weights) {
   let sum = 0;
-  for (let node = 0; node < weights.length; node++) sums[node + 1] = sum += weights[node];
-  return sum <= Number.MAX_SAFE_INTEGER ? [sums] : splitIntoPlanes(weights.length, sum, (node) => BigInt(weights[node]));
+  for (let at = 1; at < weights.length; at++) sum += weights[at];
+  if (sum > Number.MAX_SAFE_INTEGER) return splitIntoPlanes(weights.length - 1, sum, (node) => BigInt(weights[node + 1]));
+  for (let at = 1; at < weights.length; at++) weights[at] += weights[at - 1];
+  return [weights];
 }
 
 /**

@@ -208,14 +208,13 @@ export class PackedProfile {
   /**
    * @param {number} metric
    * @param {Shape} shape
-   * @param {Column[]} stored weights on the stored nodes, as `columns` gives them
    * @returns {Tree}
    */
-  tree(metric, shape = this.shape(), stored = this.columns(metric)) {
+  tree(metric, shape = this.shape()) {
     const { names, fill } = this;
     const { decimals, divisor } = this.metrics[metric];
     const { places, name } = shape;
-    const columns = places ? stored.map((column) => moveColumn(column, places, name.length)) : stored;
+    const columns = this.columns(metric).map((column) => (places ? moveColumn(column, places, name.length) : column));
     return { ...shape, names, columns: columns.slice(0, 2), widths: columns[columns.length - 1], decimals, divisor, fill };
   }
 }

@@ -1,6 +1,6 @@
 import { WIDTH_KINDS } from './address.js';
 import { Amounts } from './amounts.js';
-import { columnOf, weigh, weighExactly } from '../data/column.js';
+import { sumInPlace, weigh, weighExactly } from '../data/column.js';
 import { foldCallees, foldCallers } from './foldings.js';
 import { MatchTour, heaviestMatch } from './navigate.js';
 import { Query } from './query.js';
@@ -137,11 +137,21 @@ export class Model {
    * @returns {Float64Array}
    */
   storedWeights() {
-    if (!this.weights) {
+    if (this.weights) return this.weights;
+    const { length } = this.profile.nodes.frame;
+    if (this.isSliced() && this.samples) {
+      const scale = 10 ** (this.tree.decimals - this.unsliced.decimals);
+      this.weights = sliceWeights(this.samples, this, this.range, null, length).subarray(1).map((weight) => weight * scale);
+    } else {
       const [first, after = first] = this.profile.columns(this.metricIndex);
-      this.weights = new Float64Array(this.profile.nodes.frame.length).map((_, node) => weigh(after, (sums) => sums[node + 1] - sums[node]));
+      this.weights = new Float64Array(length).map((_, node) => weigh(after, (sums) => sums[node + 1] - sums[node]));
     }
     return this.weights;
+  }
+
+  /** Whether only some of the samples count. */
+  isSliced() {
+    return Boolean(this.range || this.baseline || this.chosenThreads);
   }
 
   /** The name of the selected function, or 0. */
@@ -153,7 +163,7 @@ export class Model {
   get whole() {
     const { settings, tree } = this;
     // --total is about the profile as it was drawn.
-    if (this.metricIndex || this.range || this.baseline || this.chosenThreads) return this.topDown.root.total;
+    if (this.metricIndex || this.isSliced()) return this.topDown.root.total;
     const columnsDrawn = this.place.widths === 'both' ? tree.columns.length : 1;
     return Math.max(this.topDown.root.total, (columnsDrawn * settings.total * 10 ** tree.decimals) / Number(tree.divisor));
   }
@@ -258,25 +268,24 @@ export class Model {
    * @param {boolean} isNewBase whether the metric or the shape has changed
    */
   weighTree(isNewBase) {
-    const { profile, metricIndex, shape, range, baseline, chosenThreads, settings } = this;
+    const { profile, metricIndex, shape, range, baseline, settings } = this;
     if (isNewBase) {
       this.unsliced = profile.tree(metricIndex, shape);
       this.unslicedWithPlaces = null;
     }
     let tree = this.unsliced;
     this.weights = null;
-    const samples = range || baseline || chosenThreads ? this.samples : null;
+    const samples = this.isSliced() ? this.samples : null;
     if (samples) {
-      const sides = (baseline ? [baseline, range] : [range]).map((each) => sliceWeights(samples, profile.nodes.frame.length, metricIndex, each, chosenThreads));
-      let addedDecimals = 0;
-      this.weights = sides[sides.length - 1];
+      const sides = (baseline ? [baseline, range] : [range]).map((each) => sliceWeights(samples, this, each, shape.places, shape.name.length));
+      let { decimals } = tree;
       if (baseline) {
         this.baselineScale = recordedLength(samples, range) / recordedLength(samples, baseline);
-        addedDecimals = equaliseRates(sides, this.baselineScale);
+        decimals += equaliseRates(sides, this.baselineScale);
         sides.push(sides[0].map((before, node) => before + sides[1][node]));
       }
-      tree = profile.tree(metricIndex, shape, sides.map(columnOf));
-      tree.decimals += addedDecimals;
+      const columns = sides.map(sumInPlace);
+      tree = { ...tree, columns: columns.slice(0, 2), widths: columns[columns.length - 1], decimals };
     }
     this.tree = tree;
     this.isDifferential = tree.columns.length > 1;

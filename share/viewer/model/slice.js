@@ -2,29 +2,28 @@
 /** @import { TimeRange } from './ranges.js' */
 
 /**
- * Adds up one metric's samples by stored node.
+ * Adds up one metric's samples by node. A span is cut at the ends of the range.
  * @param {Samples} samples
- * @param {number} nodeCount
- * @param {number} wanted the metric
+ * @param {{ metricIndex: number, chosenThreads: boolean[] | null }} choice
  * @param {TimeRange | null} range
- * @param {boolean[] | null} chosen for each thread; null for all
+ * @param {Uint32Array | null} places the node of each stored node, or 0 to drop it; null for the stored nodes themselves
+ * @param {number} nodeCount
+ * @returns {Float64Array} a node's self weight is at its number plus 1, so that `sumInPlace` needs no second array
  */
-export function sliceWeights({ threads, time, length, node, metric, weight }, nodeCount, wanted, range, chosen) {
-  const weights = new Float64Array(nodeCount);
+export function sliceWeights({ threads, time, length, node, metric, weight }, { metricIndex, chosenThreads }, range, places, nodeCount) {
+  const weights = new Float64Array(nodeCount + 1);
   const { from, to } = range ?? { from: 0, to: Infinity };
-  threads.forEach(({ first, end }, thread) => {
-    if (chosen && !chosen[thread]) return;
-    for (let at = first; at < end; at++) {
-      if (metric[at] !== wanted) continue;
+  for (let thread = 0; thread < threads.length; thread++) {
+    if (chosenThreads && !chosenThreads[thread]) continue;
+    for (let at = threads[thread].first, { end } = threads[thread]; at < end; at++) {
+      if (metric[at] !== metricIndex) continue;
       const start = time[at];
-      if (length[at]) {
-        const inside = Math.min(to, start + length[at]) - Math.max(from, start);
-        if (inside > 0) weights[node[at]] += Math.round(weight[at] * (inside / length[at]));
-      } else if (start >= from && start < to) {
-        weights[node[at]] += weight[at];
-      }
+      let inside = start >= from && start < to ? weight[at] : 0;
+      if (length[at]) inside = Math.round((Math.min(to, start + length[at]) - Math.max(from, start)) * (weight[at] / length[at]));
+      if (inside > 0) weights[(places ? places[node[at]] : node[at]) + 1] += inside;
     }
-  });
+  }
+  weights[1] = 0;
   return weights;
 }
 
