@@ -149,8 +149,8 @@ static void settle_needs(struct command *command)
         *grouping = GROUP_BY_LINE;
     reading->needs.details |= *grouping != GROUP_BY_FUNCTION;
     reading->needs.caller_lines |= *grouping == GROUP_BY_LINE || *grouping == GROUP_BY_FILE;
-    reading->needs.all_metrics &= !reading->flame_chart;
-    reading->needs.timeline &= !reading->flame_chart && !reading->diff;
+    reading->needs.timeline &= !reading->diff;
+    reading->needs.all_metrics &= !reading->flame_chart || reading->needs.timeline;
 }
 
 static void explain_emptiness(struct command *command, const struct profile *profile)

@@ -79,7 +79,7 @@ void draw(struct command *command, const struct draw_options *options, bool open
     }
     bool has_data = !options->is_static;
     command->reading.needs =
-        (struct needs){.details = has_data, .all_metrics = has_data, .timeline = has_data && !options->no_timeline};
+        (struct needs){.details = has_data, .all_metrics = has_data, .timeline = (has_data || command->reading.flame_chart) && !options->no_timeline};
     struct side_files files = {0};
     struct output output;
     if (check_call(command, &titled, opens_browser) && read_side_files(&files, &titled, &command->diag) &&

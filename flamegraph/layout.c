@@ -1,5 +1,7 @@
 #include "flamegraph/layout.h"
 
+#include "flamegraph/chart_layout.h"
+
 struct child {
     double weight;
     uint32_t place;
@@ -51,6 +53,8 @@ static void place_children(struct layout *layout, struct box parent, const child
 
 struct layout layout_graph(const struct graph *graph)
 {
+    if (graph->profile->is_timed_chart)
+        return layout_chart(graph);
     const struct draw_options *options = graph->options;
     double scale = (options->width - 2 * MARGIN) / graph->full_width;
     /* With no viewer to reveal thin frames, all that --minwidth left are drawn. */
@@ -68,4 +72,12 @@ struct layout layout_graph(const struct graph *graph)
     free(children.items);
     layout.rows = VEC_LAST(layout.boxes).row + 1U;
     return layout;
+}
+
+void layout_free(struct layout *layout)
+{
+    VEC_EACH(lane, layout->lanes)
+        free(lane->sparse.items);
+    free(layout->lanes.items);
+    free(layout->boxes.items);
 }

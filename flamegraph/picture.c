@@ -32,11 +32,17 @@ static bool is_scaled(const struct graph *graph)
     return metric_is_scaled(profile_shown_metric(graph->profile));
 }
 
+/* The lines of text between the frames and the captions, which say what runs from left to right. */
+static unsigned axis_lines(const struct graph *graph)
+{
+    return graph->profile->is_timed_chart ? 2 : graph->profile->is_chart;
+}
+
 unsigned picture_height(const struct graph *graph, const struct layout *layout)
 {
     const struct draw_options *options = graph->options;
     return header_height(options) + layout->rows * options->row_height +
-           line_height(options) * (1U + is_scaled(graph) + (graph->profile->caveat != NO_NAME)) + MARGIN;
+           line_height(options) * (1U + axis_lines(graph) + is_scaled(graph) + (graph->profile->caveat != NO_NAME)) + MARGIN;
 }
 
 static unsigned top_of(const struct picture *picture, const struct box *box)
@@ -61,12 +67,26 @@ static struct slice name_of(const struct picture *picture, const struct box *box
     return box->node == ROOT ? SLICE("all") : profile_node_name(picture->graph->profile, box->node);
 }
 
+/* Prints as many decimals as it takes to tell apart times that are `step_ns` from each other. */
+static void print_seconds(struct buffer *out, double time_ns, double step_ns)
+{
+    buffer_printf(out, "%.*f s", (int)MAX(0, 9 - floor(log10(step_ns) + 1e-9)), time_ns / 1e9);
+}
+
 static void describe(struct picture *picture, const struct box *box)
 {
     const struct graph *graph = picture->graph;
     struct buffer *text = &picture->text;
     label_fit(text, name_of(picture, box), picture->options->is_static ? SIZE_MAX : TITLE_COLUMNS, false);
     buffer_add_text(text, " (");
+    if (graph->profile->is_timed_chart && box->node != ROOT) {
+        const struct layout *layout = picture->layout;
+        print_seconds(text, layout_time_at(layout, box->x), 10 * layout->pixel_ns);
+        buffer_add_text(text, " to ");
+        print_seconds(text, layout_time_at(layout, box->x + box->width), 10 * layout->pixel_ns);
+        buffer_add_byte(text, ')');
+        return;
+    }
     weight_t after = totals_get(&graph->totals[AFTER], box->node),
              before = totals_get(&graph->totals[BEFORE], box->node);
     if (graph->profile->differential) {
@@ -222,6 +242,81 @@ static void write_labels(struct picture *picture)
     xml_line(picture->xml, -1, "</g>");
 }
 
+/* The least of 1, 2, 5, 10, 20... that is at least this. */
+static double round_step(double least)
+{
+    double power = pow(10, floor(log10(least)));
+    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
+static void write_time_axis(struct picture *picture, double top)
+{
+    enum { LABEL_EMS = 8, TICK_HEIGHT = 4 };
+    const struct layout *layout = picture->layout;
+    const struct draw_options *options = picture->options;
+    double room = LABEL_EMS * options->font_size, step = round_step(MAX(1, room * layout->pixel_ns));
+    double first = ceil(layout->from_ns / step) * step;
+    for (unsigned i = 0; i < options->width; i++) {
+        double time = first + i * step, x = MARGIN + (time - layout->from_ns) / layout->pixel_ns;
+        if (x > options->width - MARGIN - room / 3)
+            break;
+        xml_line(picture->xml, 0, "<path d=\"M%g %gh1v%dh-1z\"/>", round(x), top, TICK_HEIGHT);
+        picture->text.size = 0;
+        print_seconds(&picture->text, time, step);
+        write_text(picture->xml, x, top + line_height(options) * 0.85, x < room / 3 ? "" : " text-anchor=\"middle\"",
+                   buffer_slice(&picture->text));
+    }
+}
+
+static void write_lane_names(struct picture *picture)
+{
+    const struct profile *whole = picture->graph->whole;
+    VEC_EACH(lane, picture->layout->lanes) {
+        const struct thread *thread = &whole->threads.items[lane->thread];
+        picture->text.size = 0;
+        buffer_add(&picture->text, thread->name ? profile_text(whole, thread->name) : SLICE("Thread"));
+        if (thread->id)
+            buffer_printf(&picture->text, " %s", profile_text(whole, thread->id).data);
+        unsigned top = top_of(picture, &(struct box){.row = (uint16_t)lane->row});
+        if (lane->thread != NO_THREAD)
+            write_text(picture->xml, MARGIN, top + picture->options->row_height * 0.75, "", buffer_slice(&picture->text));
+    }
+}
+
+static void write_axis(struct picture *picture, double top)
+{
+    const struct layout *layout = picture->layout;
+    struct buffer *text = &picture->text;
+    if (picture->graph->profile->is_timed_chart) {
+        write_lane_names(picture);
+        write_time_axis(picture, top);
+        text->size = 0;
+        if (layout->lanes.count < layout->thread_count)
+            buffer_printf(text, "The busiest %zu of %zu threads. ", layout->lanes.count, layout->thread_count);
+        buffer_add_text(text, "Each pixel shows the stack that dominates its time, and is pale if mostly idle");
+    } else {
+        text->size = 0;
+        buffer_add_text(text, "The axis is not time: stacks are in the input's order, and any threads lie end to end");
+    }
+    write_text(picture->xml, MARGIN, top + line_height(picture->options) * axis_lines(picture->graph), "",
+               buffer_slice(text));
+}
+
+/* Without this, a thread that runs briefly in every pixel would look as busy as one that never rests. */
+static void veil_sparse_columns(struct picture *picture)
+{
+    VEC_EACH(lane, picture->layout->lanes) {
+        unsigned row = picture->options->inverted ? lane->row + 1 : lane->row + lane->rows - 1;
+        unsigned top = top_of(picture, &(struct box){.row = (uint16_t)row});
+        xml_line(picture->xml, 0, "<path class=\"fo-paper\" fill=\"#%06x\" opacity=\".6\" pointer-events=\"none\" d=\"",
+                 picture->surround.paper);
+        VEC_EACH(box, lane->sparse)
+            buffer_printf(picture->xml->out, "M%g %uh%gv%uh-%gz", box->x, top, box->width,
+                          (lane->rows - 1) * picture->options->row_height, box->width);
+        buffer_add_text(picture->xml->out, "\"/>");
+    }
+}
+
 static void write_captions(struct picture *picture)
 {
     const struct draw_options *options = picture->options;
@@ -237,7 +332,10 @@ static void write_captions(struct picture *picture)
     xml_line(xml, 1, "<g class=\"fo-faint\" fill=\"#%06x\" font-family=\"sans-serif\">", picture->surround.faint_ink);
     if (options->subtitle)
         write_text(xml, middle, line * 2.5, " text-anchor=\"middle\"", slice_of(options->subtitle));
-    describe(picture, &picture->layout->boxes.items[0]);
+    if (axis_lines(graph))
+        write_axis(picture, bottom);
+    bottom += line * axis_lines(graph);
+    describe(picture, &(struct box){.node = ROOT});
     const struct metric *metric = profile_shown_metric(graph->profile);
     if (metric->unit && metric->unit != metric->name)
         buffer_printf(&picture->text, " of %s", profile_text(graph->profile, metric->name).data);
@@ -275,6 +373,7 @@ void picture_write(struct xml *xml, const struct graph *graph, const struct layo
              picture.surround.paper);
     write_captions(&picture);
     write_frames(&picture);
+    veil_sparse_columns(&picture);
     write_labels(&picture);
     xml_line(xml, -1, "</g>");
     buffer_free(&picture.text);

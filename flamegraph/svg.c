@@ -83,6 +83,7 @@ static void write_settings(struct xml *xml, const struct graph *graph)
                   options->font_size, options->font_width);
     write_text_setting(xml, "fonttype", options->font_type);
     write_flag(xml, "chart", profile->is_chart);
+    write_flag(xml, "opens-on-chart", profile->is_timed_chart);
     write_flag(xml, "inverted", options->inverted);
     write_flag(xml, "negate", options->negate);
     write_flag(xml, "diffusion", options->diffusion && !profile->differential);
@@ -174,7 +175,7 @@ static void make_part(void *context, size_t index, unsigned worker)
     struct layout layout = layout_graph(graph);
     parts->xml = open_root(graph->options, picture_height(graph, &layout), parts->xml.out);
     picture_write(&parts->xml, graph, &layout);
-    free(layout.boxes.items);
+    layout_free(&layout);
 }
 
 bool svg_write(const struct graph *graph, unsigned threads, struct buffer *out, struct diag *diag)

@@ -3,8 +3,7 @@
 #include "core/map.h"
 #include "profile/transform.h"
 
-/* By thread: its lane, from 1, in the order that they first appear. A thread that changes its name keeps its lane. */
-static uint32_t *find_lanes(const struct profile *profile, size_t *lane_count)
+uint32_t *chart_number_threads(const struct profile *profile, size_t *lane_count)
 {
     uint32_t *lanes = NEW_ARRAY(uint32_t, profile->threads.count);
     struct map known = {0};
@@ -25,7 +24,7 @@ void chart_group_threads(struct profile *profile)
 {
     struct sample_log *log = &profile->log;
     size_t lane_count = 0;
-    uint32_t *lanes = find_lanes(profile, &lane_count);
+    uint32_t *lanes = chart_number_threads(profile, &lane_count);
     if (lane_count > 1) {
         size_t *starts = NEW_ARRAY(size_t, lane_count + 1);
         VEC_EACH(sample, log->samples)
@@ -73,6 +72,7 @@ bool chart_walk_next(struct chart_walk *walk)
 
 void chart_build(struct profile *profile)
 {
+    profile_keep_metrics(profile, &(size_t){0}, 1);
     transform_forget_details(profile);
     struct tree *chart = tree_new();
     VEC(node_id) open = {0};

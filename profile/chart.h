@@ -3,6 +3,10 @@
 
 #include "profile/profile.h"
 
+/* By thread: its lane, from 1, in the order that they first appear. A thread that changes its name keeps its lane.
+ * The caller frees the array. */
+uint32_t *chart_number_threads(const struct profile *profile, size_t *lane_count);
+
 /* Puts each thread's samples together, in the order that the threads first appear. */
 void chart_group_threads(struct profile *profile);
 
@@ -19,5 +23,6 @@ struct chart_walk {
 
 bool chart_walk_next(struct chart_walk *walk);
 
-/* Replaces the tree with one whose siblings are in time order. A childless NO_NAME is its parent's own weight. */
+/* Replaces the tree with one of the shown metric, whose siblings are in the log's order. A childless NO_NAME is its
+ * parent's own weight. */
 void chart_build(struct profile *profile);

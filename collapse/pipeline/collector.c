@@ -96,8 +96,10 @@ static void finish_log(struct collector *collector)
 {
     struct profile *profile = collector->profile;
     struct sample_log *log = &profile->log;
-    profile->keeps_order = collector->options->flame_chart;
+    const struct read_options *options = collector->options;
     log->has_times &= !collector->lacks_times;
+    profile->is_timed_chart = options->flame_chart && options->needs.timeline && log->has_times;
+    profile->keeps_order = options->flame_chart && !profile->is_timed_chart;
     if (profile->keeps_order) {
         chart_group_threads(profile);
     } else if (collector->lacks_log || profile->differential) {

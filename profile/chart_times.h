@@ -1,0 +1,25 @@
+/* Where the samples of a timed profile lie on a time axis. share/viewer/model/chart_times.js follows the same rules. */
+#pragma once
+
+#include "profile/profile.h"
+
+/* A time during which a thread had one stack. */
+struct stretch {
+    double from_ns, to_ns;
+    node_id node;
+};
+
+struct lane {
+    thread_id thread; /* under the last of its names */
+    double weight;
+    VEC(struct stretch) stretches; /* in time order, and never overlapping */
+};
+
+struct lanes {
+    VEC(struct lane) all; /* the busiest first */
+    double from_ns, to_ns;
+};
+
+/* Has a lane for each thread with weight in the shown metric. */
+struct lanes lanes_of(const struct profile *profile);
+void lanes_free(struct lanes *lanes);
