@@ -57,7 +57,6 @@ struct profile {
     VEC(struct thread) threads; /* by number, from 1 */
     bool keeps_order;           /* the log was kept whole, for a flame chart */
     bool is_chart;              /* the tree was made from that log */
-    bool is_timed_chart;        /* instead, the tree is the usual one, and a chart is drawn from the log's times */
 };
 
 struct profile *profile_new(void);

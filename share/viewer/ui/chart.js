@@ -1,27 +1,312 @@
-import { html } from './dom.js';
+import { listenToChartGestures } from './chart_gestures.js';
+import { ChartLayout } from '../model/chart_layout.js';
+import { chartLanes } from '../model/chart_times.js';
+import { diffusedFill, inkOn, waitingFill } from './colours.js';
+import { button, html, svg } from './dom.js';
+import { LABEL_PADDING, fitLabel, labelColumns } from '../model/labels.js';
+import { rangeText } from '../model/ranges.js';
+import { timeText, timeTicks } from '../model/time_axis.js';
 
 /** @import { App } from './app.js' */
+/** @import { ChartBox } from '../model/chart_layout.js' */
+/** @import { ChartLane } from '../model/chart_times.js' */
 /** @import { KeyLine } from './keys.js' */
+/** @import { TimeRange } from '../model/ranges.js' */
 
-/** The view that lays stacks out along time. The App shows it in place of the graph. */
+const CHART_MARGIN = 10;
+/** The height of the line at a lane's root, which names its thread. */
+const LANE_HEAD = 22;
+const LEAST_WINDOW_NS = 1000;
+
+/** @type {(x: number, y: number, width: number, height: number) => string} */
+const chartRect = (x, y, width, height) => `M${CHART_MARGIN + x} ${y}h${width}v${height}h${-width}z`;
+
+/** The view that lays stacks out along time. Offsets are measured from the root's edge, as the Graph's are. */
 export class Chart {
   /** @param {App} app */
   constructor(app) {
+    const { model } = app;
     this.app = app;
-    this.element = html('div', { class: 'fo-chart', hidden: '' });
+    this.model = model;
+    this.drawing = svg('g');
+    this.outline = svg('path', { class: 'fo-outline' });
+    this.canvas = svg('svg', { 'font-family': model.settings.fontFamily, 'font-size': model.settings.fontSize, 'aria-hidden': 'true' }, this.drawing, this.outline);
+    this.scroller = html('div', { class: 'fo-chart-lanes', tabindex: -1 }, this.canvas);
+    this.axis = svg('svg', { class: 'fo-chart-axis' });
+    this.when = html('span', { class: 'fo-chart-when', role: 'status' });
+    this.next = button('Next thread', 'Show one thread at a time (Shift and Up or Down)', () => this.stepThread(1));
+    this.fit = button('Fit lanes', 'Show all lanes at once', () => app.go({ lanes: !model.place.lanes }));
+    this.element = html('div', { class: 'fo-chart', hidden: '', tabindex: 0, role: 'application', 'aria-label': 'Flame chart. Press ? for keys.' },
+      html('div', { class: 'fo-chart-plot' }, this.axis, this.scroller),
+      html('div', { class: 'fo-chart-bar' }, this.when, this.next, this.fit,
+        button('\u2212', 'Zoom out (-)', () => this.move(2)), button('+', 'Zoom in (+)', () => this.move(0.5))));
     /** @type {KeyLine[]} lines for the help, whose keys work anywhere in the viewer */
     this.keys = [];
+    /** @type {ChartLane[][]} by metric */
+    this.timed = [];
+    /** @type {ChartLayout | undefined} */
+    this.layout = undefined;
+    /** @type {Map<ChartLane, { depth: number, offset: number, placed?: ReturnType<ChartLayout['place']> }>} */
+    this.lanes = new Map();
+    /** @type {ChartBox[]} those of the lanes in view */
+    this.boxes = [];
+    /** @type {ChartBox | undefined} */
+    this.pointed = undefined;
+    /** @type {TimeRange | undefined} when the frame that is pointed at ran */
+    this.extent = undefined;
+    /** The window that was last asked for, and the one that is on the screen. */
+    this.shown = this.drawn = { from: 0, to: 1 };
+    this.width = this.height = this.rowHeight = this.end = 1;
+    this.scroller.addEventListener('scroll', () => this.draw());
+    listenToChartGestures(this);
   }
 
   /** Called while it is the view, after each change of place, theme or size. */
-  render() {}
+  render() {
+    const { model, scroller, lanes: known } = this;
+    const { samples, reshaped, metricIndex, place, settings } = model;
+    if (!samples?.hasTimes) {
+      this.when.textContent = 'This profile has no times';
+      return;
+    }
+    const isSameTree = this.layout?.tree === reshaped;
+    const layout = (this.layout = (isSameTree && this.layout) || new ChartLayout(reshaped));
+    const timed = (this.timed[metricIndex] ??= chartLanes(samples, metricIndex, model.profile.metrics[metricIndex]));
+    this.lanes = new Map();
+    let rows = 0;
+    for (const lane of timed) {
+      const depth = model.isThreadChosen(lane.thread) && ((isSameTree && known.get(lane)?.depth) || layout.depthOf(lane));
+      if (depth) this.lanes.set(lane, { depth, offset: 0 });
+      rows += Number(depth);
+    }
+    const { size } = this.lanes;
+    this.next.hidden = timed.length < 2;
+    this.fit.hidden = size < 2;
+    this.fit.setAttribute('aria-pressed', String(place.lanes));
+    this.element.classList.toggle('fo-icicle', place.icicle);
+    const fitting = Math.max(1, Math.floor((scroller.clientHeight - size * LANE_HEAD) / rows));
+    this.rowHeight = Math.min(settings.rowHeight, place.lanes && size > 1 ? fitting : Infinity);
+    this.height = 0;
+    for (const room of this.lanes.values()) {
+      room.offset = this.height;
+      this.height += LANE_HEAD + room.depth * this.rowHeight;
+    }
+    this.canvas.style.height = `${this.height}px`;
+    this.width = Math.max(1, scroller.clientWidth - 2 * CHART_MARGIN);
+    this.end = samples.duration + samples.tick;
+    this.shown = model.window ?? { from: 0, to: this.end };
+    this.drawn = this.shown;
+    this.axis.replaceChildren(...timeTicks(this.shown.from, this.shown.to, this.width).flatMap(({ ns, label }) => {
+      const x = this.columnOf(ns);
+      return [svg('path', { d: chartRect(x, 0, 1, 20) }), x + 7 * label.length < this.width ? svg('text', { x: CHART_MARGIN + x + 4, y: 14 }, label) : ''];
+    }));
+    this.draw();
+    // The same frame stays pointed at after a zoom, for as long as it is drawn.
+    const { pointed, extent } = this;
+    const x = extent ? this.columnOf((extent.from + extent.to) / 2) : 0;
+    this.mark(pointed && this.boxes.find((box) => box.lane === pointed.lane && box.node === pointed.node && box.x + box.width >= x));
+  }
+
+  /** @param {number} ns */
+  columnOf(ns) {
+    const { from, to } = this.drawn;
+    return ((ns - from) / (to - from)) * this.width;
+  }
+
+  /** @type {(offset: number, height: number) => number} */
+  topOf(offset, height) {
+    return this.model.place.icicle ? offset : this.height - offset - height;
+  }
+
+  /** @param {ChartBox} box */
+  offsetOf({ lane, depth }) {
+    return (this.lanes.get(lane)?.offset ?? 0) + LANE_HEAD + (depth - 1) * this.rowHeight;
+  }
+
+  /** @param {ChartBox} box */
+  shape(box) {
+    const { rowHeight } = this;
+    return chartRect(box.x, this.topOf(this.offsetOf(box), rowHeight), box.width - (box.width > 3 ? 0.5 : 0), rowHeight - Number(rowHeight > 4));
+  }
+
+  /** @param {ChartBox} box */
+  fillOf({ node, width, waiting }) {
+    const { settings, reshaped, search } = this.model;
+    const name = reshaped.name[node];
+    if (search?.hits[name]) return settings.searchColour;
+    if (settings.diffusion) return diffusedFill(settings.fills, width / this.width);
+    return settings.waits && 2 * waiting > width ? waitingFill(settings.fills, reshaped.fill[name]) : settings.fills[reshaped.fill[name]];
+  }
+
+  /** Draws the rows that are in view. */
+  draw() {
+    const { model, layout, width, rowHeight, scroller, drawn } = this;
+    const { settings, reshaped, range } = model;
+    if (!layout) return;
+    const near = Math.abs(scroller.scrollTop) - 100;
+    const far = near + scroller.clientHeight + 200;
+    /** @type {Record<string, string>} path data by fill, in the order of painting */
+    const [paths, overlays] = [{}, {}];
+    /** @type {(layer: Record<string, string>, fill: string, d: string) => void} */
+    const paint = (layer, fill, d) => void (layer[fill] = (layer[fill] ?? '') + d);
+    const labels = svg('g', { class: 'fo-labels' });
+    /** @type {(share: number) => string} */
+    const veil = (share) => this.app.background() + Math.round(255 * share).toString(16).padStart(2, '0');
+    this.boxes = [];
+    for (const [lane, room] of this.lanes) {
+      const height = room.depth * rowHeight;
+      if (room.offset > far || room.offset + LANE_HEAD + height < near) continue;
+      const { boxes, busy, matches } = (room.placed ??= layout.place(lane, drawn, width, model.search?.hits));
+      const head = this.topOf(room.offset, LANE_HEAD);
+      const { name = '', id = '' } = model.samples?.threads[lane.thread] ?? {};
+      labels.append(svg('text', { class: 'fo-chart-thread', x: CHART_MARGIN, y: head + 15 }, `${name} ${id}`));
+      for (const x of matches) paint(paths, settings.searchColour, chartRect(x - 0.5, this.topOf(room.offset + LANE_HEAD - 5, 4), 2, 4));
+      // A thread that runs briefly in every column must not look as busy as one that never rests.
+      busy.forEach((share, x) => {
+        if (share && share < 0.5) paint(overlays, veil(0.5), chartRect(x, this.topOf(room.offset + LANE_HEAD, height), 1, height));
+      });
+      for (const box of boxes) {
+        this.boxes.push(box);
+        const offset = this.offsetOf(box);
+        if (offset < near || offset > far) continue;
+        const fill = this.fillOf(box);
+        paint(paths, fill, this.shape(box));
+        const columns = rowHeight >= Math.min(settings.rowHeight, settings.fontSize) ? labelColumns(box.width, settings.columnWidth) : 0;
+        const text = columns > 0 && fitLabel(reshaped.names.shown(reshaped.name[box.node]), columns, settings.truncateRight);
+        const y = this.topOf(offset, rowHeight) + (rowHeight - 1) / 2 + settings.fontSize * 0.35;
+        if (text) labels.append(svg('text', { x: CHART_MARGIN + box.x + LABEL_PADDING, y, fill: inkOn(fill) }, text));
+      }
+    }
+    if (range) {
+      const [left, right] = [range.from, range.to].map((ns) => Math.max(0, Math.min(width, this.columnOf(ns))));
+      paint(overlays, veil(0.6), chartRect(0, 0, left, this.height) + chartRect(right, 0, width - right, this.height));
+    }
+    this.drawing.replaceChildren(...[paths, overlays].flatMap(Object.entries).map(([fill, d]) => svg('path', { fill, d })), labels);
+  }
+
+  /** @param {MouseEvent} event */
+  columnAt({ clientX }) {
+    // A page may have scaled an inline graph.
+    const { left, width } = this.canvas.getBoundingClientRect();
+    return ((clientX - left) / width) * (this.width + 2 * CHART_MARGIN) - CHART_MARGIN;
+  }
+
+  /** @param {MouseEvent} event */
+  boxAt(event) {
+    const { top, height } = this.canvas.getBoundingClientRect();
+    const x = this.columnAt(event);
+    const offset = this.topOf(((event.clientY - top) / height) * this.height, 0);
+    return this.boxes.find((box) => x >= box.x && x < box.x + box.width && Math.floor((offset - this.offsetOf(box)) / this.rowHeight) === 0);
+  }
+
+  /** @param {ChartBox | undefined} box is outlined, and its times are given */
+  mark(box) {
+    const { from, to } = this.drawn;
+    const pixel = (to - from) / this.width;
+    const extent = (this.extent = box && this.layout?.extent(box, from, pixel));
+    this.pointed = box;
+    this.outline.setAttribute('d', box ? this.shape(box) : '');
+    this.when.textContent = 'Wheel or pinch to zoom, drag to pan';
+    if (!extent) return;
+    const length = extent.to - extent.from;
+    const precision = Math.max(extent.isExact ? 0 : pixel, Math.min(length, this.model.samples?.tick ?? 0));
+    this.when.textContent = `${extent.isExact ? 'Starts at' : 'Dominates from'} ${timeText(extent.from, precision)} \u00b7 lasts ${timeText(length, precision)}`;
+  }
+
+  /** @param {ChartBox | undefined} box becomes the selection */
+  point(box) {
+    if (!box || box === this.pointed) return;
+    const { reshaped, topDown } = this.model;
+    const path = [];
+    for (let { node } = box; node; node = reshaped.parent[node]) path.push(reshaped.names.raw(reshaped.name[node]));
+    const frame = topDown.follow(path.reverse());
+    this.mark(box);
+    // Outside the selected range, a frame may have no figures. Then only the chart can name it.
+    if (frame.depth < box.depth) this.when.prepend(`${reshaped.names.shown(reshaped.name[box.node])} \u00b7 `);
+    this.app.select(frame.depth < box.depth ? topDown.root : frame);
+  }
+
+  /** @param {TimeRange} wanted is kept within the recording */
+  show({ from, to }) {
+    const length = Math.min(this.end, Math.max(LEAST_WINDOW_NS, to - from));
+    const start = Math.max(0, Math.min(this.end - length, from));
+    // The next turn of the wheel may come before this is drawn, and starts from here.
+    this.shown = { from: start, to: start + length };
+    this.app.goSoon({ window: length < this.end ? rangeText(this.shown) : '' }, { run: 'window' });
+  }
+
+  /**
+   * @param {number} factor the new window's length, as a multiple of the old one's
+   * @param {number} anchor the place that stays put, as a share of the width
+   * @param {number} shift how far to pan, likewise
+   */
+  move(factor, anchor = 0.5, shift = 0) {
+    const length = this.shown.to - this.shown.from;
+    const next = Math.max(LEAST_WINDOW_NS, length * factor);
+    const from = this.shown.from + (length - next) * anchor + length * shift;
+    this.show({ from, to: from + next });
+  }
+
+  zoomToPointed() {
+    if (!this.extent) return;
+    const { from, to } = this.extent;
+    const margin = (to - from) / 20;
+    this.show({ from: from - margin, to: to + margin });
+  }
+
+  /**
+   * Points at the box that scores highest, if any scores above 0, and scrolls to it.
+   * @param {(box: ChartBox, pointed: ChartBox) => number | boolean} score
+   */
+  stepTo(score) {
+    const { pointed, boxes, scroller } = this;
+    const best = pointed ? boxes.filter((box) => score(box, pointed)).sort((a, b) => Number(score(b, pointed)) - Number(score(a, pointed)))[0] : boxes[0];
+    if (!best) return;
+    this.point(best);
+    const offset = this.offsetOf(best);
+    const least = offset + 3 * this.rowHeight - scroller.clientHeight;
+    scroller.scrollTop = Math.max(0, Math.min(Math.max(Math.abs(scroller.scrollTop), least), offset - 3 * this.rowHeight)) * (this.model.place.icicle ? 1 : -1);
+  }
 
   /**
    * While the chart is the view, it is offered each key first.
    * @param {KeyboardEvent} event
    * @returns {boolean} whether it used the key
    */
-  handleKey(event) {
-    return !event;
+  handleKey({ key, shiftKey, target }) {
+    const { place } = this.model;
+    const side = key === 'ArrowLeft' ? -1 : 1;
+    const rise = (key === 'ArrowUp') === place.icicle ? -1 : 1;
+    const sideways = () => (shiftKey ? this.move(1, 0, side / 4) : this.stepTo((box, from) =>
+      box.lane === from.lane && box.depth === from.depth && (box.x - from.x) * side > 0 && side / (box.x - from.x)));
+    const vertically = () => (shiftKey ? this.stepThread(rise) : this.stepTo((box, from) =>
+      box.lane === from.lane && box.depth === from.depth + rise && box.x < from.x + from.width && from.x < box.x + box.width && box.width));
+    const reset = () => this.move(this.end);
+    /** @type {Record<string, (() => void) | undefined>} */
+    const actions = {
+      ArrowLeft: sideways,
+      ArrowRight: sideways,
+      ArrowUp: vertically,
+      ArrowDown: vertically,
+      Enter: () => this.zoomToPointed(),
+      '+': () => this.move(0.5),
+      '-': () => this.move(2),
+      Backspace: () => this.move(2),
+      0: reset,
+      Escape: place.window && !place.query ? reset : undefined,
+    };
+    // The timeline has keys of its own while it has the focus.
+    const action = this.app.timeline.element.contains(/** @type {Node} */ (target)) ? undefined : actions[key];
+    action?.();
+    return Boolean(action);
+  }
+
+  /** @param {number} direction 1 to show only the next less busy thread, -1 for the one before; past the ends, all */
+  stepThread(direction) {
+    const { model, lanes } = this;
+    const all = this.timed[model.metricIndex] ?? [];
+    const at = lanes.size === 1 ? all.findIndex((lane) => lanes.has(lane)) : -1;
+    const lane = all[at + direction];
+    this.app.go({ threads: lane ? model.threadsText([lane.thread]) : '' }, { run: 'threads' });
   }
 }

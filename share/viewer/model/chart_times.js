@@ -1,0 +1,91 @@
+import { spanNanoseconds } from '../data/samples.js';
+
+/** @import { Samples } from '../data/samples.js' */
+/** @import { Metric } from '../data/unpack.js' */
+
+/**
+ * The times during which one thread had each stack. They are in order and never overlap.
+ * @typedef {object} ChartLane
+ * @property {number} thread its index
+ * @property {number} weight
+ * @property {number[]} starts in nanoseconds
+ * @property {number[]} ends
+ * @property {number[]} nodes stored nodes
+ */
+
+/**
+ * Visits each span of a thread, and each group of its other samples that share a time.
+ * @param {Samples} samples
+ * @param {number[]} own the thread's samples in one metric
+ * @param {(first: number, end: number, count: number, next: number) => void} visit is given places in `own`, the number
+ *   of the profiler's samples between them, and the time of the next group
+ */
+function eachSampleGroup({ time, length, count }, own, visit) {
+  for (let first = 0, end = 0; first < own.length; first = end) {
+    const head = own[first];
+    let total = 0;
+    do total += count[own[end++]] || 1;
+    while (end < own.length && time[own[end]] === time[head] && !length[head] && !length[own[end]]);
+    visit(first, end, total, end < own.length ? time[own[end]] : Infinity);
+  }
+}
+
+/**
+ * The time between two samples of a running thread. It is the lower quartile, since sleep only ever lengthens it.
+ * @param {Samples} samples
+ * @param {number[][]} owns each thread's samples
+ */
+function samplingPeriod(samples, owns) {
+  /** @type {number[]} */
+  const periods = [];
+  for (const own of owns) {
+    eachSampleGroup(samples, own, (first, _, count, next) => {
+      const period = (next - samples.time[own[first]]) / count;
+      if (period > 0 && period < Infinity) periods.push(period);
+    });
+  }
+  return Float64Array.from(periods).sort()[periods.length >> 2] ?? 1e6;
+}
+
+/**
+ * Lays samples along time, by the same rules as profile/chart_times.c. A sample lasts until its thread's next one,
+ * unless that is later than jitter and rounding explain: then the thread slept, and there is a gap.
+ * @param {Samples} samples
+ * @param {number} metricIndex
+ * @param {Metric} metric
+ * @returns {ChartLane[]} the busiest first
+ */
+export function chartLanes(samples, metricIndex, metric) {
+  const { time, length, weight, count, tick } = samples;
+  const owns = samples.threads.map(({ first, end }) => {
+    const own = [];
+    for (let at = first; at < end; at++) if (samples.metric[at] === metricIndex && weight[at]) own.push(at);
+    return own;
+  });
+  const weighsTime = /^(nano|micro|milli)?seconds$/.test(metric.unit);
+  const scale = weighsTime ? spanNanoseconds(metric) : samplingPeriod(samples, owns);
+  /** @param {number} at */
+  const ownLength = (at) => length[at] || scale * (weighsTime ? weight[at] : count[at] || 1);
+  return owns.map((own, thread) => {
+    /** @type {ChartLane} */
+    const lane = { thread, weight: 0, starts: [], ends: [], nodes: [] };
+    let now = 0;
+    eachSampleGroup(samples, own, (first, end, total, next) => {
+      const head = own[first];
+      let sum = 0;
+      for (let i = first; i < end; i++) sum += ownLength(own[i]);
+      now = Math.max(now, time[head]);
+      const each = sum / total;
+      const staysAwake = next - now <= sum + each / 2 + Math.min(each, tick);
+      const room = length[head] ? time[head] + sum - now : staysAwake ? next - now : sum;
+      for (let i = first; i < end; i++) {
+        lane.weight += weight[own[i]];
+        if (room <= 0) continue;
+        lane.starts.push(now);
+        lane.ends.push((now += (room * ownLength(own[i])) / sum));
+        lane.nodes.push(samples.node[own[i]]);
+      }
+    });
+    return lane;
+  }).filter((lane) => lane.weight).sort((a, b) => b.weight - a.weight);
+}
