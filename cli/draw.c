@@ -78,14 +78,15 @@ void draw(struct command *command, const struct draw_options *options, bool open
         titled.title = buffer_string(&subject);
     }
     bool has_data = !options->is_static;
-    command->reading.needs =
-        (struct needs){.details = has_data, .all_metrics = has_data, .timeline = (has_data || command->reading.flame_chart) && !options->no_timeline};
+    bool needs_times = (has_data || command->reading.flame_chart) && !options->no_timeline;
+    command->reading.needs = (struct needs){.details = has_data, .all_metrics = has_data, .timeline = needs_times};
     struct side_files files = {0};
     struct output output;
     if (check_call(command, &titled, opens_browser) && read_side_files(&files, &titled, &command->diag) &&
         command_open_output(command, &output)) {
         bool is_file = output_replaces_file(&output);
         struct profile *profile = command_load(command);
+        titled.is_timed_chart = profile && command->reading.flame_chart && !profile->keeps_order;
         if (profile && command_may_write(command, profile, &output))
             draw_profile(profile, &titled, &files, &output, command);
         if (command->diag.status == EXIT_OK && command->reading.is_live && is_file)

@@ -87,7 +87,7 @@ static void place_lane(struct layout *layout, const struct graph *graph, const s
         tally_sum(tally);
         unsigned depth = 1;
         node_id node = dominant_child(tally, ROOT);
-        if (node != ROOT && 2 * tally->shares[ROOT].total_ns < to - from)
+        if (node != ROOT && 4 * tally->shares[ROOT].total_ns < to - from)
             extend_or_add(&place.sparse, &last_sparse, (struct box){x, 1});
         for (; node != ROOT && depth < MAX_ROWS; node = dominant_child(tally, node), depth++)
             extend_or_add(&layout->boxes, &last_boxes[depth], (struct box){x, 1, node, (uint16_t)(place.row + depth)});

@@ -27,6 +27,7 @@ struct draw_options {
     struct optional_color background, search_color, ui_color, stroke_color;
     bool hash, random, diffusion, keep_palette, negate;
     bool inverted, truncate_right, pretty, is_static, no_timeline, with_source;
+    bool is_timed_chart; /* set once the input is read: --flamechart was given, and there are times to draw it by */
 };
 
 extern const struct draw_options default_draw_options;

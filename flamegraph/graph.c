@@ -223,7 +223,7 @@ const char *graph_title(const struct graph *graph)
 {
     if (graph->options->title)
         return graph->options->title;
-    if (graph->profile->is_chart || graph->profile->is_timed_chart)
+    if (graph->profile->is_chart || graph->options->is_timed_chart)
         return "Flame Chart";
     if (graph->profile->differential)
         return "Differential Flame Graph";

@@ -53,7 +53,7 @@ static void place_children(struct layout *layout, struct box parent, const child
 
 struct layout layout_graph(const struct graph *graph)
 {
-    if (graph->profile->is_timed_chart)
+    if (graph->options->is_timed_chart)
         return layout_chart(graph);
     const struct draw_options *options = graph->options;
     double scale = (options->width - 2 * MARGIN) / graph->full_width;

@@ -18,7 +18,7 @@ typedef VEC(struct box) box_list;
 struct lane_place {
     thread_id thread;
     unsigned row, rows;
-    box_list sparse; /* the columns that its samples cover less than half of */
+    box_list sparse; /* the columns that its samples cover less than a quarter of */
 };
 
 struct layout {

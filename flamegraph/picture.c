@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* Narrower frames are hard to point at, and their titles would be most of the file. The viewer has every name whole. */
-enum { POINTABLE_WIDTH = 8, TITLE_COLUMNS = 120, LABEL_PADDING = 3 };
+enum { POINTABLE_WIDTH = 8, TITLE_COLUMNS = 120, LABEL_PADDING = 3, TICK_HEIGHT = 4 };
 
 struct picture {
     struct xml *xml;
@@ -22,9 +22,10 @@ static unsigned line_height(const struct draw_options *options)
     return (unsigned)ceil(options->font_size * 1.5);
 }
 
+/* A timed chart may be tall, so it has an axis above its frames as well as below. */
 static unsigned header_height(const struct draw_options *options)
 {
-    return line_height(options) * (options->subtitle ? 3 : 2) + MARGIN;
+    return line_height(options) * ((options->subtitle ? 3U : 2U) + options->is_timed_chart) + MARGIN;
 }
 
 static bool is_scaled(const struct graph *graph)
@@ -35,14 +36,15 @@ static bool is_scaled(const struct graph *graph)
 /* The lines of text between the frames and the captions, which say what runs from left to right. */
 static unsigned axis_lines(const struct graph *graph)
 {
-    return graph->profile->is_timed_chart ? 2 : graph->profile->is_chart;
+    return graph->options->is_timed_chart ? 2 : graph->profile->is_chart;
 }
 
 unsigned picture_height(const struct graph *graph, const struct layout *layout)
 {
     const struct draw_options *options = graph->options;
     return header_height(options) + layout->rows * options->row_height +
-           line_height(options) * (1U + axis_lines(graph) + is_scaled(graph) + (graph->profile->caveat != NO_NAME)) + MARGIN;
+           line_height(options) * (1U + axis_lines(graph) + is_scaled(graph) + (graph->profile->caveat != NO_NAME)) +
+           MARGIN;
 }
 
 static unsigned top_of(const struct picture *picture, const struct box *box)
@@ -79,7 +81,7 @@ static void describe(struct picture *picture, const struct box *box)
     struct buffer *text = &picture->text;
     label_fit(text, name_of(picture, box), picture->options->is_static ? SIZE_MAX : TITLE_COLUMNS, false);
     buffer_add_text(text, " (");
-    if (graph->profile->is_timed_chart && box->node != ROOT) {
+    if (graph->options->is_timed_chart && box->node != ROOT) {
         const struct layout *layout = picture->layout;
         print_seconds(text, layout_time_at(layout, box->x), 10 * layout->pixel_ns);
         buffer_add_text(text, " to ");
@@ -249,9 +251,9 @@ static double round_step(double least)
     return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
-static void write_time_axis(struct picture *picture, double top)
+static void write_time_axis(struct picture *picture, double tick_top, double baseline)
 {
-    enum { LABEL_EMS = 8, TICK_HEIGHT = 4 };
+    enum { LABEL_EMS = 8 };
     const struct layout *layout = picture->layout;
     const struct draw_options *options = picture->options;
     double room = LABEL_EMS * options->font_size, step = round_step(MAX(1, room * layout->pixel_ns));
@@ -260,10 +262,10 @@ static void write_time_axis(struct picture *picture, double top)
         double time = first + i * step, x = MARGIN + (time - layout->from_ns) / layout->pixel_ns;
         if (x > options->width - MARGIN - room / 3)
             break;
-        xml_line(picture->xml, 0, "<path d=\"M%g %gh1v%dh-1z\"/>", round(x), top, TICK_HEIGHT);
+        xml_line(picture->xml, 0, "<path d=\"M%g %gh1v%dh-1z\"/>", round(x), tick_top, TICK_HEIGHT);
         picture->text.size = 0;
         print_seconds(&picture->text, time, step);
-        write_text(picture->xml, x, top + line_height(options) * 0.85, x < room / 3 ? "" : " text-anchor=\"middle\"",
+        write_text(picture->xml, x, baseline, x < room / 3 ? "" : " text-anchor=\"middle\"",
                    buffer_slice(&picture->text));
     }
 }
@@ -279,7 +281,8 @@ static void write_lane_names(struct picture *picture)
             buffer_printf(&picture->text, " %s", profile_text(whole, thread->id).data);
         unsigned top = top_of(picture, &(struct box){.row = (uint16_t)lane->row});
         if (lane->thread != NO_THREAD)
-            write_text(picture->xml, MARGIN, top + picture->options->row_height * 0.75, "", buffer_slice(&picture->text));
+            write_text(picture->xml, MARGIN, top + picture->options->row_height * 0.75, "",
+                       buffer_slice(&picture->text));
     }
 }
 
@@ -287,9 +290,11 @@ static void write_axis(struct picture *picture, double top)
 {
     const struct layout *layout = picture->layout;
     struct buffer *text = &picture->text;
-    if (picture->graph->profile->is_timed_chart) {
+    if (picture->graph->options->is_timed_chart) {
         write_lane_names(picture);
-        write_time_axis(picture, top);
+        double above = header_height(picture->options) - TICK_HEIGHT - 1;
+        write_time_axis(picture, above, above - 2);
+        write_time_axis(picture, top, top + line_height(picture->options) * 0.85);
         text->size = 0;
         if (layout->lanes.count < layout->thread_count)
             buffer_printf(text, "The busiest %zu of %zu threads. ", layout->lanes.count, layout->thread_count);
@@ -308,7 +313,7 @@ static void veil_sparse_columns(struct picture *picture)
     VEC_EACH(lane, picture->layout->lanes) {
         unsigned row = picture->options->inverted ? lane->row + 1 : lane->row + lane->rows - 1;
         unsigned top = top_of(picture, &(struct box){.row = (uint16_t)row});
-        xml_line(picture->xml, 0, "<path class=\"fo-paper\" fill=\"#%06x\" opacity=\".6\" pointer-events=\"none\" d=\"",
+        xml_line(picture->xml, 0, "<path class=\"fo-paper\" fill=\"#%06x\" opacity=\".5\" pointer-events=\"none\" d=\"",
                  picture->surround.paper);
         VEC_EACH(box, lane->sparse)
             buffer_printf(picture->xml->out, "M%g %uh%gv%uh-%gz", box->x, top, box->width,

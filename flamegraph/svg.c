@@ -83,7 +83,7 @@ static void write_settings(struct xml *xml, const struct graph *graph)
                   options->font_size, options->font_width);
     write_text_setting(xml, "fonttype", options->font_type);
     write_flag(xml, "chart", profile->is_chart);
-    write_flag(xml, "opens-on-chart", profile->is_timed_chart);
+    write_flag(xml, "opens-on-chart", options->is_timed_chart);
     write_flag(xml, "inverted", options->inverted);
     write_flag(xml, "negate", options->negate);
     write_flag(xml, "diffusion", options->diffusion && !profile->differential);

@@ -111,8 +111,9 @@ struct lanes lanes_of(const struct profile *profile)
 {
     size_t lane_count = 0;
     uint32_t *numbers = chart_number_threads(profile, &lane_count);
-    struct timing timing = {.weighs_time = unit_named(profile_text(profile, profile_shown_metric(profile)->unit)).kind == UNIT_TIME,
-                            .tick_ns = (double)profile->log.tick_ns};
+    struct timing timing = {
+        .weighs_time = unit_named(profile_text(profile, profile_shown_metric(profile)->unit)).kind == UNIT_TIME,
+        .tick_ns = (double)profile->log.tick_ns};
     VEC_EACH(sample, profile->log.samples)
         if (sample->column == AFTER && sample->digits)
             VEC_NEXT(timing.entries) = (struct entry){sample, numbers[sample->thread]};

@@ -98,8 +98,8 @@ static void finish_log(struct collector *collector)
     struct sample_log *log = &profile->log;
     const struct read_options *options = collector->options;
     log->has_times &= !collector->lacks_times;
-    profile->is_timed_chart = options->flame_chart && options->needs.timeline && log->has_times;
-    profile->keeps_order = options->flame_chart && !profile->is_timed_chart;
+    /* An output that takes the timeline makes its chart from the times, if there are any. */
+    profile->keeps_order = options->flame_chart && !(options->needs.timeline && log->has_times);
     if (profile->keeps_order) {
         chart_group_threads(profile);
     } else if (collector->lacks_log || profile->differential) {

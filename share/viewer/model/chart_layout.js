@@ -1,4 +1,4 @@
-import { WAIT_NAMES } from './waits.js';
+import { waitingColumn } from './waits.js';
 
 /** @import { ChartLane } from './chart_times.js' */
 /** @import { TimeRange } from './ranges.js' */
@@ -22,7 +22,7 @@ export class ChartLayout {
     this.tree = tree;
     this.depths = new Uint32Array(length);
     for (let node = 1; node < length; node++) this.depths[node] = this.depths[tree.parent[node]] + 1;
-    this.waitNames = WAIT_NAMES.map((name) => tree.names.find(name) || -1);
+    this.waiting = waitingColumn(tree);
     // For each node, within one column: its time, its children's time, and the child that has the most.
     this.totals = new Float64Array(length);
     this.inChildren = new Float64Array(length);
@@ -86,7 +86,7 @@ export class ChartLayout {
         if (last?.node === top && last.x + last.width === x) last.width++;
         else boxes.push((lastBoxes[depth] = { lane, node: top, depth, x, width: 1, waiting: 0 }));
       }
-      if (this.waitNames.includes(name[top])) for (; depth; depth--) lastBoxes[depth].waiting++;
+      if (this.waiting.some((sums) => sums[top + 1] > sums[top])) for (; depth; depth--) lastBoxes[depth].waiting++;
       busy.push(totals[0] / pixel);
       if (hits && listed.some((node) => hits[name[node]])) matches.push(x);
       listed.push(0);

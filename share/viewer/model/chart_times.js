@@ -1,5 +1,3 @@
-import { spanNanoseconds } from '../data/samples.js';
-
 /** @import { Samples } from '../data/samples.js' */
 /** @import { Metric } from '../data/unpack.js' */
 
@@ -62,8 +60,9 @@ export function chartLanes(samples, metricIndex, metric) {
     for (let at = first; at < end; at++) if (samples.metric[at] === metricIndex && weight[at]) own.push(at);
     return own;
   });
-  const weighsTime = /^(nano|micro|milli)?seconds$/.test(metric.unit);
-  const scale = weighsTime ? spanNanoseconds(metric) : samplingPeriod(samples, owns);
+  const timeUnit = ['nanoseconds', 'microseconds', 'milliseconds', 'seconds'].indexOf(metric.unit);
+  const weighsTime = timeUnit >= 0;
+  const scale = weighsTime ? Number(metric.divisor) * 10 ** (3 * timeUnit - metric.decimals) : samplingPeriod(samples, owns);
   /** @param {number} at */
   const ownLength = (at) => length[at] || scale * (weighsTime ? weight[at] : count[at] || 1);
   return owns.map((own, thread) => {

@@ -84,8 +84,8 @@ export class Chart {
     this.fit.hidden = size < 2;
     this.fit.setAttribute('aria-pressed', String(place.lanes));
     this.element.classList.toggle('fo-icicle', place.icicle);
-    const fitting = Math.max(1, Math.floor((scroller.clientHeight - size * LANE_HEAD) / rows));
-    this.rowHeight = Math.min(settings.rowHeight, place.lanes && size > 1 ? fitting : Infinity);
+    const fitting = Math.max(1, (scroller.clientHeight - size * LANE_HEAD) / rows);
+    this.rowHeight = Math.min(settings.rowHeight, place.lanes && size > 1 ? Math.floor(2 * fitting) / 2 : Infinity);
     this.height = 0;
     for (const room of this.lanes.values()) {
       room.offset = this.height;
@@ -163,7 +163,8 @@ export class Chart {
       for (const x of matches) paint(paths, settings.searchColour, chartRect(x - 0.5, this.topOf(room.offset + LANE_HEAD - 5, 4), 2, 4));
       // A thread that runs briefly in every column must not look as busy as one that never rests.
       busy.forEach((share, x) => {
-        if (share && share < 0.5) paint(overlays, veil(0.5), chartRect(x, this.topOf(room.offset + LANE_HEAD, height), 1, height));
+        const paleness = Math.floor(7 - 14 * share) / 10;
+        if (share && paleness > 0) paint(overlays, veil(paleness), chartRect(x, this.topOf(room.offset + LANE_HEAD, height), 1, height));
       });
       for (const box of boxes) {
         this.boxes.push(box);

@@ -1,0 +1,59 @@
+# Flame charts of timed input, as the static picture draws them.
+load common
+
+# stall [EVENT]: thread 11 serves from 0 to 1 s, sleeps, and stalls from 3 to 4.8 s. Thread 12 serves from 2 to 2.5 s
+# and from 4.9 to 5 s. A sample is taken every 10 ms.
+stall() {
+    awk -v event="${1:-10000000 cpu-clock}" '
+        function sample(thread, leaf) {
+            printf "app 10/%d [000] %.6f: %s:\n\t1000 %s+0x1 (/bin/app)\n\t1000 main+0x1 (/bin/app)\n\n", thread, 7 + i / 100, event, leaf
+        }
+        BEGIN {
+            for (i = 0; i < 500; i++) {
+                if (i < 100 || (i >= 300 && i < 480)) sample(11, i < 100 ? "serve" : "rehash")
+                if ((i >= 200 && i < 250) || i >= 490) sample(12, "help")
+            }
+        }'
+}
+
+# titles NAME FILE: when the picture says that the frames of that name ran.
+titles() {
+    grep -o "<title>$1 ([^)]*)" "$2" | sed 's/.*(//; s/)//' | paste -sd,
+}
+
+@test "a timed chart draws each frame at its time, and sleep as a gap" {
+    for event in '10000000 cpu-clock' '123456 cycles'; do
+        for options in '' --static --inverted; do
+            stall "$event" | flamegraph -q --flamechart --width 1020 ${options:+"$options"} > out.svg
+            [ "$(titles rehash out.svg)" = "3.00 s to 4.80 s" ]
+            [ "$(titles help out.svg)" = "2.00 s to 2.50 s,4.90 s to 5.00 s" ]
+            grep -q '<rect x="610" [^>]*width="359.5"[^>]*><title>rehash' out.svg
+            grep -q '<text x="610" [^>]*>3.0 s<' out.svg
+        done
+    done
+}
+
+@test "a timed chart holds the usual tree, and reads back in its order" {
+    stall > in.txt
+    flamegraph -q --flamechart in.txt > out.svg
+    grep -q ' opens-on-chart=""' out.svg
+    for option in --flamechart --time=3..4 --thread=12; do
+        stackcollapse -q "$option" in.txt > expected
+        stackcollapse -q "$option" out.svg | diff expected -
+    done
+}
+
+@test "a chart without times says that its axis is not time" {
+    printf 'm;b 1\nm;a 2\n' | flamegraph --flamechart --static > out.svg
+    grep -q 'The axis is not time' out.svg
+    stall | flamegraph -q --flamechart --no-timeline > out.svg
+    grep -q 'The axis is not time' out.svg
+    [ "$(stackcollapse -q --flamechart out.svg)" = "$(stall | stackcollapse -q --flamechart)" ]
+}
+
+@test "a timed chart says how many threads it leaves out" {
+    for thread in 1 2 3 4 5 6; do
+        printf 'app 10/%d [000] 1.%d00000: 1000000 cpu-clock:\n\t1000 main+0x1 (/bin/app)\n\n' "$thread" "$thread"
+    done | flamegraph -q --flamechart --static > out.svg
+    grep -q 'The busiest 4 of 6 threads' out.svg
+}
