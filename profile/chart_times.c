@@ -87,7 +87,7 @@ static double own_length(const struct timing *timing, const struct sample *sampl
 static void place_group(const struct timing *timing, struct group group, struct lane *lane)
 {
     const struct entry *entries = timing->entries.items;
-    double own = 0, at = MAX(group.time_ns, lane->stretches.count ? VEC_LAST(lane->stretches).to_ns : 0);
+    double own = 0, at = MAX(group.time_ns, lane->end_ns);
     for (size_t i = group.first; i < group.end; i++)
         own += own_length(timing, entries[i].sample);
     double each = own / group.count, length = own;
@@ -105,6 +105,7 @@ static void place_group(const struct timing *timing, struct group group, struct 
         at += length * own_length(timing, sample) / own;
         VEC_NEXT(lane->stretches) = (struct stretch){from, at, sample->node};
     }
+    lane->end_ns = at;
 }
 
 struct lanes lanes_of(const struct profile *profile)
@@ -126,12 +127,12 @@ struct lanes lanes_of(const struct profile *profile)
     const struct entry *entries = timing.entries.items;
     for (struct group group = {0}; group.end < timing.entries.count;) {
         group = group_at(&timing, group.end);
-        if (!group.first || entries[group.first].lane != entries[group.first - 1].lane)
+        if (!lanes.all.count || entries[group.first].lane != entries[group.first - 1].lane)
             VEC_NEXT(lanes.all) = (struct lane){0};
         struct lane *lane = &VEC_LAST(lanes.all);
         place_group(&timing, group, lane);
         lanes.from_ns = MIN(lanes.from_ns, group.time_ns);
-        lanes.to_ns = MAX(lanes.to_ns, lane->stretches.count ? VEC_LAST(lane->stretches).to_ns : 0);
+        lanes.to_ns = MAX(lanes.to_ns, lane->end_ns);
     }
     free(timing.entries.items);
     VEC_SORT(lanes.all, compare_weights);

@@ -11,7 +11,7 @@ struct stretch {
 
 struct lane {
     thread_id thread; /* under the last of its names */
-    double weight;
+    double weight, end_ns;
     VEC(struct stretch) stretches; /* in time order, and never overlapping */
 };
 

@@ -33,7 +33,7 @@ function assertNear(actual, expected) {
 
 /** Where the outlined frame lies, in seconds, if the chart shows all 5. */
 async function outlined(viewer) {
-  const [frame, all] = await Promise.all(['.fo-outline', 'svg'].map((part) => viewer.root.locator(`.fo-chart-lanes ${part}`).boundingBox()));
+  const [frame, all] = await Promise.all(['.fo-chart-outline', 'svg'].map((part) => viewer.root.locator(`.fo-chart-lanes ${part}`).boundingBox()));
   return [frame.x, frame.x + frame.width].map((x) => (5 * (x - all.x - 10)) / (all.width - 20));
 }
 

@@ -48,7 +48,8 @@ titles() {
     grep -q 'The axis is not time' out.svg
     stall | flamegraph -q --flamechart --no-timeline > out.svg
     grep -q 'The axis is not time' out.svg
-    [ "$(stackcollapse -q --flamechart out.svg)" = "$(stall | stackcollapse -q --flamechart)" ]
+    stall | stackcollapse -q --flamechart > expected
+    stackcollapse -q --flamechart out.svg | diff expected -
 }
 
 @test "a timed chart says how many threads it leaves out" {

@@ -29,7 +29,7 @@ export class Chart {
     this.app = app;
     this.model = model;
     this.drawing = svg('g');
-    this.outline = svg('path', { class: 'fo-outline' });
+    this.outline = svg('path', { class: 'fo-chart-outline' });
     this.canvas = svg('svg', { 'font-family': model.settings.fontFamily, 'font-size': model.settings.fontSize, 'aria-hidden': 'true' }, this.drawing, this.outline);
     this.scroller = html('div', { class: 'fo-chart-lanes', tabindex: -1 }, this.canvas);
     this.axis = svg('svg', { class: 'fo-chart-axis' });
@@ -145,7 +145,7 @@ export class Chart {
     if (!layout) return;
     const near = Math.abs(scroller.scrollTop) - 100;
     const far = near + scroller.clientHeight + 200;
-    /** @type {Record<string, string>} path data by fill, in the order of painting */
+    /** @type {Record<string, string>[]} path data by fill, in the order of painting */
     const [paths, overlays] = [{}, {}];
     /** @type {(layer: Record<string, string>, fill: string, d: string) => void} */
     const paint = (layer, fill, d) => void (layer[fill] = (layer[fill] ?? '') + d);
