@@ -6,6 +6,9 @@
 #define LEAST_LANE_SHARE 0.1
 enum { MOST_LANES = 4 };
 
+/* A frame goes on, pale, across this many idle columns, so that a thread that is often preempted keeps its labels. */
+enum { BRIDGED_COLUMNS = 3 };
+
 /* What the current column of pixels holds of a node. */
 struct share {
     double total_ns, children_ns;
@@ -59,11 +62,12 @@ static void tally_clear(struct column_tally *tally)
     tally->listed.count = 0;
 }
 
-static void extend_or_add(box_list *boxes, size_t *last, struct box box)
+/* `last` counts from 1, and that box is extended if it has the same node and ends at `joint`. */
+static void extend_or_add(box_list *boxes, size_t *last, struct box box, double joint)
 {
     struct box *open = *last ? &boxes->items[*last - 1] : NULL;
-    if (open && open->node == box.node && open->row == box.row && open->x + open->width == box.x) {
-        open->width++;
+    if (open && open->node == box.node && open->x + open->width == joint) {
+        open->width = box.x + box.width - open->x;
         return;
     }
     VEC_NEXT(*boxes) = box;
@@ -77,7 +81,7 @@ static void place_lane(struct layout *layout, const struct graph *graph, const s
     struct lane_place place = {lane->thread, layout->rows, 1};
     size_t last_boxes[MAX_ROWS] = {0}, last_sparse = 0, next = 0;
     const struct stretch *stretches = lane->stretches.items;
-    for (unsigned x = MARGIN; x < graph->options->width - MARGIN; x++) {
+    for (unsigned x = MARGIN, busy_end = 0; x < graph->options->width - MARGIN; x++) {
         double from = layout_time_at(layout, x), to = layout_time_at(layout, x + 1);
         while (next < lane->stretches.count && stretches[next].to_ns <= from)
             next++;
@@ -87,10 +91,14 @@ static void place_lane(struct layout *layout, const struct graph *graph, const s
         tally_sum(tally);
         unsigned depth = 1;
         node_id node = dominant_child(tally, ROOT);
-        if (node != ROOT && 4 * tally->shares[ROOT].total_ns < to - from)
-            extend_or_add(&place.sparse, &last_sparse, (struct box){x, 1});
+        if (4 * tally->shares[ROOT].total_ns < to - from)
+            extend_or_add(&place.sparse, &last_sparse, (struct box){x, 1}, x);
+        unsigned joint = x - busy_end <= BRIDGED_COLUMNS ? busy_end : x;
+        if (node != ROOT)
+            busy_end = x + 1;
         for (; node != ROOT && depth < MAX_ROWS; node = dominant_child(tally, node), depth++)
-            extend_or_add(&layout->boxes, &last_boxes[depth], (struct box){x, 1, node, (uint16_t)(place.row + depth)});
+            extend_or_add(&layout->boxes, &last_boxes[depth], (struct box){x, 1, node, (uint16_t)(place.row + depth)},
+                          joint);
         layout->is_cut |= node != ROOT;
         place.rows = MAX(place.rows, depth);
         tally_clear(tally);
@@ -107,11 +115,13 @@ struct layout layout_chart(const struct graph *graph)
     struct layout layout = {.thread_count = lanes.all.count,
                             .from_ns = lanes.from_ns,
                             .pixel_ns = MAX(lanes.to_ns - lanes.from_ns, 1) / (graph->options->width - 2 * MARGIN)};
-    for (size_t i = 0; i < MIN(lanes.all.count, MOST_LANES); i++) {
-        if (lanes.all.items[i].weight < LEAST_LANE_SHARE * lanes.all.items[0].weight)
-            break;
+    size_t count = MIN(lanes.all.count, MOST_LANES);
+    while (count > 1 && lanes.all.items[count - 1].weight < LEAST_LANE_SHARE * lanes.all.items[0].weight)
+        count--;
+    /* The busiest lane is at the top, and rows count from the bottom unless the picture is inverted. */
+    for (size_t i = 0; i < count; i++) {
         layout.rows += i > 0; /* an empty row sets lanes apart */
-        place_lane(&layout, graph, &lanes.all.items[i], &tally);
+        place_lane(&layout, graph, &lanes.all.items[graph->options->inverted ? i : count - 1 - i], &tally);
     }
     free(tally.shares);
     free(tally.listed.items);

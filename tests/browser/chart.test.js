@@ -90,7 +90,7 @@ test('two fingers zoom', async (t) => {
   assertNear([to - from], [2.5]);
 });
 
-test('keys move between frames and threads, zoom and pan', async (t) => {
+test('keys move between frames, zoom and pan', async (t) => {
   const viewer = await lab.open(t, stallChart);
   await viewer.keys('ArrowUp', 'ArrowRight', 'ArrowUp', 'ArrowUp');
   assert.equal(await viewer.name(), 'rehash');
@@ -100,7 +100,9 @@ test('keys move between frames and threads, zoom and pan', async (t) => {
   assertNear(await shownWindow(viewer), [0.625, 3.125]);
   await viewer.keys('0');
   assertNear(await shownWindow(viewer), [0, 5]);
-  await viewer.keys('Shift+ArrowUp', 'Shift+ArrowUp');
+});
+
+test('a chosen thread is shown alone', async (t) => {
+  const viewer = await lab.open(t, `${stallChart}#thread=12`);
   assert.deepEqual(await viewer.labels(), ['app 12', 'app', 'main', 'help']);
-  assert.match(await viewer.url(), /thread=12/);
 });

@@ -14,6 +14,9 @@ import { waitingColumn } from './waits.js';
  * @property {number} waiting how many of its columns end in a wait
  */
 
+/** A frame goes on across this many idle columns, so that a thread that is often preempted keeps its labels. */
+const BRIDGED_COLUMNS = 3;
+
 /** Decides what each column of pixels shows: the stack that dominates its time. */
 export class ChartLayout {
   /** @param {Tree & { places: Uint32Array }} tree */
@@ -55,7 +58,7 @@ export class ChartLayout {
     const busy = [];
     const matches = [];
     const isListed = new Uint8Array(name.length);
-    for (let x = 0, next = 0; x < width; x++) {
+    for (let x = 0, next = 0, busyEnd = 0; x < width; x++) {
       const left = from + x * pixel;
       const right = left + pixel;
       /** The column's nodes, each after its parent. */
@@ -83,9 +86,10 @@ export class ChartLayout {
       while (heaviest[top] && 2 * inChildren[top] >= totals[top]) {
         top = heaviest[top];
         const last = lastBoxes[++depth];
-        if (last?.node === top && last.x + last.width === x) last.width++;
+        if (last?.node === top && last.x + last.width === busyEnd && x - busyEnd <= BRIDGED_COLUMNS) last.width = x + 1 - last.x;
         else boxes.push((lastBoxes[depth] = { lane, node: top, depth, x, width: 1, waiting: 0 }));
       }
+      if (top) busyEnd = x + 1;
       if (this.waiting.some((sums) => sums[top + 1] > sums[top])) for (; depth; depth--) lastBoxes[depth].waiting++;
       busy.push(totals[0] / pixel);
       if (hits && listed.some((node) => hits[name[node]])) matches.push(x);

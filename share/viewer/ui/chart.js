@@ -2,7 +2,7 @@ import { listenToChartGestures } from './chart_gestures.js';
 import { ChartLayout } from '../model/chart_layout.js';
 import { chartLanes } from '../model/chart_times.js';
 import { diffusedFill, inkOn, waitingFill } from './colours.js';
-import { button, html, svg } from './dom.js';
+import { html, svg } from './dom.js';
 import { LABEL_PADDING, fitLabel, labelColumns } from '../model/labels.js';
 import { rangeText } from '../model/ranges.js';
 import { timeText, timeTicks } from '../model/time_axis.js';
@@ -31,15 +31,11 @@ export class Chart {
     this.drawing = svg('g');
     this.outline = svg('path', { class: 'fo-chart-outline' });
     this.canvas = svg('svg', { 'font-family': model.settings.fontFamily, 'font-size': model.settings.fontSize, 'aria-hidden': 'true' }, this.drawing, this.outline);
-    this.scroller = html('div', { class: 'fo-chart-lanes', tabindex: -1 }, this.canvas);
-    this.axis = svg('svg', { class: 'fo-chart-axis' });
-    this.when = html('span', { class: 'fo-chart-when', role: 'status' });
-    this.next = button('Next thread', 'Show one thread at a time (Shift and Up or Down)', () => this.stepThread(1));
-    this.fit = button('Fit lanes', 'Show all lanes at once', () => app.go({ lanes: !model.place.lanes }));
+    this.scroller = html('div', { class: 'fo-chart-lanes' }, this.canvas);
+    this.axis = html('div', { class: 'fo-chart-axis' });
+    this.when = html('div', { class: 'fo-chart-when', role: 'status' });
     this.element = html('div', { class: 'fo-chart', hidden: '', tabindex: 0, role: 'application', 'aria-label': 'Flame chart. Press ? for keys.' },
-      html('div', { class: 'fo-chart-plot' }, this.axis, this.scroller),
-      html('div', { class: 'fo-chart-bar' }, this.when, this.next, this.fit,
-        button('\u2212', 'Zoom out (-)', () => this.move(2)), button('+', 'Zoom in (+)', () => this.move(0.5))));
+      html('div', { class: 'fo-chart-plot' }, this.axis, this.scroller), this.when);
     /** @type {KeyLine[]} lines for the help, whose keys work anywhere in the viewer */
     this.keys = [];
     /** @type {ChartLane[][]} by metric */
@@ -57,13 +53,13 @@ export class Chart {
     /** The window that was last asked for, and the one that is on the screen. */
     this.shown = this.drawn = { from: 0, to: 1 };
     this.width = this.height = this.rowHeight = this.end = 1;
-    this.scroller.addEventListener('scroll', () => this.draw());
+    this.scroller.onscroll = () => this.draw();
     listenToChartGestures(this);
   }
 
   /** Called while it is the view, after each change of place, theme or size. */
   render() {
-    const { model, scroller, lanes: known } = this;
+    const { model, scroller, pointed, lanes: known } = this;
     const { samples, reshaped, metricIndex, place, settings } = model;
     if (!samples?.hasTimes) {
       this.when.textContent = 'This profile has no times';
@@ -80,10 +76,8 @@ export class Chart {
       rows += Number(depth);
     }
     const { size } = this.lanes;
-    this.next.hidden = timed.length < 2;
-    this.fit.hidden = size < 2;
-    this.fit.setAttribute('aria-pressed', String(place.lanes));
     this.element.classList.toggle('fo-icicle', place.icicle);
+    // While the timeline shows its lanes, ours shrink until they all fit.
     const fitting = Math.max(1, (scroller.clientHeight - size * LANE_HEAD) / rows);
     this.rowHeight = Math.min(settings.rowHeight, place.lanes && size > 1 ? Math.floor(2 * fitting) / 2 : Infinity);
     this.height = 0;
@@ -96,15 +90,11 @@ export class Chart {
     this.end = samples.duration + samples.tick;
     this.shown = model.window ?? { from: 0, to: this.end };
     this.drawn = this.shown;
-    this.axis.replaceChildren(...timeTicks(this.shown.from, this.shown.to, this.width).flatMap(({ ns, label }) => {
-      const x = this.columnOf(ns);
-      return [svg('path', { d: chartRect(x, 0, 1, 20) }), x + 7 * label.length < this.width ? svg('text', { x: CHART_MARGIN + x + 4, y: 14 }, label) : ''];
-    }));
+    this.axis.replaceChildren(...timeTicks(this.shown.from, this.shown.to, this.width)
+      .map(({ ns, label }) => html('span', { style: `margin-left:${CHART_MARGIN + this.columnOf(ns)}px` }, label)));
     this.draw();
-    // The same frame stays pointed at after a zoom, for as long as it is drawn.
-    const { pointed, extent } = this;
-    const x = extent ? this.columnOf((extent.from + extent.to) / 2) : 0;
-    this.mark(pointed && this.boxes.find((box) => box.lane === pointed.lane && box.node === pointed.node && box.x + box.width >= x));
+    // The same frame stays pointed at after a zoom to it, when it lies in the middle.
+    this.mark(this.boxes.find((box) => box.lane === pointed?.lane && box.node === pointed.node && box.x + box.width > this.width / 2));
   }
 
   /** @param {number} ns */
@@ -164,7 +154,7 @@ export class Chart {
       // A thread that runs briefly in every column must not look as busy as one that never rests.
       busy.forEach((share, x) => {
         const paleness = Math.floor(7 - 14 * share) / 10;
-        if (share && paleness > 0) paint(overlays, veil(paleness), chartRect(x, this.topOf(room.offset + LANE_HEAD, height), 1, height));
+        if (paleness > 0) paint(overlays, veil(paleness), chartRect(x, this.topOf(room.offset + LANE_HEAD, height), 1, height));
       });
       for (const box of boxes) {
         this.boxes.push(box);
@@ -256,17 +246,18 @@ export class Chart {
   }
 
   /**
-   * Points at the box that scores highest, if any scores above 0, and scrolls to it.
+   * Points at the box of the same lane that scores highest, if any scores above 0, and scrolls to it.
    * @param {(box: ChartBox, pointed: ChartBox) => number | boolean} score
    */
   stepTo(score) {
-    const { pointed, boxes, scroller } = this;
-    const best = pointed ? boxes.filter((box) => score(box, pointed)).sort((a, b) => Number(score(b, pointed)) - Number(score(a, pointed)))[0] : boxes[0];
+    const { pointed, boxes } = this;
+    if (!pointed) return this.point(boxes[0]);
+    /** @param {ChartBox} box */
+    const points = (box) => Number(box.lane === pointed.lane && score(box, pointed));
+    const [best] = boxes.filter(points).sort((a, b) => points(b) - points(a));
     if (!best) return;
     this.point(best);
-    const offset = this.offsetOf(best);
-    const least = offset + 3 * this.rowHeight - scroller.clientHeight;
-    scroller.scrollTop = Math.max(0, Math.min(Math.max(Math.abs(scroller.scrollTop), least), offset - 3 * this.rowHeight)) * (this.model.place.icicle ? 1 : -1);
+    this.outline.scrollIntoView({ block: 'nearest' });
   }
 
   /**
@@ -274,14 +265,14 @@ export class Chart {
    * @param {KeyboardEvent} event
    * @returns {boolean} whether it used the key
    */
-  handleKey({ key, shiftKey, target }) {
+  handleKey({ key, shiftKey }) {
     const { place } = this.model;
     const side = key === 'ArrowLeft' ? -1 : 1;
     const rise = (key === 'ArrowUp') === place.icicle ? -1 : 1;
     const sideways = () => (shiftKey ? this.move(1, 0, side / 4) : this.stepTo((box, from) =>
-      box.lane === from.lane && box.depth === from.depth && (box.x - from.x) * side > 0 && side / (box.x - from.x)));
-    const vertically = () => (shiftKey ? this.stepThread(rise) : this.stepTo((box, from) =>
-      box.lane === from.lane && box.depth === from.depth + rise && box.x < from.x + from.width && from.x < box.x + box.width && box.width));
+      box.depth === from.depth && (box.x - from.x) * side > 0 && side / (box.x - from.x)));
+    const vertically = () => this.stepTo((box, from) =>
+      box.depth === from.depth + rise && box.x < from.x + from.width && from.x < box.x + box.width && box.width);
     const reset = () => this.move(this.end);
     /** @type {Record<string, (() => void) | undefined>} */
     const actions = {
@@ -292,22 +283,11 @@ export class Chart {
       Enter: () => this.zoomToPointed(),
       '+': () => this.move(0.5),
       '-': () => this.move(2),
-      Backspace: () => this.move(2),
       0: reset,
       Escape: place.window && !place.query ? reset : undefined,
     };
-    // The timeline has keys of its own while it has the focus.
-    const action = this.app.timeline.element.contains(/** @type {Node} */ (target)) ? undefined : actions[key];
+    const action = actions[key];
     action?.();
     return Boolean(action);
-  }
-
-  /** @param {number} direction 1 to show only the next less busy thread, -1 for the one before; past the ends, all */
-  stepThread(direction) {
-    const { model, lanes } = this;
-    const all = this.timed[model.metricIndex] ?? [];
-    const at = lanes.size === 1 ? all.findIndex((lane) => lanes.has(lane)) : -1;
-    const lane = all[at + direction];
-    this.app.go({ threads: lane ? model.threadsText([lane.thread]) : '' }, { run: 'threads' });
   }
 }

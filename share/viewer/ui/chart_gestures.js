@@ -12,7 +12,7 @@ export function listenToChartGestures(chart) {
   /** @type {Map<number, PointerEvent>} where each pressed pointer last was */
   const pressed = new Map();
   let travelled = 0;
-  scroller.addEventListener('wheel', (event) => {
+  scroller.onwheel = (event) => {
     const { deltaX, deltaY, deltaMode, shiftKey, ctrlKey } = event;
     // A page around the graph must still scroll.
     if (!chart.app.ownsHistory && !ctrlKey) return;
@@ -21,14 +21,14 @@ export function listenToChartGestures(chart) {
     if (shiftKey) scroller.scrollTop += (deltaX + deltaY) * pixels;
     else if (Math.abs(deltaX) > Math.abs(deltaY)) chart.move(1, 0, (deltaX * pixels) / chart.width);
     else chart.move(2 ** ((deltaY * pixels) / 200), chart.columnAt(event) / chart.width);
-  }, { passive: false });
-  scroller.addEventListener('pointerdown', (event) => {
+  };
+  scroller.onpointerdown = (event) => {
     if (event.button || event.offsetX > scroller.clientWidth) return;
     pressed.set(event.pointerId, event);
     scroller.setPointerCapture(event.pointerId);
     travelled = 0;
-  });
-  scroller.addEventListener('pointermove', (event) => {
+  };
+  scroller.onpointermove = (event) => {
     const last = pressed.get(event.pointerId);
     if (!last) return chart.point(chart.boxAt(event));
     travelled += Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY);
@@ -43,11 +43,11 @@ export function listenToChartGestures(chart) {
     }
     scroller.scrollTop -= event.clientY - last.clientY;
     chart.move(1, 0, before - now);
-  });
-  scroller.addEventListener('lostpointercapture', (event) => pressed.delete(event.pointerId));
-  scroller.addEventListener('click', (event) => {
+  };
+  scroller.onlostpointercapture = (event) => pressed.delete(event.pointerId);
+  scroller.onclick = (event) => {
     if (travelled >= CHART_DRAG_PIXELS || event.detail > 1) return;
     chart.point(chart.boxAt(event));
     chart.zoomToPointed();
-  });
+  };
 }
