@@ -313,7 +313,7 @@ static void veil_sparse_columns(struct picture *picture)
     VEC_EACH(lane, picture->layout->lanes) {
         unsigned row = picture->options->inverted ? lane->row + 1 : lane->row + lane->rows - 1;
         unsigned top = top_of(picture, &(struct box){.row = (uint16_t)row});
-        xml_line(picture->xml, 0, "<path class=\"fo-paper\" fill=\"#%06x\" opacity=\".5\" pointer-events=\"none\" d=\"",
+        xml_line(picture->xml, 0, "<path class=\"fo-paper\" fill=\"#%06x\" opacity=\".4\" pointer-events=\"none\" d=\"",
                  picture->surround.paper);
         VEC_EACH(box, lane->sparse)
             buffer_printf(picture->xml->out, "M%g %uh%gv%uh-%gz", box->x, top, box->width,

@@ -54,7 +54,7 @@ test('thin frames show what dominates each pixel, and a match shows however brie
   const viewer = await lab.open(t, `${lab.publish(draw(recording(phases)))}#view=chart`, { viewport: { width: 400, height: 700 } });
   assert.deepEqual(await viewer.labels(), ['app 11', 'app', 'main', 'parse', 'check']);
   await viewer.hover('check');
-  assert.match(await when(viewer), /^Dominates from (1\.99|2\.0\d) s · lasts (2\.99|3\.0\d) s$/);
+  assert.match(await when(viewer), /^Starts at (1\.99|2\.0\d) s · lasts (2\.99|3\.0\d) s, on and off \(75%\)$/);
   await viewer.search('rare');
   const mark = await viewer.root.locator('.fo-chart-lanes path[fill="#b326d1"]').boundingBox();
   assert.ok(Math.abs(mark.x - (10 + 380 / 5)) < 5 && mark.width < 4, JSON.stringify(mark));

@@ -11,6 +11,7 @@ import { waitingColumn } from './waits.js';
  * @property {number} depth from 1
  * @property {number} x
  * @property {number} width
+ * @property {number} filled the frame's own part of that width, without idle time and other frames
  * @property {number} waiting how many of its columns end in a wait
  */
 
@@ -87,7 +88,8 @@ export class ChartLayout {
         top = heaviest[top];
         const last = lastBoxes[++depth];
         if (last?.node === top && last.x + last.width === busyEnd && x - busyEnd <= BRIDGED_COLUMNS) last.width = x + 1 - last.x;
-        else boxes.push((lastBoxes[depth] = { lane, node: top, depth, x, width: 1, waiting: 0 }));
+        else boxes.push((lastBoxes[depth] = { lane, node: top, depth, x, width: 1, filled: 0, waiting: 0 }));
+        lastBoxes[depth].filled += totals[top] / pixel;
       }
       if (top) busyEnd = x + 1;
       if (this.waiting.some((sums) => sums[top + 1] > sums[top])) for (; depth; depth--) lastBoxes[depth].waiting++;

@@ -1,7 +1,7 @@
 import { listenToChartGestures } from './chart_gestures.js';
 import { ChartLayout } from '../model/chart_layout.js';
 import { chartLanes } from '../model/chart_times.js';
-import { diffusedFill, inkOn, waitingFill } from './colours.js';
+import { blend, diffusedFill, inkOn, waitingFill } from './colours.js';
 import { html, svg } from './dom.js';
 import { LABEL_PADDING, fitLabel, labelColumns } from '../model/labels.js';
 import { rangeText } from '../model/ranges.js';
@@ -91,6 +91,7 @@ export class Chart {
     this.shown = model.window ?? { from: 0, to: this.end };
     this.drawn = this.shown;
     this.axis.replaceChildren(...timeTicks(this.shown.from, this.shown.to, this.width)
+      .filter(({ ns, label }) => this.columnOf(ns) + 6 * label.length < this.width)
       .map(({ ns, label }) => html('span', { style: `margin-left:${CHART_MARGIN + this.columnOf(ns)}px` }, label)));
     this.draw();
     // The same frame stays pointed at after a zoom to it, when it lies in the middle.
@@ -140,8 +141,9 @@ export class Chart {
     /** @type {(layer: Record<string, string>, fill: string, d: string) => void} */
     const paint = (layer, fill, d) => void (layer[fill] = (layer[fill] ?? '') + d);
     const labels = svg('g', { class: 'fo-labels' });
+    const paper = this.app.background();
     /** @type {(share: number) => string} */
-    const veil = (share) => this.app.background() + Math.round(255 * share).toString(16).padStart(2, '0');
+    const veil = (share) => paper + Math.round(255 * share).toString(16).padStart(2, '0');
     this.boxes = [];
     for (const [lane, room] of this.lanes) {
       const height = room.depth * rowHeight;
@@ -165,7 +167,8 @@ export class Chart {
         const columns = rowHeight >= Math.min(settings.rowHeight, settings.fontSize) ? labelColumns(box.width, settings.columnWidth) : 0;
         const text = columns > 0 && fitLabel(reshaped.names.shown(reshaped.name[box.node]), columns, settings.truncateRight);
         const y = this.topOf(offset, rowHeight) + (rowHeight - 1) / 2 + settings.fontSize * 0.35;
-        if (text) labels.append(svg('text', { x: CHART_MARGIN + box.x + LABEL_PADDING, y, fill: inkOn(fill) }, text));
+        const isPale = 5 * box.filled < box.width;
+        if (text) labels.append(svg('text', { x: CHART_MARGIN + box.x + LABEL_PADDING, y, fill: inkOn(isPale ? blend(blend(fill, paper), paper) : fill) }, text));
       }
     }
     if (range) {
@@ -198,10 +201,10 @@ export class Chart {
     this.pointed = box;
     this.outline.setAttribute('d', box ? this.shape(box) : '');
     this.when.textContent = 'Wheel or pinch to zoom, drag to pan';
-    if (!extent) return;
+    if (!box || !extent) return;
     const length = extent.to - extent.from;
     const precision = Math.max(extent.isExact ? 0 : pixel, Math.min(length, this.model.samples?.tick ?? 0));
-    this.when.textContent = `${extent.isExact ? 'Starts at' : 'Dominates from'} ${timeText(extent.from, precision)} \u00b7 lasts ${timeText(length, precision)}`;
+    this.when.textContent = `Starts at ${timeText(extent.from, precision)} \u00b7 lasts ${timeText(length, precision)}${extent.isExact ? '' : `, on and off (${Math.round((100 * box.filled) / box.width)}%)`}`;
   }
 
   /** @param {ChartBox | undefined} box becomes the selection */
