@@ -17,7 +17,6 @@ export default [
     files: ['share/viewer/**/*.js'],
     languageOptions: { globals: globals.browser },
     rules: {
-      semi: 'error',
       'no-restricted-properties': [
         'error',
         ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({

@@ -48,12 +48,15 @@ $(BUILD)/obj/viewer.o: $(BUILD)/viewer.c
 
 VIEWER_MODULES := $(sort $(wildcard share/viewer/*/*.js)) share/viewer/main.js
 VIEWER_STYLES := $(sort $(wildcard share/viewer/*.css))
-$(BUILD)/viewer.js: tools/minify.awk $(VIEWER_MODULES)
+# Imports, exports, comment lines and indentation go, since every graph carries the result.
+STRIP := sed -e 's/^ *//' -e '/^import /d' -e 's/^export //' -e '/^\/[/*]/d' -e '/^\*/d' -e '/^$$/d'
+$(BUILD)/viewer.js: $(VIEWER_MODULES) tools/build.mk
 	@mkdir -p $(@D)
-	awk -f $^ > $@
+	{ echo '(() => {"use strict";' && $(STRIP) $(VIEWER_MODULES) && echo '})();'; } > $@
 
-$(BUILD)/viewer.c: tools/embed $(BUILD)/viewer.js $(VIEWER_STYLES)
-	sed -e 's/^ *//' -e '/^\/\*/d' -e '/^\*/d' -e '/^$$/d' $(VIEWER_STYLES) | tools/embed viewer_style > $@
-	tools/embed viewer_script < $(BUILD)/viewer.js >> $@
+$(BUILD)/viewer.c: tools/embed $(BUILD)/viewer.js share/viewer/unzip.js $(VIEWER_STYLES)
+	$(STRIP) $(VIEWER_STYLES) | tools/embed viewer_style > $@
+	{ $(STRIP) share/viewer/unzip.js && printf 'runZipped(`' && gzip -9n < $(BUILD)/viewer.js | base64 && echo '`);'; } \
+	    | tools/embed viewer_script >> $@
 
 -include $(OBJECTS:.o=.d)

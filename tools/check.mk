@@ -89,7 +89,7 @@ lint: lint-scripts $(C_FILES:%.c=$(BUILD)/tidy/%.ok)
 
 lint-scripts: tests/node_modules
 	node tools/lint-bats.js $(wildcard tests/*/*.bats tests/*/*.bash)
-	shellcheck .ci/run tests/fuzz/run $(filter-out %.mk %.js %.json %.awk,$(wildcard tools/*))
+	shellcheck .ci/run tests/fuzz/run $(filter-out %.mk %.js %.json,$(wildcard tools/*))
 	tests/node_modules/.bin/eslint --config tests/eslint.config.js .
 	tests/node_modules/.bin/tsc --project tests
 

@@ -1,11 +1,12 @@
-// The Makefile joins the modules into one script with awk, which only works on sources written like this.
+// The Makefile joins the modules into one script with sed, which only works on sources written like this.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { readFileSync, readdirSync } from 'node:fs';
 import { test } from 'node:test';
 
 const folder = new URL('../../share/viewer/', import.meta.url);
 const files = ['data', 'model', 'ui'].flatMap((part) => readdirSync(new URL(part, folder)).map((file) => `${part}/${file}`));
-const sources = [...files, 'main.js', 'viewer.css'].map((file) => [file, readFileSync(new URL(file, folder), 'latin1')]);
+const sources = [...files, 'main.js', 'unzip.js', 'viewer.css'].map((file) => [file, readFileSync(new URL(file, folder), 'latin1')]);
 
 test('sources are ASCII and cannot end the element that holds them', () => {
   for (const [file, text] of sources) assert.doesNotMatch(text, /[^\n -~]|\]\]>|<\/(script|style)|<!--/i, file);
@@ -23,8 +24,8 @@ test('top-level names are unique across modules', () => {
   assert.deepEqual(names.filter((name, i) => names.indexOf(name) !== i), []);
 });
 
-test('the script that a graph carries is under 110 KB, and cannot end its element', () => {
-  const script = readFileSync(`${process.env.FLASHOVER_BIN ?? 'build'}/viewer.js`, 'latin1');
+test('the script that a graph carries is under 110 KB', () => {
+  const graph = execFileSync(`${process.env.FLASHOVER_BIN ?? 'build'}/flamegraph`, { input: 'main 1\n', encoding: 'latin1' });
+  const [script] = graph.match(/<script>[^]*<\/script>/);
   assert.ok(script.length < 110000, `${script.length} bytes`);
-  assert.doesNotMatch(script, /\]\]>|<\/(script|style)|<!--/i);
 });

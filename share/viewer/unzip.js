@@ -1,0 +1,16 @@
+/**
+ * Runs the rest of the viewer, which a graph carries deflated to keep the file small. It is added as one more inline
+ * script, so a page that lets this one run needs to allow nothing else.
+ * @param {string} base64 of the gzipped script
+ */
+export async function runZipped(base64) {
+  const own = document.currentScript;
+  if (!own) return;
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const text = new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream('gzip'))).text();
+  const script = document.createElementNS('http://www.w3.org/2000/svg', 'script');
+  script.nonce = own.nonce;
+  script.textContent = await text;
+  own.after(script);
+  script.remove();
+}
