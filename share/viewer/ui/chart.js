@@ -125,6 +125,8 @@ export class Chart {
     const { settings, reshaped, search } = this.model;
     const name = reshaped.name[node];
     if (search?.hits[name]) return settings.searchColour;
+    const chosen = this.app.graph.colouring.fillOf((origins) => origins.links().byNode[node]);
+    if (chosen) return chosen;
     if (settings.diffusion) return diffusedFill(settings.fills, width / this.width);
     return settings.waits && 2 * waiting > width ? waitingFill(settings.fills, reshaped.fill[name]) : settings.fills[reshaped.fill[name]];
   }
