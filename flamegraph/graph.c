@@ -152,7 +152,8 @@ static void measure_part(void *context, size_t index, unsigned worker)
 {
     struct graph *graph = context;
     if (index == 0) {
-        graph->outline = outline_new(graph->profile);
+        /* An outline that serves for both must be the whole profile's, since the view has no samples to pack. */
+        graph->outline = outline_new(graph->profile->tree == graph->whole->tree ? graph->whole : graph->profile);
     } else if (index == 1) {
         for (size_t column = 0; column < SIDE_COUNT; column++)
             graph->totals[column] = totals_of(graph->profile->tree, column);

@@ -58,3 +58,13 @@ titles() {
     done | flamegraph -q --flamechart --static > out.svg
     grep -q 'The busiest 4 of 6 threads' out.svg
 }
+
+@test "a graph keeps its times when it has one metric and its frames have only names" {
+    cat > trace.json <<'END'
+{"$schema":"https://www.speedscope.app/file-format-schema.json","shared":{"frames":[{"name":"z"},{"name":"a"}]},
+ "profiles":[{"type":"evented","name":"t","unit":"milliseconds","startValue":0,"endValue":10,"events":[
+  {"type":"O","frame":0,"at":0},{"type":"C","frame":0,"at":4},{"type":"O","frame":1,"at":4},{"type":"C","frame":1,"at":10}]}]}
+END
+    [ "$(flamegraph -q --flamechart trace.json | stackcollapse -q --flamechart | xargs)" = "z 4000000 a 6000000" ]
+    [ "$(flamegraph -q trace.json | stackcollapse -q --time 0..0.002 | xargs)" = "z 2000000" ]
+}
