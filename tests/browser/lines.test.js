@@ -99,6 +99,29 @@ test('the table groups by module and by file', async (t) => {
   assert.deepEqual(await tableRows(await browser.open(t, `${goUrl}#group=file&table=1`)), collapsed('--group-by', 'file', GO));
 });
 
+test('lines and groups follow the range, the threads, the metric and the filters', async (t) => {
+  const viewer = await browser.open(t, perfUrl);
+  const cases = [
+    ['t=0.45..1.85', '--time=0.45..1.85'], ['thread=8', '--thread=^8$'], ['hide=copy', '--hide=^copy$'], ['focus=copy', '--focus=^copy$'],
+    ['ignore=fault&no-comm=1', '--ignore=^fault', '--no-comm']];
+  for (const [fields, ...options] of cases) {
+    // The command would match its filters against the grouped names, so they are applied first.
+    const filtered = join(folder, 'filtered.svg');
+    writeFileSync(filtered, draw('', ...options, PERF));
+    await viewer.page.goto(`${perfUrl}#${fields}&group=line`);
+    assert.deepEqual(await panelLines(viewer), collapsedLines('', filtered), fields);
+    await viewer.page.goto(`${perfUrl}#${fields}&group=file&table=1`);
+    assert.deepEqual(await tableRows(viewer), collapsed('--group-by', 'file', filtered), fields);
+  }
+  await viewer.page.goto(`${perfUrl}#t0=0..1&t=1..2&group=module&table=1`);
+  const sides = ['0..1', '1..2'].map((range) => collapsed('--group-by', 'module', `--time=${range}`, PERF).get('libc.so.6')[0]);
+  const cells = await viewer.root.locator('tbody tr', { hasText: 'libc' }).locator('td').evaluateAll((all) => all.map((cell) => cell.title));
+  assert.deepEqual(cells.slice(0, 2).map(number), sides);
+  await viewer.page.goto(`${goUrl}#metric=samples&group=line`);
+  await viewer.root.waitFor();
+  assert.deepEqual(await panelLines(viewer), collapsedLines('', '--metric=samples', GO));
+});
+
 test('source text stays text, beside its weights, on a phone', async (t) => {
   const url = browser.publish(draw('', '--source', PERF));
   const viewer = await browser.open(t, `${url}#s=hot`, { viewport: { width: 400, height: 800 }, hasTouch: true });

@@ -1,6 +1,8 @@
+import { columnOf } from '../data/column.js';
 import { readFrameDetails } from '../data/frames.js';
 import { runningNode } from './functions.js';
 import { keptWhileSame } from './kept.js';
+import { equaliseRates, sliceWeights } from './slice.js';
 
 /** @import { FrameDetails } from '../data/frames.js' */
 /** @import { Tree } from '../data/unpack.js' */
@@ -31,25 +33,32 @@ export class Origins {
     this.details = details;
     this.hasLines = details.line.some((line, origin) => line && details.file[origin]);
     this.groupings = /** @type {const} */ (['module', 'file']).filter((field) => details[field].some(Boolean));
-    this.weights = keptWhileSame(() => [model.tree.columns], () => model.storedWeights());
     this.links = keptWhileSame(() => [model.tree.name], () => this.link());
   }
 
   link() {
-    const { tree, profile: { nodes, frameNames } } = this.model;
+    const { place, tree, profile: { nodes, frameNames } } = this.model;
     const places = tree.places ?? nodes.frame.map((_, node) => node);
+    // A stored node whose own stack was dropped has no place, but its frame still shows under the stacks that were kept.
+    const positions = places.map((node) => runningNode(tree, node));
+    for (let node = places.length; --node; ) {
+      const at = positions[node];
+      const parent = nodes.parent[node];
+      const isMerged = frameNames[nodes.frame[node]] !== tree.name[at] || (place.mergeRecursion && frameNames[nodes.frame[parent]] === tree.name[at]);
+      if (parent) positions[parent] ||= isMerged ? at : tree.parent[at];
+    }
     // The weight of a hidden function, or of a chart's gap, belongs to the caller's origin.
     const byStoredNode = new Uint32Array(places.length);
     const byNode = new Uint32Array(tree.name.length);
     const byName = new Uint32Array(tree.names.count);
     for (let node = 1; node < places.length; node++) {
-      const name = tree.name[runningNode(tree, places[node])];
+      const name = tree.name[positions[node]];
       const origin = frameNames[nodes.frame[node]] === name ? nodes.frame[node] : byStoredNode[nodes.parent[node]];
       byStoredNode[node] = origin;
-      byNode[places[node]] ||= origin;
+      byNode[positions[node]] ||= origin;
       byName[name] ||= origin;
     }
-    return { places, byStoredNode, byNode, byName };
+    return { places, positions, byStoredNode, byNode, byName };
   }
 
   /**
@@ -64,18 +73,18 @@ export class Origins {
   /**
    * Adds up self weights in a subtree of the model's tree.
    * @template Key
-   * @param {(origin: number, place: number) => Key | false} keyOf what a weight is added to; nothing if that is falsy
+   * @param {(origin: number, node: number) => Key | false} keyOf what a weight is added to; nothing if that is falsy
    * @param {number} top the subtree's root
    */
   addUp(keyOf, top = this.model.scope.nodes[0]) {
-    const { places, byStoredNode } = this.links();
-    const weights = this.weights();
+    const { places, positions, byStoredNode } = this.links();
+    const weights = this.model.storedWeights();
     const end = this.model.tree.end[top];
     /** @type {Map<Key, number>} */
     const sums = new Map();
     for (let node = 1; node < places.length; node++) {
-      const place = places[node];
-      const key = weights[node] && place && place >= top && place < end && keyOf(byStoredNode[node], place);
+      const at = positions[node];
+      const key = weights[node] && places[node] && at >= top && at < end && keyOf(byStoredNode[node], at);
       if (key) sums.set(key, (sums.get(key) ?? 0) + weights[node]);
     }
     return sums;
@@ -89,7 +98,7 @@ export class Origins {
     const { model, details: { texts, module, file, line, kind } } = this;
     const isOneNode = model.view === model.topDown;
     const lines = heaviestFirst(this.addUp(
-      (origin, place) => (isOneNode ? place === frame.nodes[0] : model.profile.frameNames[origin] === frame.name) && origin,
+      (origin, node) => (isOneNode ? node === frame.nodes[0] : model.profile.frameNames[origin] === frame.name) && origin,
       (isOneNode ? frame : model.scope).nodes[0]));
     const origin = lines[0]?.[0] ?? this.of(frame);
     // A function that only calls others may do so from many lines, and none of them is hotter.
@@ -111,30 +120,39 @@ export class Origins {
     return grouping === 'module' ? moduleName : texts.raw(file[origin]) || (moduleName[0] === '[' ? moduleName : `[${moduleName}]`);
   }
 
+  /** The model's weights on the stored nodes: one column, or before and after. */
+  storedColumns() {
+    const { model } = this;
+    const { baseline, profile, metricIndex } = model;
+    if (!model.isDifferential) return [columnOf(model.storedWeights())];
+    if (!baseline || !model.samples) return profile.columns(metricIndex).slice(0, 2);
+    const { samples } = model;
+    const sides = [baseline, model.range].map((range) => sliceWeights(samples, profile.nodes.frame.length, metricIndex, range, model.chosenThreads));
+    equaliseRates(sides, model.baselineScale);
+    return sides.map(columnOf);
+  }
+
   /**
    * The stored tree with modules or files for names, and with only the weight that is in the model's scope.
    * @param {string} grouping
    * @returns {Tree} complete enough for FunctionWeights
    */
   groupedTree(grouping) {
-    const { tree, scope, profile, metricIndex } = this.model;
-    const { places, byStoredNode } = this.links();
+    const { tree, scope, profile } = this.model;
+    const { places, positions, byStoredNode } = this.links();
     const labels = Array.from(profile.frameNames, (_, origin) => (origin ? this.groupName(origin, grouping) : ''));
     const sorted = [...new Set(labels)].sort();
     const numbers = new Map(sorted.map((label, i) => [label, i]));
     const groups = labels.map((label) => numbers.get(label) ?? 0);
     const [top] = scope.nodes;
-    const name = byStoredNode.map((origin, node) => (places[node] && places[node] >= top && places[node] < tree.end[top] ? groups[origin] : 0));
+    const name = byStoredNode.map((origin, node) => (positions[node] >= top && positions[node] < tree.end[top] ? groups[origin] : 0));
     /** @param {(node: number) => number} selfOf */
     const runningSums = (selfOf) => {
       const sums = new Float64Array(name.length + 1);
-      for (let node = 0; node < name.length; node++) sums[node + 1] = sums[node] + (name[node] && selfOf(node));
+      for (let node = 0; node < name.length; node++) sums[node + 1] = sums[node] + (name[node] && places[node] && selfOf(node));
       return sums;
     };
-    const weights = this.weights();
-    const columns = this.model.isDifferential
-      ? profile.columns(metricIndex).slice(0, 2).map((column) => column.map((sums) => runningSums((node) => sums[node + 1] - sums[node])))
-      : [[runningSums((node) => Math.round(weights[node]))]];
+    const columns = this.storedColumns().map((column) => column.map((sums) => runningSums((node) => sums[node + 1] - sums[node])));
     const names = Object.assign(Object.create(tree.names), { count: sorted.length, shown: (/** @type {number} */ group) => sorted[group] });
     return { ...tree, ...profile.nodes, names, name, columns, widths: columns[0] };
   }

@@ -20,10 +20,14 @@ export class Colouring {
     this.scheme = keptWhileSame(() => [this.field()], () => this.chooseFills());
   }
 
-  /** A differential's colours say what changed, so they stay. */
+  /** A differential's colours say what changed, so they stay. The chart has its own. */
+  applies() {
+    return !this.model.isDifferential && this.model.place.view !== 'chart';
+  }
+
   field() {
-    const { isDifferential, place } = this.model;
-    return /** @type {'' | 'module' | 'kind'} */ (!isDifferential && this.choices.includes(place.colourBy) ? place.colourBy : '');
+    const { colourBy } = this.model.place;
+    return /** @type {'' | 'module' | 'kind'} */ (this.applies() && this.choices.includes(colourBy) ? colourBy : '');
   }
 
   /** The heaviest modules of the whole profile get the colours, which so stay the same in every range and metric. */

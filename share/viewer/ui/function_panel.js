@@ -55,7 +55,7 @@ export class FunctionPanel {
     const isOpen = model.place.groupBy === 'line' && Boolean(originsOf(model)?.hasLines);
     this.element.hidden = !isOpen;
     this.lines.setAttribute('aria-pressed', String(isOpen));
-    this.colours.hidden = model.isDifferential;
+    this.colours.hidden = !colouring.applies();
     this.colours.textContent = `Colour: ${colouring.field() || (model.settings.diffusion ? 'width' : 'name')}`;
     this.legend.replaceChildren(...colouring.legend());
     if (isOpen) this.fillIfChanged();

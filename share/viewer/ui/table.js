@@ -46,9 +46,9 @@ export class FunctionTable {
     new ResizeObserver(() => this.fitNames()).observe(this.element);
   }
 
-  /** What rows can stand for besides functions. The differential of two ranges has no Before by module or file. */
+  /** What rows can stand for besides functions. */
   groupings() {
-    return (!this.model.baseline && this.origins?.groupings) || [];
+    return this.origins?.groupings ?? [];
   }
 
   /** Empty if the rows are functions. */
