@@ -1,8 +1,8 @@
-import { columnOf } from '../data/column.js';
+import { sumInPlace, weigh } from '../data/column.js';
 import { readFrameDetails } from '../data/frames.js';
 import { runningNode } from './functions.js';
 import { keptWhileSame } from './kept.js';
-import { equaliseRates, sliceWeights } from './slice.js';
+import { sliceWeights } from './slice.js';
 
 /** @import { FrameDetails } from '../data/frames.js' */
 /** @import { Tree } from '../data/unpack.js' */
@@ -120,16 +120,17 @@ export class Origins {
     return grouping === 'module' ? moduleName : texts.raw(file[origin]) || (moduleName[0] === '[' ? moduleName : `[${moduleName}]`);
   }
 
-  /** The model's weights on the stored nodes: one column, or before and after. */
-  storedColumns() {
+  /** Like the model's `storedWeights`, for the Before of a differential. */
+  weightsBefore() {
     const { model } = this;
-    const { baseline, profile, metricIndex } = model;
-    if (!model.isDifferential) return [columnOf(model.storedWeights())];
-    if (!baseline || !model.samples) return profile.columns(metricIndex).slice(0, 2);
-    const { samples } = model;
-    const sides = [baseline, model.range].map((range) => sliceWeights(samples, profile.nodes.frame.length, metricIndex, range, model.chosenThreads));
-    equaliseRates(sides, model.baselineScale);
-    return sides.map(columnOf);
+    const { baseline, profile } = model;
+    const { length } = profile.nodes.frame;
+    if (baseline && model.samples) {
+      const scale = model.baselineScale * 10 ** (model.tree.decimals - model.unsliced.decimals);
+      return sliceWeights(model.samples, model, baseline, null, length).subarray(1).map((weight) => Math.round(weight * scale));
+    }
+    const [before] = profile.columns(model.metricIndex);
+    return new Float64Array(length).map((_, node) => weigh(before, (sums) => sums[node + 1] - sums[node]));
   }
 
   /**
@@ -146,13 +147,9 @@ export class Origins {
     const groups = labels.map((label) => numbers.get(label) ?? 0);
     const [top] = scope.nodes;
     const name = byStoredNode.map((origin, node) => (positions[node] >= top && positions[node] < tree.end[top] ? groups[origin] : 0));
-    /** @param {(node: number) => number} selfOf */
-    const runningSums = (selfOf) => {
-      const sums = new Float64Array(name.length + 1);
-      for (let node = 0; node < name.length; node++) sums[node + 1] = sums[node] + (name[node] && places[node] && selfOf(node));
-      return sums;
-    };
-    const columns = this.storedColumns().map((column) => column.map((sums) => runningSums((node) => sums[node + 1] - sums[node])));
+    const sides = [...(this.model.isDifferential ? [this.weightsBefore()] : []), this.model.storedWeights()];
+    const columns = sides.map((weights) =>
+      sumInPlace(new Float64Array(name.length + 1).map((_, at) => (name[at - 1] && places[at - 1] ? weights[at - 1] : 0))));
     const names = Object.assign(Object.create(tree.names), { count: sorted.length, shown: (/** @type {number} */ group) => sorted[group] });
     return { ...tree, ...profile.nodes, names, name, columns, widths: columns[0] };
   }
