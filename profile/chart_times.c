@@ -13,6 +13,7 @@ struct entry {
 };
 
 struct timing {
+    const struct profile *profile;
     VEC(struct entry) entries; /* by lane, then by time */
     bool weighs_time;
     double period_ns, tick_ns;
@@ -35,6 +36,8 @@ static int compare_doubles(const void *left, const void *right)
 static int compare_weights(const void *left, const void *right)
 {
     const struct lane *a = left, *b = right;
+    if (a->running_weight != b->running_weight)
+        return ORDER(b->running_weight, a->running_weight);
     return a->weight != b->weight ? ORDER(b->weight, a->weight) : ORDER(a->thread, b->thread);
 }
 
@@ -99,6 +102,9 @@ static void place_group(const struct timing *timing, struct group group, struct 
         const struct sample *sample = entries[i].sample;
         lane->thread = sample->thread;
         lane->weight += (double)sample->digits;
+        struct slice leaf = profile_node_name(timing->profile, sample->node);
+        if (!slice_is(leaf, BLOCKED_FRAME) && !slice_is(leaf, PREEMPTED_FRAME))
+            lane->running_weight += (double)sample->digits;
         if (length <= 0)
             continue;
         double from = at;
@@ -113,6 +119,7 @@ struct lanes lanes_of(const struct profile *profile)
     size_t lane_count = 0;
     uint32_t *numbers = chart_number_threads(profile, &lane_count);
     struct timing timing = {
+        .profile = profile,
         .weighs_time = unit_named(profile_text(profile, profile_shown_metric(profile)->unit)).kind == UNIT_TIME,
         .tick_ns = (double)profile->log.tick_ns};
     VEC_EACH(sample, profile->log.samples)

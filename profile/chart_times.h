@@ -11,12 +11,12 @@ struct stretch {
 
 struct lane {
     thread_id thread; /* under the last of its names */
-    double weight, end_ns;
+    double weight, running_weight, end_ns;
     VEC(struct stretch) stretches; /* in time order, and never overlapping */
 };
 
 struct lanes {
-    VEC(struct lane) all; /* the busiest first */
+    VEC(struct lane) all; /* those that ran most come first, and then those that waited most */
     double from_ns, to_ns;
 };
 

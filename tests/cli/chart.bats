@@ -68,3 +68,18 @@ END
     [ "$(flamegraph -q --flamechart trace.json | stackcollapse -q --flamechart | xargs)" = "z 4000000 a 6000000" ]
     [ "$(flamegraph -q trace.json | stackcollapse -q --time 0..0.002 | xargs)" = "z 2000000" ]
 }
+
+@test "a chart of wall time puts a thread that ran before one that only waited" {
+    cat > in.txt <<'END'
+idle 10/12 [000] 1.000000: 1 context-switches:
+	1000 schedule+0x1 (/bin/app)
+
+idle 10/12 [000] 1.000000: PERF_RECORD_SWITCH OUT
+busy 10/11 [000] 2.000000: 1000000000 cpu-clock:
+	1000 work+0x1 (/bin/app)
+
+idle 10/12 [000] 5.000000: PERF_RECORD_SWITCH IN
+END
+    flamegraph -q --flamechart --static --inverted --metric wall in.txt > out.svg
+    [ "$(grep -o '>[a-z]* 1[12]<' out.svg | xargs)" = ">busy 11< >idle 12<" ]
+}

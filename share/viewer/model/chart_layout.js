@@ -33,6 +33,11 @@ export class ChartLayout {
     this.heaviest = new Uint32Array(length);
   }
 
+  /** @param {number} node */
+  isWait(node) {
+    return this.waiting.some((sums) => sums[node + 1] > sums[node]);
+  }
+
   /**
    * The number of frames in a lane's deepest stack.
    * @param {ChartLane} lane
@@ -92,7 +97,7 @@ export class ChartLayout {
         lastBoxes[depth].filled += totals[top] / pixel;
       }
       if (top) busyEnd = x + 1;
-      if (this.waiting.some((sums) => sums[top + 1] > sums[top])) for (; depth; depth--) lastBoxes[depth].waiting++;
+      if (this.isWait(top)) for (; depth; depth--) lastBoxes[depth].waiting++;
       busy.push(totals[0] / pixel);
       if (hits && listed.some((node) => hits[name[node]])) matches.push(x);
       listed.push(0);

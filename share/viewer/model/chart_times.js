@@ -6,6 +6,7 @@
  * @typedef {object} ChartLane
  * @property {number} thread its index
  * @property {number} weight
+ * @property {number} running the part of that weight that is no wait
  * @property {number[]} starts in nanoseconds
  * @property {number[]} ends
  * @property {number[]} nodes stored nodes
@@ -51,9 +52,10 @@ function samplingPeriod(samples, owns) {
  * @param {Samples} samples
  * @param {number} metricIndex
  * @param {Metric} metric
- * @returns {ChartLane[]} the busiest first
+ * @param {(node: number) => boolean} isWait of a stored node
+ * @returns {ChartLane[]} those that ran most first, and then those that waited most
  */
-export function chartLanes(samples, metricIndex, metric) {
+export function chartLanes(samples, metricIndex, metric, isWait) {
   const { time, length, weight, count, tick } = samples;
   const owns = samples.threads.map(({ first, end }) => {
     const own = [];
@@ -67,7 +69,7 @@ export function chartLanes(samples, metricIndex, metric) {
   const ownLength = (at) => length[at] || scale * (weighsTime ? weight[at] : count[at] || 1);
   return owns.map((own, thread) => {
     /** @type {ChartLane} */
-    const lane = { thread, weight: 0, starts: [], ends: [], nodes: [] };
+    const lane = { thread, weight: 0, running: 0, starts: [], ends: [], nodes: [] };
     let now = 0;
     eachSampleGroup(samples, own, (first, end, total, next) => {
       const head = own[first];
@@ -79,6 +81,7 @@ export function chartLanes(samples, metricIndex, metric) {
       const room = length[head] ? time[head] + sum - now : staysAwake ? next - now : sum;
       for (let i = first; i < end; i++) {
         lane.weight += weight[own[i]];
+        if (!isWait(samples.node[own[i]])) lane.running += weight[own[i]];
         if (room <= 0) continue;
         lane.starts.push(now);
         lane.ends.push((now += (room * ownLength(own[i])) / sum));
@@ -86,5 +89,5 @@ export function chartLanes(samples, metricIndex, metric) {
       }
     });
     return lane;
-  }).filter((lane) => lane.weight).sort((a, b) => b.weight - a.weight);
+  }).filter((lane) => lane.weight).sort((a, b) => b.running - a.running || b.weight - a.weight);
 }

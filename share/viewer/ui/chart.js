@@ -67,7 +67,8 @@ export class Chart {
     }
     const isSameTree = this.layout?.tree === reshaped;
     const layout = (this.layout = (isSameTree && this.layout) || new ChartLayout(reshaped));
-    const timed = (this.timed[metricIndex] ??= chartLanes(samples, metricIndex, model.profile.metrics[metricIndex]));
+    const timed = (this.timed[metricIndex] ??= chartLanes(samples, metricIndex, model.profile.metrics[metricIndex],
+      (node) => layout.isWait(reshaped.places[node])));
     this.lanes = new Map();
     let rows = 0;
     for (const lane of timed) {
@@ -206,7 +207,9 @@ export class Chart {
     if (!box || !extent) return;
     const length = extent.to - extent.from;
     const precision = Math.max(extent.isExact ? 0 : pixel, Math.min(length, this.model.samples?.tick ?? 0));
-    this.when.textContent = `Starts at ${timeText(extent.from, precision)} \u00b7 lasts ${timeText(length, precision)}${extent.isExact ? '' : `, on and off (${Math.round((100 * box.filled) / box.width)}%)`}`;
+    const percent = Math.round((100 * box.filled) / box.width);
+    this.when.textContent = `Starts at ${timeText(extent.from, precision)} \u00b7 lasts ${timeText(length, precision)}`;
+    if (!extent.isExact && percent < 100) this.when.append(`, on and off (${percent}%)`);
   }
 
   /** @param {ChartBox | undefined} box becomes the selection */
