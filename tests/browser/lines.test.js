@@ -20,16 +20,16 @@ const PERF = join(folder, 'perf.txt');
 writeFileSync(SOURCE, 'int unrelated;\n\nvoid hot(void) {\n  a = "<img src=x>]]>";\n  b();\n}\n');
 
 /** Samples 0.1 s apart, on two threads, in the text of `perf script -F +srcline`. */
-function perfText() {
+function perfText(count) {
   const frame = (name, module, line) => `\t1000 ${name}+0x1 (${module})\n${line ? `  ${line}\n` : ''}`;
   const main = frame('main', '/bin/app', `${folder}/main.c:9`);
   const hot = (line) => frame('hot', '/bin/app', `${SOURCE}:${line}`);
   const copy = frame('copy', '/lib/libc.so.6');
   const kernel = '\tffffffff81001000 fault+0x1 ([kernel.kallsyms])\n';
   const stacks = [[hot(4), main], [hot(5), main], [hot(5), main], [hot(4), copy, main], [copy, hot(5), main], [kernel, copy, main], [hot(5), main]];
-  return Array.from({ length: 30 }, (_, i) => `app ${7 + (i % 2)} ${(1 + i / 10).toFixed(6)}: ${1000 + i} cycles:\n${stacks[i % stacks.length].join('')}\n`).join('');
+  return Array.from({ length: count }, (_, i) => `app ${7 + (i % 2)} ${(1 + i / 10).toFixed(6)}: ${1000 + i} cycles:\n${stacks[i % stacks.length].join('')}\n`).join('');
 }
-writeFileSync(PERF, perfText());
+writeFileSync(PERF, perfText(30));
 
 /** Self and total weight by frame, as stackcollapse has them. */
 function collapsed(...options) {
@@ -120,6 +120,15 @@ test('lines and groups follow the range, the threads, the metric and the filters
   await viewer.page.goto(`${goUrl}#metric=samples&group=line`);
   await viewer.root.waitFor();
   assert.deepEqual(await panelLines(viewer), collapsedLines('', '--metric=samples', GO));
+});
+
+test('a differential of two files groups both sides, and keeps its colours', async (t) => {
+  const before = join(folder, 'before.txt');
+  writeFileSync(before, perfText(10));
+  const viewer = await browser.open(t, `${browser.publish(draw('', '--diff', before, PERF))}#group=module&table=1&colour=module`);
+  const cells = await viewer.root.locator('tbody tr', { hasText: 'libc' }).locator('td').evaluateAll((all) => all.map((cell) => cell.title));
+  assert.deepEqual(cells.slice(0, 2).map(number), [before, PERF].map((path) => collapsed('--group-by', 'module', path).get('libc.so.6')[0]));
+  assert.equal(await viewer.text('.fo-colour-legend'), '');
 });
 
 test('source text stays text, beside its weights, on a phone', async (t) => {
