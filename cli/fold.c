@@ -1,31 +1,81 @@
 #include "cli/fold.h"
 
-#include "export/folded.h"
+#include "core/system.h"
 #include "export/info.h"
-#include "export/top.h"
+
+#include <unistd.h>
+
+enum { USUAL_ROWS = 20 };
+
+static bool wants_report(const struct fold_options *options)
+{
+    return options->top || options->by || options->callers || options->tree_share > 0;
+}
+
+/* An optional value must be joined to its option, or it is taken for a file. */
+static bool check_inputs(struct command *command, const struct fold_options *options)
+{
+    VEC_EACH(input, command->inputs) {
+        struct slice number = slice_of(*input);
+        const char *option = options->tree_share > 0 ? "tree" : options->top ? "top" : NULL;
+        struct decimal unused;
+        slice_drop_suffix(&number, "%");
+        if (option && !command->reading.is_live && decimal_parse(number, &unused) && access(*input, F_OK) != 0)
+            return diag_misuse(&command->diag, "there is no file '%s'; if it is meant for --%s, write --%s=%s", *input,
+                               option, option, *input);
+    }
+    return true;
+}
+
+static bool check_call(struct command *command, const struct fold_options *options, const struct writer *writer)
+{
+    struct diag *diag = &command->diag;
+    if (options->info && (wants_report(options) || options->writer))
+        return diag_misuse(diag, "--info goes with no other report, and has one form");
+    if (options->callers && options->tree_share > 0)
+        return diag_misuse(diag, "--callers and --tree are two reports; ask for one");
+    if (wants_report(options) && !writer->write_report)
+        return diag_misuse(diag, "a report is written as text, markdown or json, not as %s", writer->name);
+    if (!options->writer && command->output_path && path_has_ending(command->output_path, ".svg .html .png .pdf"))
+        return diag_misuse(diag, "stackcollapse draws no pictures; use flamegraph for %s", command->output_path);
+    return check_inputs(command, options) && command_default_input(command);
+}
+
+static void write_report(const struct profile *profile, const struct fold_options *options, const struct writer *writer,
+                         struct output *output)
+{
+    struct report report = {.profile = profile, .by_total = options->by == BY_TOTAL};
+    size_t count = options->top ? options->top : USUAL_ROWS;
+    if (options->callers)
+        report_callers(&report, options->callers, count);
+    else if (options->tree_share > 0)
+        report_tree(&report, options->tree_share);
+    else
+        report_top(&report, count);
+    writer->write_report(&report, system_terminal_width(output->fd), &output->text);
+    report_free(&report);
+}
 
 void fold_inputs(struct command *command, const struct fold_options *options)
 {
-    command->reading.needs = (struct needs){.all_metrics = options->info, .timeline = options->info};
+    const struct writer *writer =
+        options->writer ? options->writer : writer_for_path(command->output_path, wants_report(options));
+    command->reading.needs = options->info ? (struct needs){.all_metrics = true, .timeline = true} : writer->needs;
     struct output output;
-    if (!command_default_input(command) || !command_open_output(command, &output))
+    if (!check_call(command, options, writer) || !command_open_output(command, &output))
         return;
     struct profile *profile = command_load(command);
-    if (!profile || !command_may_write(command, profile, &output)) {
-        profile_free(profile);
-        output_abandon(&output);
-        return;
-    }
-    if (tree_is_empty(profile->tree))
+    bool ok = profile && command_may_write(command, profile, &output);
+    if (ok && tree_is_empty(profile->tree))
         diag_note(&command->diag, "%s", buffer_string(&command->why_empty));
-    else if (options->info)
+    else if (ok && options->info)
         info_write(profile, &output);
-    else if (options->top)
-        top_write(profile, options->top, &output);
-    else if (command->reading.flame_chart)
-        folded_write_timeline(profile, &output);
-    else
-        folded_write(profile, &output);
-    output_commit(&output, &command->diag);
+    else if (ok && writer->write_report)
+        write_report(profile, options, writer, &output);
+    else if (ok)
+        ok = writer->write_profile(profile, &output, &command->diag);
+    if (ok)
+        output_commit(&output, &command->diag);
+    output_abandon(&output);
     profile_free(profile);
 }

@@ -2,11 +2,18 @@
 #pragma once
 
 #include "cli/command.h"
+#include "export/writers.h"
 
 /* All zeros asks for folded text. */
 struct fold_options {
-    unsigned top; /* the number of functions in a table of the heaviest */
+    const struct writer *writer; /* NULL unless --to names one */
+    unsigned top;                /* the rows of a table of functions */
+    enum { BY_DEFAULT, BY_SELF, BY_TOTAL } by;
+    const char *callers;
+    double tree_share; /* the least that a call tree shows; 0 for no tree */
     bool info;
 };
+
+extern const struct option_spec fold_option_specs[];
 
 void fold_inputs(struct command *command, const struct fold_options *options);

@@ -1,18 +1,6 @@
 #include "cli/fold.h"
 #include "collapse/formats/table.h"
 
-static bool set_top(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
-{
-    return set_count(spec, value ? value : "20", field, allowed);
-}
-
-static const struct option_spec specs[] = {
-    {"top", "[=N]", set_top, offsetof(struct fold_options, top),
-     "Print a table of the N heaviest functions (20), or of the largest changes", .least = 1, .most = 1e9},
-    {"info", NULL, set_flag, offsetof(struct fold_options, info), "Print the format, metrics, duration and threads"},
-    {0},
-};
-
 /* Under the name of another tool's collapser, such as stackcollapse-perf.pl, this takes its format. */
 static bool follow_own_name(struct command *command, const char *path)
 {
@@ -34,7 +22,7 @@ int main(int argc, char **argv)
         .usage = "[OPTION]... [FILE]...\n[OPTION]... --record COMMAND [ARGUMENT]...",
         .summary = "Fold profiles into one line per stack. With no FILE, or with -, read standard input.\n"
                    "The format and any compression are found from the content. Several inputs are merged.",
-        .own_options = (const struct option_group[]){{"Output", specs, &options}, {0}},
+        .own_options = (const struct option_group[]){{"Output", fold_option_specs, &options}, {0}},
     };
     if (follow_own_name(&command, argv[0]) && command_parse(&command, argv))
         fold_inputs(&command, &options);

@@ -2,19 +2,12 @@
 #pragma once
 
 #include "core/options.h"
+#include "profile/needs.h"
 
 /* From the earliest sample, up to but without the end. */
 struct time_window {
     uint64_t from_ns, to_ns;
     bool is_set;
-};
-
-/* The parts of a profile that the output will use. The others are not kept. */
-struct needs {
-    bool details;      /* each frame's module, file and kind, and at least the line of each leaf */
-    bool caller_lines; /* the lines of all other frames too */
-    bool all_metrics;
-    bool timeline; /* the sample log and the threads */
 };
 
 enum { MOST_FAMILIES = 8 };

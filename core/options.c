@@ -55,6 +55,15 @@ bool set_number(const struct option_spec *spec, const char *value, void *field, 
     return end != value && !*end && number >= spec->least && number <= spec->most;
 }
 
+bool set_share(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    char *end;
+    double percent = strtod(value, &end);
+    buffer_printf(allowed, "a percentage from 0%% to %g%%", spec->most);
+    *(double *)field = percent / 100;
+    return end != value && !end[*end == '%'] && percent >= 0 && percent <= spec->most;
+}
+
 void options_list_choices(const struct option_spec *spec, struct buffer *out)
 {
     for (size_t i = 0; spec->choices[i]; i++)

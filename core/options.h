@@ -38,6 +38,7 @@ option_setter set_list;    /* string_list, one item for each use */
 option_setter set_pattern; /* the same, of regular expressions */
 option_setter set_count;   /* unsigned, from `least` to `most` */
 option_setter set_number;  /* double, from `least` to `most` */
+option_setter set_share;   /* double: `5%` or `5` is 0.05; up to `most` percent */
 option_setter set_choice;  /* an enum: the index in `choices` */
 
 /* Adds `a, b or c`. */

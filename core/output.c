@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -143,4 +144,13 @@ void output_abandon(struct output *output)
     buffer_free(&output->text);
     free(output->target);
     *output = (struct output){.fd = -1};
+}
+
+bool path_has_ending(const char *path, const char *endings)
+{
+    size_t size = strlen(path);
+    for (struct slice rest = slice_of(endings), ending; (ending = slice_take_word(&rest)).size;)
+        if (size >= ending.size && strncasecmp(path + size - ending.size, ending.data, ending.size) == 0)
+            return true;
+    return false;
 }

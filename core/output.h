@@ -37,3 +37,6 @@ void output_abandon(struct output *output);
 
 /* Whether both paths lead to one regular file. "-" is standard input. */
 bool is_same_file(const char *input_path, const char *output_path);
+
+/* Whether a file's name has one of these endings, which are separated by blanks, in any case. */
+bool path_has_ending(const char *path, const char *endings);

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #ifdef __linux__
@@ -104,6 +105,12 @@ bool system_run_limited(void (*function)(void *), void *context, long millisecon
     return true;
 }
 #endif
+
+unsigned system_terminal_width(int fd)
+{
+    struct winsize size;
+    return ioctl(fd, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
 
 void system_widen_pipe(int fd)
 {

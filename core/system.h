@@ -7,6 +7,9 @@
 /* The processors that this process may use, given its affinity and its container's quota. */
 unsigned system_processors(void);
 
+/* The columns of the terminal at this descriptor, or 0 if it is none. */
+unsigned system_terminal_width(int fd);
+
 /* Lets a pipe hold more, so that its two ends wake each other less often. */
 void system_widen_pipe(int fd);
 

@@ -16,6 +16,22 @@ static size_t width_of(struct slice text)
     return width;
 }
 
+/* Keeps both ends, since either may be what tells one name from another. */
+static void add_fitted(struct buffer *out, struct slice text, size_t room)
+{
+    size_t width = width_of(text);
+    struct slice rest = text;
+    for (size_t i = 0; i < (width > room ? (room - 1) / 2 : width); i++)
+        utf8_take(&rest);
+    buffer_add(out, slice_between(text.data, rest.data));
+    if (width <= room)
+        return;
+    buffer_add_text(out, "\xe2\x80\xa6");
+    for (size_t i = 0; i < width - room + 1; i++)
+        utf8_take(&rest);
+    buffer_add(out, rest);
+}
+
 void columns_write(struct columns *columns, struct buffer *out)
 {
     size_t count = strlen(columns->sides), *widths = NEW_ARRAY(size_t, count);
@@ -24,13 +40,18 @@ void columns_write(struct columns *columns, struct buffer *out)
         size_t width = width_of(slice_take_until(&rest, '\0'));
         widths[cell % count] = MAX(widths[cell % count], width);
     }
+    enum { LEAST_ROOM = 20 };
+    size_t taken = 0;
+    for (size_t column = 0; column + 1 < count; column++)
+        taken += widths[column] + 2;
+    size_t room = columns->width ? MAX(columns->width, taken + LEAST_ROOM) - taken : SIZE_MAX;
     rest = buffer_slice(&columns->cells);
     for (size_t column = 0; rest.size; column = (column + 1) % count) {
         struct slice cell = slice_take_until(&rest, '\0');
         int padding = (int)(widths[column] - width_of(cell));
         bool is_right = columns->sides[column] == 'r';
         buffer_printf(out, "%*s", is_right ? padding : 0, "");
-        buffer_add(out, cell);
+        add_fitted(out, cell, column + 1 < count ? SIZE_MAX : room);
         if (column + 1 < count)
             buffer_printf(out, "%*s  ", is_right ? 0 : padding, "");
         else

@@ -7,6 +7,7 @@
 struct columns {
     const char *sides; /* `l` or `r` for each column */
     struct buffer cells;
+    unsigned width; /* the last column is cut to keep within this, unless it is 0 */
 };
 
 static inline void columns_end_cell(struct columns *columns)

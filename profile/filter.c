@@ -56,23 +56,33 @@ static bool matches(const regex_t *regex, struct slice name, struct buffer *scra
     return regexec(regex, buffer_string(scratch), 0, NULL, 0) == 0;
 }
 
-static void mark_matches(struct filter *filter, const string_list *patterns, enum mark mark)
+bool *filter_match(const struct profile *profile, const char *pattern)
 {
+    bool *hits = NEW_ARRAY(bool, names_count(profile->names));
     struct buffer scratch = {0};
-    VEC_EACH(pattern, *patterns) {
-        regex_t regex;
-        if (regcomp(&regex, *pattern, REG_EXTENDED | REG_NOSUB) != 0)
-            out_of_memory();
-        bool is_literal = !strpbrk(*pattern, "\\^$.[]|()*+?{}"); /* most are, and strstr() is far faster */
-        for (name_id name = 1; name < filter->name_count; name++) {
-            struct slice text = names_text(filter->frames->names, name);
-            if (frames_get(filter->frames, name).name == name &&
-                (is_literal ? strstr(text.data, *pattern) != NULL : matches(&regex, text, &scratch)))
-                filter->marks[name] |= mark;
-        }
-        regfree(&regex);
+    regex_t regex;
+    if (regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        out_of_memory();
+    bool is_literal = !strpbrk(pattern, "\\^$.[]|()*+?{}"); /* most are, and strstr() is far faster */
+    for (name_id name = 1; name < names_count(profile->names); name++) {
+        struct slice text = profile_text(profile, name);
+        hits[name] = frames_get(&profile->frames, name).name == name &&
+                     (is_literal ? strstr(text.data, pattern) != NULL : matches(&regex, text, &scratch));
     }
+    regfree(&regex);
     buffer_free(&scratch);
+    return hits;
+}
+
+static void mark_matches(struct filter *filter, const struct profile *profile, const string_list *patterns,
+                         enum mark mark)
+{
+    VEC_EACH(pattern, *patterns) {
+        bool *hits = filter_match(profile, *pattern);
+        for (name_id name = 1; name < filter->name_count; name++)
+            filter->marks[name] |= hits[name] ? mark : 0;
+        free(hits);
+    }
 }
 
 static void mark_names(struct filter *filter, const string_list *texts, unsigned marks)
@@ -142,9 +152,9 @@ static void filter_stacks(struct profile *profile, const struct filter_options *
     filter.name_count = names_count(profile->names);
     filter.marks = NEW_ARRAY(uint8_t, filter.name_count);
     filter.required = (options->focus.count ? FOCUSED : 0) | (options->base.count ? BASED : 0);
-    mark_matches(&filter, &options->focus, FOCUSED);
-    mark_matches(&filter, &options->ignore, IGNORED);
-    mark_matches(&filter, &options->hide, HIDDEN);
+    mark_matches(&filter, profile, &options->focus, FOCUSED);
+    mark_matches(&filter, profile, &options->ignore, IGNORED);
+    mark_matches(&filter, profile, &options->hide, HIDDEN);
     mark_names(&filter, &options->base, BASED | RESTARTS);
     mark_names(&filter, &options->skip_after, RESTARTS);
     for (frame_id id = 1; id < frame_count; id++) {

@@ -15,4 +15,8 @@ struct filter_options {
 extern const struct option_spec filter_option_specs[];
 
 void filter_apply(struct profile *profile, const struct filter_options *options);
+
+/* By name: whether a valid pattern matches it, as for --focus. The caller frees the array. */
+bool *filter_match(const struct profile *profile, const char *pattern);
+
 void filter_options_free(struct filter_options *options);

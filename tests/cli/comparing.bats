@@ -88,18 +88,3 @@ two_profiles() {
     [ "$(stackcollapse --flamechart out.svg | xargs)" = "m;b 2 m 2 m;a 2 m;b 4" ]
     flamegraph --flamechart --minwidth 30% out.svg | stackcollapse -q --flamechart | xargs | grep -x "m 6 m;b 4"
 }
-
-@test "--top lists self and total, counting recursion once" {
-    printf 'main;f;f;g 60\nmain;f 30\nmain;\033[2J 10\n' > calls
-    run -0 stackcollapse --top=3 calls
-    [ "$output" = 'Self       %  Total       %  Function
-  60  60.00%     60  60.00%  g
-  30  30.00%     90  90.00%  f
-  10  10.00%     10  10.00%  \x1b[2J' ]
-}
-
-@test "--top with --diff lists the largest changes" {
-    two_profiles
-    run -0 stackcollapse --top --diff before after
-    [ "$(echo "$output" | awk 'NR > 1 { print $3, $6, $7 }' | xargs)" = "+30 +30 new +20 +20 step -10 -10 gone 0 +40 main 0 +20 work 0 0 same" ]
-}

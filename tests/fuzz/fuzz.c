@@ -3,7 +3,7 @@
 #include "collapse/formats/table.h"
 #include "collapse/tidy.h"
 #include "export/folded.h"
-#include "export/top.h"
+#include "export/report_forms.h"
 #include "flamegraph/label.h"
 #include "flamegraph/svg.h"
 #include "profile/packed.h"
@@ -99,7 +99,15 @@ static void fuzz_drawing(struct slice input)
         struct output output = begin_output();
         options.palette = input.size % 18;
         options.minimum_width = (struct minimum_width){true, true, input.size % 5 ? 0 : 5};
-        top_write(profile, 5, &output);
+        struct view view = view_of(profile);
+        struct report report = {.profile = &view.profile};
+        report_callers(&report, "a", 5);
+        report_tree(&report, 0.01);
+        report_write_text(&report, 60, &output.text);
+        report_write_markdown(&report, 0, &output.text);
+        report_write_json(&report, 0, &output.text);
+        report_free(&report);
+        view_free(&view);
         graph_apply_options(profile, &options, &diag);
         struct graph *graph = graph_new(profile, &options, &(struct name_attributes){0}, NULL, 1);
         svg_write(graph, 1, &output.text, &diag);
