@@ -31,10 +31,33 @@ static struct slice telling_end(struct slice path, size_t shared)
     return end.size ? end : path;
 }
 
+static bool ends_in_path(const path_list *paths, size_t at, struct slice end)
+{
+    struct slice path = at < paths->count ? paths->items[at].text : SLICE("");
+    return common_end(path, end) == end.size && slice_at(path, path.size - end.size - 1) == '/';
+}
+
+/* A graph's paths are already cut. Where such a one is the end of just one full path, the two are the same. */
+static bool is_cut_from_next(const path_list *paths, size_t at)
+{
+    struct slice text = paths->items[at].text;
+    return ends_in_path(paths, at + 1, text) && slice_starts(paths->items[at + 1].text, "/") &&
+           !ends_in_path(paths, at + 2, text);
+}
+
 /* Once paths are sorted from their ends, those that share the most with one are its neighbours. */
 static void shorten_list(struct names *names, path_list *paths, name_id *shortened)
 {
     VEC_SORT(*paths, compare_ends);
+    VEC(struct same_path { name_id cut, full; }) same_paths = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < paths->count; i++) {
+        if (is_cut_from_next(paths, i))
+            VEC_NEXT(same_paths) = (struct same_path){paths->items[i].name, paths->items[i + 1].name};
+        else
+            paths->items[kept++] = paths->items[i];
+    }
+    paths->count = kept;
     for (size_t i = 0; i < paths->count; i++) {
         struct slice text = paths->items[i].text;
         size_t shared = 0;
@@ -45,6 +68,9 @@ static void shorten_list(struct names *names, path_list *paths, name_id *shorten
         }
         shortened[paths->items[i].name] = names_intern(names, telling_end(text, shared));
     }
+    VEC_EACH(pair, same_paths)
+        shortened[pair->cut] = shortened[pair->full];
+    free(same_paths.items);
 }
 
 static void list_once(path_list *paths, const struct names *names, name_id name, name_id *shortened)

@@ -154,6 +154,9 @@ static void descend(struct inline_index *index, size_t place, uint64_t address, 
         VEC_LAST(*frames).file = dwarf_linesrc(row, NULL, NULL);
         VEC_LAST(*frames).line = (uint64_t)line;
     }
+    Dwarf_Attribute folder;
+    VEC_EACH(frame, *frames)
+        frame->folder = frame->file ? dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &folder)) : NULL;
 }
 
 void inlines_at(struct binary *binary, uint64_t address, bool with_lines, source_frames *frames)

@@ -6,6 +6,7 @@
 /* The texts last as long as the binary. */
 struct source_frame {
     const char *function; /* perhaps mangled; NULL for the first, which is the function that the address is in */
+    const char *folder;   /* where the compiler ran, or NULL */
     const char *file;     /* NULL if not known */
     uint64_t line;
 };

@@ -57,3 +57,9 @@ END
 " > recording
     [ "$(stackcollapse -q --srcline recording)" = 'app;f:a.c:5;f:a.c:4;f:a.c:3;f:a.c:2 150' ]
 }
+
+@test "a graph's modules and files are those of the recording that it is compared with" {
+    write_recording
+    flamegraph -q recording > graph.svg
+    [ "$(stackcollapse -q --diff --group-by module --thread '^9$' graph.svg recording)" = 'worker;shop 4000000 4000000' ]
+}

@@ -5,8 +5,14 @@
 
 static void add_line(struct sink *sink, const struct source_frame *frame)
 {
-    if (frame->file)
-        sink_describe_leaf(sink, &(struct frame_details){.file = slice_of(frame->file), .line = (uint32_t)frame->line});
+    if (!frame->file)
+        return;
+    struct slice file = slice_of(frame->file);
+    if (file.data[0] != '/' && frame->folder && frame->folder[0] == '/') {
+        slice_take(&file, "./");
+        file = sink_text(sink, sink_name_printf(sink, "%s/%s", frame->folder, file.data));
+    }
+    sink_describe_leaf(sink, &(struct frame_details){.file = file, .line = (uint32_t)frame->line});
 }
 
 void perf_push_inlined(struct sink *sink, struct binary *binary, uint64_t address, bool with_inlines,
