@@ -3,6 +3,7 @@
 #include "core/process.h"
 #include "flamegraph/source_text.h"
 #include "flamegraph/svg.h"
+#include "flamegraph/text_picture.h"
 #include "record/recorder.h"
 
 #include <errno.h>
@@ -13,14 +14,55 @@ struct side_files {
     struct palette_map palette;
 };
 
+static bool refuse_other_images(const char *path, struct diag *diag)
+{
+    const char *format = path_has_ending(path, ".pdf")                                               ? "pdf"
+                         : path_has_ending(path, ".eps")                                             ? "eps"
+                         : path_has_ending(path, ".ps")                                              ? "ps"
+                         : path_has_ending(path, ".png .jpg .jpeg .gif .webp .avif .bmp .tif .tiff") ? "png"
+                                                                                                     : NULL;
+    return !format || diag_misuse(diag,
+                                  "cannot write %s: a graph is SVG, HTML or text. Use -o graph.svg, and then: "
+                                  "rsvg-convert -f %s -o graph.%s graph.svg",
+                                  path, format, format);
+}
+
+static bool is_standard_output(const char *path)
+{
+    return !path || strcmp(path, "-") == 0;
+}
+
+static enum form implied_form(const char *path, bool needs_file)
+{
+    if (is_standard_output(path))
+        return !needs_file && isatty(STDOUT_FILENO) ? FORM_TEXT : FORM_SVG;
+    return path_has_ending(path, ".html .htm") ? FORM_HTML : path_has_ending(path, ".txt") ? FORM_TEXT : FORM_SVG;
+}
+
+/* Settles the form, the file and the width. */
+static void choose_output(struct command *command, struct draw_options *options, bool opens_browser)
+{
+    bool needs_file = !command->output_path && (command->reading.is_live || opens_browser);
+    if (!options->has_form)
+        options->form = implied_form(command->output_path, needs_file);
+    if (options->form == FORM_TEXT) {
+        int fd = is_standard_output(command->output_path) ? STDOUT_FILENO : -1;
+        options->width = (options->has_width ? options->width : terminal_columns(fd)) + 2 * MARGIN;
+        options->is_static = false; /* which would ask for frames that are narrower than a column */
+    } else if (needs_file) {
+        command->output_path = options->form == FORM_HTML ? "flamegraph.html" : "flamegraph.svg";
+    }
+}
+
 static bool check_call(struct command *command, const struct draw_options *options, bool opens_browser)
 {
     if (options->with_source && options->is_static)
         return diag_misuse(&command->diag, "--source needs the viewer, which --static leaves out");
-    if (!command->output_path && (command->reading.is_live || opens_browser))
-        command->output_path = "flamegraph.svg";
-    if (!command->output_path && isatty(STDOUT_FILENO))
-        return diag_misuse(&command->diag, "an SVG is no use on a terminal; add -o graph.svg, or > graph.svg");
+    if (options->form == FORM_TEXT && (options->with_source || opens_browser))
+        return diag_misuse(&command->diag, "%s is no use with a graph in text; use -o graph.svg",
+                           opens_browser ? "--open" : "--source");
+    if (command->output_path && !refuse_other_images(command->output_path, &command->diag))
+        return false;
     return command_default_input(command) && command_spares(command, options->attributes_path) &&
            command_spares(command, options->keep_palette ? PALETTE_MAP_PATH : NULL);
 }
@@ -31,12 +73,22 @@ static bool read_side_files(struct side_files *files, const struct draw_options 
            (!options->keep_palette || palette_map_read(&files->palette, PALETTE_MAP_PATH, diag));
 }
 
+static bool write_graph(const struct graph *graph, unsigned threads, struct output *output, struct diag *diag)
+{
+    if (graph->options->form != FORM_TEXT)
+        return svg_write(graph, threads, &output->text, diag);
+    /* An editor would show the colours' codes. */
+    text_picture_write(graph, output_replaces_file(output) ? COLORS_NONE : terminal_colors_wanted(), &output->text);
+    return true;
+}
+
 static void draw_profile(struct profile *profile, const struct draw_options *options, struct side_files *files,
                          struct output *output, struct command *command)
 {
     struct diag *diag = &command->diag;
     if (tree_is_empty(profile->tree)) {
-        svg_write_message(options, buffer_string(&command->why_empty), &output->text);
+        if (options->form != FORM_TEXT)
+            svg_write_message(options, buffer_string(&command->why_empty), &output->text);
         if (output_commit(output, diag))
             diag_misuse(diag, "%s", buffer_string(&command->why_empty));
         return;
@@ -49,7 +101,7 @@ static void draw_profile(struct profile *profile, const struct draw_options *opt
         return;
     struct graph *graph =
         graph_new(profile, options, &files->attributes, options->keep_palette ? &files->palette : NULL, threads);
-    bool ok = svg_write(graph, threads, &output->text, diag) && palette_map_write(&files->palette, diag);
+    bool ok = write_graph(graph, threads, output, diag) && palette_map_write(&files->palette, diag);
     /* Other runs need not wait for whoever reads our output. */
     palette_map_free(&files->palette);
     if (ok)
@@ -77,7 +129,8 @@ void draw(struct command *command, const struct draw_options *options, bool open
         subject = recorder_subject(&command->recording, &command->inputs);
         titled.title = buffer_string(&subject);
     }
-    bool has_data = !options->is_static;
+    choose_output(command, &titled, opens_browser);
+    bool has_data = !titled.is_static && titled.form != FORM_TEXT;
     bool needs_times = (has_data || command->reading.flame_chart) && !options->no_timeline;
     command->reading.needs = (struct needs){.details = has_data, .all_metrics = has_data, .timeline = needs_times};
     struct side_files files = {0};

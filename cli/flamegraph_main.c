@@ -19,7 +19,8 @@ int main(int argc, char **argv)
     struct command command = {
         .name = "flamegraph",
         .usage = "[OPTION]... [FILE]... > graph.svg\n[OPTION]... --record COMMAND [ARGUMENT]...",
-        .summary = "Draw profiles as one interactive SVG. With no FILE, or with -, read standard input.\n"
+        .summary = "Draw profiles as one interactive SVG or HTML page, or as text on a terminal.\n"
+                   "With no FILE, or with -, read standard input.\n"
                    "Input is folded text, or anything else that stackcollapse reads.",
         .own_options = groups,
     };

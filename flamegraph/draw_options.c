@@ -6,6 +6,7 @@
 
 #define FIELD(name) offsetof(struct draw_options, name)
 
+const char *const form_names[] = {"svg", "html", "text", NULL};
 const char *const theme_names[] = {"auto", "light", "dark", NULL};
 const char *const order_names[] = {"name", "width", NULL};
 
@@ -17,6 +18,20 @@ const struct draw_options default_draw_options = {
     .font_width = 0.605,
     .factor = {.digits = 1},
 };
+
+static bool set_form(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    struct draw_options *options = field;
+    options->has_form = true;
+    return set_choice(spec, value, &options->form, allowed);
+}
+
+static bool set_width(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    struct draw_options *options = field;
+    options->has_width = true;
+    return set_count(spec, value, &options->width, allowed);
+}
 
 static bool set_minimum_width(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
 {
@@ -86,8 +101,10 @@ static bool set_encoding(const struct option_spec *spec, const char *value, void
 }
 
 const struct option_spec graph_option_specs[] = {
-    {"width", "PIXELS", set_count, FIELD(width), "Width of the picture (1200); the viewer fits the window", .least = 50,
-     .most = 100000, .classic = true},
+    {"to", "FORM", set_form, 0, "What to write (as -o's ending says; text on a terminal; else svg)",
+     .choices = form_names},
+    {"width", "PIXELS", set_width, 0, "Width of the picture (1200), or columns of text; the viewer fits the window",
+     .least = 50, .most = 100000, .classic = true},
     {"height", "PIXELS", set_count, FIELD(row_height), "Height of a frame (16)", .least = 2, .most = 1000,
      .classic = true},
     {"minwidth", "N[%]", set_minimum_width, FIELD(minimum_width),

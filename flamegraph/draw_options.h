@@ -5,6 +5,7 @@
 #include "core/weight.h"
 #include "flamegraph/color.h"
 
+enum form { FORM_SVG, FORM_HTML, FORM_TEXT };
 enum theme { THEME_AUTO, THEME_LIGHT, THEME_DARK };
 enum order { ORDER_BY_NAME, ORDER_BY_WIDTH };
 
@@ -17,7 +18,9 @@ struct minimum_width {
 
 struct draw_options {
     const char *title, *subtitle, *notes, *font_type, *count_name, *name_type, *encoding, *attributes_path;
+    enum form form;
     unsigned width, row_height;
+    bool has_form, has_width; /* whether an option gave them */
     double font_size, font_width;
     struct minimum_width minimum_width;
     struct decimal total, factor;
@@ -32,4 +35,4 @@ struct draw_options {
 
 extern const struct draw_options default_draw_options;
 extern const struct option_spec graph_option_specs[], text_option_specs[], color_option_specs[];
-extern const char *const theme_names[], *const order_names[];
+extern const char *const form_names[], *const theme_names[], *const order_names[];

@@ -1,6 +1,7 @@
 #include "flamegraph/picture.h"
 
 #include "core/sort.h"
+#include "flamegraph/caption.h"
 #include "flamegraph/label.h"
 
 #include <math.h>
@@ -66,13 +67,7 @@ static double drawn_width(const struct box *box)
 
 static struct slice name_of(const struct picture *picture, const struct box *box)
 {
-    return box->node == ROOT ? SLICE("all") : profile_node_name(picture->graph->profile, box->node);
-}
-
-/* Prints as many decimals as it takes to tell apart times that are `step_ns` from each other. */
-static void print_seconds(struct buffer *out, double time_ns, double step_ns)
-{
-    buffer_printf(out, "%.*f s", (int)MAX(0, 9 - floor(log10(step_ns) + 1e-9)), time_ns / 1e9);
+    return caption_name(picture->graph, box->node);
 }
 
 static void describe(struct picture *picture, const struct box *box)
@@ -80,29 +75,17 @@ static void describe(struct picture *picture, const struct box *box)
     const struct graph *graph = picture->graph;
     struct buffer *text = &picture->text;
     label_fit(text, name_of(picture, box), picture->options->is_static ? SIZE_MAX : TITLE_COLUMNS, false);
-    buffer_add_text(text, " (");
+    buffer_add_byte(text, ' ');
     if (graph->options->is_timed_chart && box->node != ROOT) {
+        buffer_add_byte(text, '(');
         const struct layout *layout = picture->layout;
-        print_seconds(text, layout_time_at(layout, box->x), 10 * layout->pixel_ns);
+        caption_seconds(text, layout_time_at(layout, box->x), 10 * layout->pixel_ns);
         buffer_add_text(text, " to ");
-        print_seconds(text, layout_time_at(layout, box->x + box->width), 10 * layout->pixel_ns);
+        caption_seconds(text, layout_time_at(layout, box->x + box->width), 10 * layout->pixel_ns);
         buffer_add_byte(text, ')');
-        return;
+    } else {
+        caption_weights(graph, box->node, text);
     }
-    weight_t after = totals_get(&graph->totals[AFTER], box->node),
-             before = totals_get(&graph->totals[BEFORE], box->node);
-    if (graph->profile->differential) {
-        graph_print_weight(graph, before, text);
-        buffer_printf(text, "%s \xe2\x86\x92 ", is_scaled(graph) ? " (scaled)" : "");
-    }
-    graph_print_weight(graph, after, text);
-    if (!graph->profile->differential)
-        buffer_printf(text, ", %.2f%%)", 100 * (double)after / graph->full_width);
-    else if (before && after)
-        buffer_printf(text, ", %+.2f%%%s)", 100 * ((double)after - (double)before) / (double)before,
-                      is_scaled(graph) ? " in share" : "");
-    else
-        buffer_add_text(text, before ? ", gone)" : ", new)");
 }
 
 static void write_rect(struct picture *picture, const struct box *box, const attribute_list *attributes)
@@ -264,7 +247,7 @@ static void write_time_axis(struct picture *picture, double tick_top, double bas
             break;
         xml_line(picture->xml, 0, "<path d=\"M%g %gh1v%dh-1z\"/>", round(x), tick_top, TICK_HEIGHT);
         picture->text.size = 0;
-        print_seconds(&picture->text, time, step);
+        caption_seconds(&picture->text, time, step);
         write_text(picture->xml, x, baseline, x < room / 3 ? "" : " text-anchor=\"middle\"",
                    buffer_slice(&picture->text));
     }
@@ -272,13 +255,9 @@ static void write_time_axis(struct picture *picture, double tick_top, double bas
 
 static void write_lane_names(struct picture *picture)
 {
-    const struct profile *whole = picture->graph->whole;
     VEC_EACH(lane, picture->layout->lanes) {
-        const struct thread *thread = &whole->threads.items[lane->thread];
         picture->text.size = 0;
-        buffer_add(&picture->text, thread->name ? profile_text(whole, thread->name) : SLICE("Thread"));
-        if (thread->id)
-            buffer_printf(&picture->text, " %s", profile_text(whole, thread->id).data);
+        caption_lane(picture->graph, lane, &picture->text);
         unsigned top = top_of(picture, &(struct box){.row = (uint16_t)lane->row});
         if (lane->thread != NO_THREAD)
             write_text(picture->xml, MARGIN, top + picture->options->row_height * 0.75, "",
@@ -301,7 +280,7 @@ static void write_axis(struct picture *picture, double top)
         buffer_add_text(text, "Each pixel shows the stack that dominates its time, and is pale if mostly idle");
     } else {
         text->size = 0;
-        buffer_add_text(text, "The axis is not time: stacks are in the input's order, and any threads lie end to end");
+        buffer_add_text(text, CAPTION_UNTIMED_AXIS);
     }
     write_text(picture->xml, MARGIN, top + line_height(picture->options) * axis_lines(picture->graph), "",
                buffer_slice(text));
@@ -340,15 +319,9 @@ static void write_captions(struct picture *picture)
     if (axis_lines(graph))
         write_axis(picture, bottom);
     bottom += line * axis_lines(graph);
-    describe(picture, &(struct box){.node = ROOT});
-    const struct metric *metric = profile_shown_metric(graph->profile);
-    if (metric->unit && metric->unit != metric->name)
-        buffer_printf(&picture->text, " of %s", profile_text(graph->profile, metric->name).data);
-    if (graph->profile->differential)
-        buffer_printf(&picture->text, ". Red %s, blue %s; widths are before and after together",
-                      options->negate ? "shrank" : "grew", options->negate ? "grew" : "shrank");
-    if (graph->waits)
-        buffer_add_text(&picture->text, ". Pale blue frames mostly wait; the others mostly run");
+    picture->text.size = 0;
+    caption_total(graph, &picture->text);
+    caption_colors(graph, &picture->text);
     if (picture->layout->is_cut)
         buffer_printf(&picture->text, ". Only the first %d rows are shown", MAX_ROWS);
     write_text(xml, MARGIN, bottom + line, "", buffer_slice(&picture->text));

@@ -13,10 +13,29 @@ extern const char viewer_style[], viewer_script[];
 /* libxml2 refuses a text node past 10 MB. */
 enum { PIECE_BYTES = 750000 };
 
-static struct xml open_root(const struct draw_options *options, unsigned height, struct buffer *out)
+/* The page is well-formed XML too, so that it reads back as an SVG does. The viewer and the reader know its class. */
+static void open_page(struct xml *xml, const char *title)
+{
+    buffer_add_text(xml->out, "<!DOCTYPE html>\n<html class=\"flashover-page\" lang=\"en\">\n"
+                              "<head>\n<meta charset=\"utf-8\"/>\n<title>");
+    xml_text(xml, slice_of(title));
+    /* With no icon of its own, a browser would ask the server for one. */
+    buffer_add_text(xml->out, "</title>\n<link rel=\"icon\" href=\"data:,\"/>\n"
+                              "<style>html,body{height:100%;margin:0}body>svg{display:block}</style>\n"
+                              "</head>\n<body>\n");
+}
+
+static void close_root(struct xml *xml, const struct draw_options *options)
+{
+    xml_line(xml, -1, "</svg>\n%s", options->form == FORM_HTML ? "</body>\n</html>\n" : "");
+}
+
+static struct xml open_root(const struct draw_options *options, const char *title, unsigned height, struct buffer *out)
 {
     struct xml xml = {out, options->encoding && strcasecmp(options->encoding, "UTF-8") != 0, options->pretty, 1};
-    if (options->encoding)
+    if (options->form == FORM_HTML)
+        open_page(&xml, title);
+    else if (options->encoding)
         buffer_printf(out, "<?xml version=\"1.0\" encoding=\"%s\"?>\n", options->encoding);
     /* Alone on its line, the tag starts an HTML block in Markdown. */
     buffer_printf(out,
@@ -173,7 +192,7 @@ static void make_part(void *context, size_t index, unsigned worker)
         return;
     }
     struct layout layout = layout_graph(graph);
-    parts->xml = open_root(graph->options, picture_height(graph, &layout), parts->xml.out);
+    parts->xml = open_root(graph->options, graph_title(graph), picture_height(graph, &layout), parts->xml.out);
     picture_write(&parts->xml, graph, &layout);
     layout_free(&layout);
 }
@@ -198,17 +217,17 @@ bool svg_write(const struct graph *graph, unsigned threads, struct buffer *out, 
         xml_line(&xml, 0, "<style><![CDATA[\n%s]]></style>", viewer_style);
         xml_line(&xml, 0, "<script><![CDATA[\n(() => {\n\"use strict\";\n%s})();\n]]></script>", viewer_script);
     }
-    xml_line(&xml, -1, "</svg>\n");
+    close_root(&xml, graph->options);
     return true;
 }
 
 void svg_write_message(const struct draw_options *options, const char *message, struct buffer *out)
 {
     struct surround surround = graph_surround(options);
-    struct xml xml = open_root(options, (unsigned)(options->font_size * 5), out);
+    struct xml xml = open_root(options, message, (unsigned)(options->font_size * 5), out);
     xml_line(&xml, 0, "<rect width=\"100%%\" height=\"100%%\" fill=\"#%06x\"/>", surround.paper);
     xml_line(&xml, 0, "<text x=\"50%%\" y=\"55%%\" text-anchor=\"middle\" fill=\"#%06x\">", surround.ink);
     xml_text(&xml, slice_of(message));
     buffer_add_text(xml.out, "</text>");
-    xml_line(&xml, -1, "</svg>\n");
+    close_root(&xml, options);
 }

@@ -1,4 +1,5 @@
-/* The whole file: picture, packed tree and viewer. docs/svg-format.md describes it. */
+/* The whole file: picture, packed tree and viewer, inside a page if the form is HTML.
+ * docs/svg-format.md describes it. */
 #pragma once
 
 #include "flamegraph/graph.h"

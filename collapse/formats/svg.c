@@ -25,9 +25,15 @@ struct reader {
     VEC(struct scaling) scalings; /* of the open profile element */
 };
 
+/* What `--to html` puts around the SVG. */
+static bool is_page(struct slice line)
+{
+    return slice_starts(line, "<html class=\"flashover-page\"");
+}
+
 static bool is_root(struct slice line)
 {
-    return slice_starts(line, "<svg");
+    return slice_starts(line, "<svg") || is_page(line);
 }
 
 static enum match probe(const struct head *head)
@@ -318,7 +324,9 @@ static void leave(struct xml_reader *xml, const char *element)
 
 static void read_document(struct sink *sink)
 {
-    struct reader reader = {.xml = {sink, enter, leave, &reader, "svg"}};
+    enum { PROLOGUE_SIZE = 256 };
+    struct head head = {.bytes = slice_first(source_peek(sink_source(sink), PROLOGUE_SIZE), PROLOGUE_SIZE)};
+    struct reader reader = {.xml = {sink, enter, leave, &reader, is_page(xml_root(&head)) ? "html" : "svg"}};
     if (xml_read(&reader.xml) && !reader.has_profile)
         sink_fail(sink, "this SVG holds no stacks: it was drawn with --static, or by another tool");
     buffer_free(&reader.deflated);

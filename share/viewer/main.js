@@ -15,7 +15,7 @@ async function openViewer(root) {
   const pieces = [...profile.querySelectorAll('piece')].map((piece) => piece.textContent ?? '');
   const model = new Model(new PackedProfile(await inflatePieces(pieces)), readSettings(profile));
 
-  const ownsDocument = root.parentNode === document;
+  const ownsDocument = root.parentNode === document || root.matches('html.flashover-page > body > svg');
   const standalone = ownsDocument && window.parent === window;
   const app = new App(model, standalone);
   const host = svg('foreignObject', { width: '100%', height: '100%' }, app.element);

@@ -68,9 +68,7 @@ load common
     [ "$(xpath - 'string(//text)' <<< "$output")" = "there are no samples" ]
 }
 
-@test "a terminal is neither read from nor drawn on" {
-    run -2 on_terminal "flamegraph small.folded"
-    [[ $output == *"-o graph.svg"* ]]
+@test "a terminal is not read from" {
     run -2 on_terminal stackcollapse
     [[ $output == *"pipe one in"* ]]
 }
