@@ -15,7 +15,8 @@ Flame Graph
 [all                                       100.0%]
 all (100, 100.00%)
 END
-    diff <(sed -n 2,5p graph) <(plain --inverted small.folded | sed -n 2,5p | tac)
+    sed -n 2,5p graph > rows
+    plain --inverted small.folded | sed -n 2,5p | tac | diff - rows
 }
 
 @test "a terminal gets text at its width; elsewhere the width is COLUMNS or 80" {
@@ -37,7 +38,8 @@ END
     lacks $'\e' graph.txt
 }
 
-@test "without colours, a differential has marks" {
+@test "without colours, changes and waits have marks" {
+    printf 'a;[blocked] 1\nb 1\n' | plain | grep -E '^\[~a +50.0%\]\[b '
     printf 'a 10 30\nb 30 10\n' | plain | grep -E '^\[\+a +\+200.0%\]\[-b +-66.7%\]$'
 }
 
@@ -62,7 +64,8 @@ END
     flamegraph --title '</title><b>' small.folded -o graph.HTML
     [ "$(head -n 1 graph.HTML)" = '<!DOCTYPE html>' ]
     lacks '<script>x\|</title><b>' graph.HTML
-    diff <(stackcollapse small.folded) <(stackcollapse graph.HTML)
+    stackcollapse small.folded > expected
+    stackcollapse graph.HTML | diff - expected
 }
 
 @test "other images are refused before anything is recorded" {
@@ -71,4 +74,10 @@ END
     [ ! -e ran ]
     [ ! -e graph.png ]
     [ ! -e graph.pdf ]
+}
+
+@test "on a terminal, a recording still goes to a file" {
+    needs_perf
+    run -0 on_terminal "flamegraph --record awk 'BEGIN { while (i < 5e6) i++ }'"
+    [[ $(head -n 1 flamegraph.svg) == '<svg '* ]]
 }
