@@ -3,6 +3,7 @@
 #include "core/system.h"
 #include "core/utf8.h"
 
+#include <limits.h>
 #include <locale.h>
 #include <wchar.h>
 
@@ -29,22 +30,33 @@ unsigned terminal_columns(int fd)
     return (unsigned)MIN(MAX(columns, LEAST), MOST);
 }
 
-/* The 256 colours hold a cube whose six levels are 0, 95, 135, 175, 215 and 255. */
-static unsigned nearest_level(unsigned channel)
+/* The 256 colours hold a cube of six levels a side. An error in hue counts for more than one in brightness, since
+ * rounding each channel alone turns the pale red of a small growth to olive. */
+static int nearest_in_cube(int red, int green, int blue)
 {
-    return channel < 48 ? 0 : channel < 115 ? 1 : (channel - 35) / 40;
+    enum { HUE_WEIGHT = 3 };
+    static const int levels[] = {0, 95, 135, 175, 215, 255};
+    int nearest = 0, least = INT_MAX;
+    for (int i = 0; i < 6 * 6 * 6; i++) {
+        int r = levels[i / 36] - red, g = levels[i / 6 % 6] - green, b = levels[i % 6] - blue;
+        int error = r * r + g * g + b * b + HUE_WEIGHT * ((r - g) * (r - g) + (g - b) * (g - b) + (b - r) * (b - r));
+        if (error < least) {
+            least = error;
+            nearest = i;
+        }
+    }
+    return nearest;
 }
 
 void terminal_paint(struct buffer *out, enum terminal_colors colors, color background)
 {
     enum { CUBE_BLACK = 16, CUBE_WHITE = 231 }; /* unlike the first 16 colours, no theme changes these */
-    unsigned red = background >> 16 & 255, green = background >> 8 & 255, blue = background & 255;
+    int red = (int)(background >> 16 & 255), green = (int)(background >> 8 & 255), blue = (int)(background & 255);
     int ink = color_is_dark(background) ? CUBE_WHITE : CUBE_BLACK;
     if (colors == COLORS_24_BIT)
-        buffer_printf(out, "\033[38;5;%d;48;2;%u;%u;%um", ink, red, green, blue);
+        buffer_printf(out, "\033[38;5;%d;48;2;%d;%d;%dm", ink, red, green, blue);
     else if (colors == COLORS_256)
-        buffer_printf(out, "\033[38;5;%d;48;5;%um", ink,
-                      CUBE_BLACK + 36 * nearest_level(red) + 6 * nearest_level(green) + nearest_level(blue));
+        buffer_printf(out, "\033[38;5;%d;48;5;%dm", ink, CUBE_BLACK + nearest_in_cube(red, green, blue));
 }
 
 void terminal_reset(struct buffer *out, enum terminal_colors colors)

@@ -89,8 +89,9 @@ static bool only_passes_on(const struct row *row, const struct row *next)
     return row->spans.count > 0;
 }
 
-/* Folds the longest run of rows in which nothing starts, ends or forks. Returns the lines that this saves. */
-static size_t fold_longest_chain(struct text_picture *picture)
+/* Folds the middle of the longest run of rows in which nothing ends or forks, or all of it if there are that many lines
+ * in excess. Returns the lines that this saves. */
+static size_t fold_longest_chain(struct text_picture *picture, size_t excess)
 {
     struct row *rows = picture->rows;
     size_t longest = 0, end = 0;
@@ -105,9 +106,10 @@ static size_t fold_longest_chain(struct text_picture *picture)
     }
     if (longest < FEWEST_FOLDED_ROWS)
         return 0;
-    for (size_t i = end - longest; i < end; i++)
+    size_t count = MIN(longest, MAX(excess + 1, FEWEST_FOLDED_ROWS)), start = end - count - (longest - count) / 2;
+    for (size_t i = start; i < start + count; i++)
         rows[i].is_folded = true;
-    return longest - 1;
+    return count - 1;
 }
 
 /* Gives up the rows that say least: first the tips that are too narrow for names, and then plain chains of calls. */
@@ -122,7 +124,7 @@ static void shorten(struct text_picture *picture)
         lines = named + 1;
     }
     for (size_t saved = 1; lines > COMFORTABLE_ROWS && saved; lines -= saved)
-        saved = fold_longest_chain(picture);
+        saved = fold_longest_chain(picture, lines - COMFORTABLE_ROWS);
 }
 
 static void repeat(struct buffer *out, char c, size_t count)

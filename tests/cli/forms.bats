@@ -53,10 +53,10 @@ END
 @test "a tall graph keeps its forks and its leaves" {
     chain=$(seq -s ';' -f 'f%g' 100)
     printf '%s\n' "$chain;left 1" "$chain;right 1" | plain > graph
-    [ "$(wc -l < graph)" = 6 ]
+    [ "$(wc -l < graph)" = 42 ]
     grep '^\[left.*\[right' graph
     grep '^\[f100 ' graph
-    grep -F '99 rows not shown' graph
+    grep -F '63 rows not shown' graph
 }
 
 @test "a page reads back, and names in it stay text" {
