@@ -1,5 +1,8 @@
 #include "core/utf8.h"
 
+#include <locale.h>
+#include <wchar.h>
+
 uint32_t utf8_take(struct slice *text)
 {
     uint32_t lead = (unsigned char)text->data[0];
@@ -43,4 +46,16 @@ void utf8_add_printable(struct buffer *out, struct slice text)
             while (start < text.data)
                 buffer_printf(out, "\\x%02x", (unsigned char)*start++);
     }
+}
+
+int utf8_columns(uint32_t character)
+{
+    if (character >= ' ' && character < 0x7f)
+        return 1;
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), previous = uselocale(utf8);
+    int columns = wcwidth((wchar_t)character);
+    uselocale(previous);
+    if (utf8)
+        freelocale(utf8);
+    return columns;
 }

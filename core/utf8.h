@@ -12,3 +12,6 @@ void utf8_add(struct buffer *out, uint32_t character);
 
 /* Adds text with its control characters and malformed bytes spelled as \xNN, so that no terminal acts on it. */
 void utf8_add_printable(struct buffer *out, struct slice text);
+
+/* The columns that a character fills on a terminal, whatever the user's locale; -1 if it cannot be printed. */
+int utf8_columns(uint32_t character);

@@ -8,27 +8,30 @@ void columns_add(struct columns *columns, struct slice text)
     columns_end_cell(columns);
 }
 
-static size_t width_of(struct slice text)
+/* Takes characters until they fill at least this many columns, and gives the columns that they fill. */
+static size_t take_columns(struct slice *text, size_t least)
 {
     size_t width = 0;
-    for (; text.size; width++)
-        utf8_take(&text);
+    while (text->size && width < least)
+        width += (size_t)abs(utf8_columns(utf8_take(text)));
     return width;
 }
 
-/* Keeps both ends, since either may be what tells one name from another. */
+static size_t width_of(struct slice text)
+{
+    return take_columns(&text, SIZE_MAX);
+}
+
 static void add_fitted(struct buffer *out, struct slice text, size_t room)
 {
     size_t width = width_of(text);
     struct slice rest = text;
-    for (size_t i = 0; i < (width > room ? (room - 1) / 2 : width); i++)
-        utf8_take(&rest);
+    take_columns(&rest, width > room ? (room - 1) / 2 : SIZE_MAX);
     buffer_add(out, slice_between(text.data, rest.data));
     if (width <= room)
         return;
     buffer_add_text(out, "\xe2\x80\xa6");
-    for (size_t i = 0; i < width - room + 1; i++)
-        utf8_take(&rest);
+    take_columns(&rest, width - room + 1);
     buffer_add(out, rest);
 }
 

@@ -4,8 +4,6 @@
 #include "core/utf8.h"
 
 #include <limits.h>
-#include <locale.h>
-#include <wchar.h>
 
 static struct slice variable(const char *name)
 {
@@ -74,20 +72,15 @@ static bool affects_neighbours(uint32_t c)
 
 size_t terminal_take_text(struct buffer *out, struct slice *text, size_t columns)
 {
-    /* The output is UTF-8, whatever the user's locale. */
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), previous = uselocale(utf8);
     size_t filled = 0;
     for (struct slice rest = *text; rest.size; *text = rest) {
         uint32_t c = utf8_take(&rest);
-        int width = !c || affects_neighbours(c) ? -1 : wcwidth((wchar_t)c);
+        int width = !c || affects_neighbours(c) ? -1 : utf8_columns(c);
         if (filled + (size_t)abs(width) > columns)
             break;
         utf8_add(out, width < 0 ? REPLACEMENT_CHARACTER : c);
         filled += (size_t)abs(width);
     }
-    uselocale(previous);
-    if (utf8)
-        freelocale(utf8);
     return filled;
 }
 
