@@ -11,6 +11,8 @@ struct fold_options {
     enum { BY_DEFAULT, BY_SELF, BY_TOTAL } by;
     const char *callers;
     double tree_share; /* the least that a call tree shows; 0 for no tree */
+    bool has_gate;
+    double allowed_growth; /* by the gate, as a share of Before's total */
     bool info;
 };
 

@@ -37,6 +37,13 @@ static bool set_tree(const struct option_spec *spec, const char *value, void *fi
     return true;
 }
 
+static bool set_gate(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
+{
+    struct fold_options *options = field;
+    options->has_gate = true;
+    return set_share(spec, value, &options->allowed_growth, allowed);
+}
+
 const struct option_spec fold_option_specs[] = {
     {"to", "FORM", set_writer, FIELD(writer), "Write folded, pprof or speedscope; a report as text, markdown or json"},
     {"top", "[=N]", set_top, FIELD(top), "Report the N heaviest functions (20), or the largest changes", .least = 1,
@@ -46,6 +53,8 @@ const struct option_spec fold_option_specs[] = {
     {"callers", "REGEX", set_callers, FIELD(callers), "Report the callers and callees of the functions that match"},
     {"tree", "[=SHARE]", set_tree, FIELD(tree_share), "Report the call tree, down to this share of the total (1%)",
      .most = 100},
+    {"fail-above", "SHARE", set_gate, 0, "With --diff, exit 3 if the total or a function grew by more than this share",
+     .most = 10000},
     {"info", NULL, set_flag, FIELD(info), "Print the format, metrics, duration and threads"},
     {0},
 };

@@ -34,6 +34,14 @@ bool diag_misuse(struct diag *diag, const char *format, ...)
     return false;
 }
 
+void diag_regression(struct diag *diag, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    set_error(diag, EXIT_REGRESSED, format, arguments);
+    va_end(arguments);
+}
+
 /* `count` is of the notes that share a limit with this one. */
 static void add_note(struct diag *diag, const char *note, size_t *count)
 {

@@ -3,7 +3,7 @@
 
 #include "core/buffer.h"
 
-enum exit_status { EXIT_OK, EXIT_FAILED, EXIT_MISUSED };
+enum exit_status { EXIT_OK, EXIT_FAILED, EXIT_MISUSED, EXIT_REGRESSED };
 
 struct diag {
     enum exit_status status;
@@ -16,6 +16,9 @@ struct diag {
 /* These return false, so that a failing function can return them. */
 PRINTF_LIKE(2) bool diag_fail(struct diag *diag, const char *format, ...);
 PRINTF_LIKE(2) bool diag_misuse(struct diag *diag, const char *format, ...);
+
+/* The work was done, and what it found is a regression. An earlier error takes precedence. */
+PRINTF_LIKE(2) void diag_regression(struct diag *diag, const char *format, ...);
 
 /* A note that was already made is not made again. */
 PRINTF_LIKE(2) void diag_note(struct diag *diag, const char *format, ...);

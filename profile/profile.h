@@ -16,6 +16,8 @@ enum { MAX_DEPTH = 100000 };
 struct metric {
     name_id name, unit;           /* NO_NAME if not known */
     uint64_t samples[SIDE_COUNT]; /* how many the profiler took; 0 if that is not known */
+    /* If a filter has dropped weight: the mean weight of a sample until then, in the tree's units. Otherwise 0. */
+    double unfiltered_sample_weight[SIDE_COUNT];
     /* If Before was scaled to match After: both totals as they were until then, before any filter. Otherwise 0. */
     struct decimal real_totals[SIDE_COUNT];
 };

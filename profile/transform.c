@@ -29,12 +29,24 @@ static void move_weights(struct tree *tree, const struct place *places, node_id 
     free(moves.items);
 }
 
+/* The tree must still have its old weights. */
+static void forget_sample_counts(struct profile *profile)
+{
+    for (size_t column = 0; column < profile->metrics.count * SIDE_COUNT; column++) {
+        struct metric *metric = &profile->metrics.items[column / SIDE_COUNT];
+        size_t side = column % SIDE_COUNT;
+        if (metric->samples[side])
+            metric->unfiltered_sample_weight[side] =
+                (double)tree_total(profile->tree, column) / (double)metric->samples[side];
+        metric->samples[side] = 0;
+    }
+}
+
 /* Once some weight is dropped, only the log can tell how many samples are left. */
 static void move_samples(struct profile *profile, const struct place *places, bool drops_weight)
 {
-    VEC_EACH(metric, profile->metrics)
-        if (drops_weight)
-            metric->samples[AFTER] = metric->samples[BEFORE] = 0;
+    if (drops_weight)
+        forget_sample_counts(profile);
     size_t kept = 0;
     VEC_EACH(sample, profile->log.samples) {
         struct place place = places[sample->node];
@@ -61,8 +73,8 @@ void transform_rewrite(struct profile *profile, rewrite_step *step, void *contex
         if (places[node].node == ROOT && !places[node].drops_weight && tree_has_self(tree, node))
             places[node].node = tree_child(tree, ROOT, names_intern(profile->names, SLICE(NO_STACK)));
     }
-    move_weights(tree, places, count);
     move_samples(profile, places, drops_weight);
+    move_weights(tree, places, count);
     free(places);
 }
 
