@@ -11,7 +11,7 @@ enum { RUNS = 2000 };
 /* A program whose functions take equal time, and how it is recorded. */
 struct scene {
     unsigned functions;
-    double samples;        /* expected in Before */
+    unsigned samples;      /* expected in Before */
     unsigned rate_ratio;   /* After is sampled this many times as often */
     double allowed_growth; /* by the gate */
     bool normalize;
@@ -37,7 +37,7 @@ static bool run_fails(const struct scene *scene, double in_one, double in_all, u
         char name[16];
         snprintf(name, sizeof name, "f%u", i);
         node_id node = tree_child(profile->tree, ROOT, names_intern(profile->names, slice_of(name)));
-        double usual = scene->samples / scene->functions;
+        double usual = (double)scene->samples / scene->functions;
         double slowed = usual * (1 + in_all) + (i ? 0 : in_one * scene->samples);
         for (size_t side = 0; side < SIDE_COUNT; side++) {
             uint64_t count = random_count(seed, side == AFTER ? slowed * scene->rate_ratio : usual);
@@ -61,7 +61,7 @@ static unsigned count_failures(struct scene scene, double in_one, double in_all,
     unsigned failures = 0;
     for (unsigned i = 0; i < runs; i++)
         failures += run_fails(&scene, in_one, in_all, &seed);
-    print_message("%u functions, %g samples, rate x%u, limit %g%%%s, slowed %g%% + %g%%: %u of %u fail\n",
+    print_message("%u functions, %u samples, rate x%u, limit %g%%%s, slowed %g%% + %g%%: %u of %u fail\n",
                   scene.functions, scene.samples, scene.rate_ratio, 100 * scene.allowed_growth,
                   scene.normalize ? ", normalized" : "", 100 * in_one, 100 * in_all, failures, runs);
     return failures;
