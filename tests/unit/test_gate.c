@@ -11,9 +11,9 @@ enum { RUNS = 2000 };
 /* A program whose functions take equal time, and how it is recorded. */
 struct scene {
     unsigned functions;
-    unsigned samples;      /* expected in Before */
-    unsigned rate_ratio;   /* After is sampled this many times as often */
-    double allowed_growth; /* by the gate */
+    unsigned samples;    /* expected in Before */
+    unsigned rate_ratio; /* After is sampled this many times as often */
+    unsigned limit_percent;
     bool normalize;
 };
 
@@ -48,7 +48,7 @@ static bool run_fails(const struct scene *scene, double in_one, double in_all, u
     if (scene->normalize)
         transform_normalize(profile);
     struct report report = {.profile = profile};
-    gate_judge(&report, &(struct gate){scene->allowed_growth, scene->normalize}, 1);
+    gate_judge(&report, &(struct gate){scene->limit_percent / 100.0, scene->normalize}, 1);
     bool has_failed = report.has_failed;
     report_free(&report);
     profile_free(profile);
@@ -61,8 +61,8 @@ static unsigned count_failures(struct scene scene, double in_one, double in_all,
     unsigned failures = 0;
     for (unsigned i = 0; i < runs; i++)
         failures += run_fails(&scene, in_one, in_all, &seed);
-    print_message("%u functions, %u samples, rate x%u, limit %g%%%s, slowed %g%% + %g%%: %u of %u fail\n",
-                  scene.functions, scene.samples, scene.rate_ratio, 100 * scene.allowed_growth,
+    print_message("%u functions, %u samples, rate x%u, limit %u%%%s, slowed %g%% + %g%%: %u of %u fail\n",
+                  scene.functions, scene.samples, scene.rate_ratio, scene.limit_percent,
                   scene.normalize ? ", normalized" : "", 100 * in_one, 100 * in_all, failures, runs);
     return failures;
 }
@@ -71,8 +71,8 @@ static unsigned count_failures(struct scene scene, double in_one, double in_all,
 static void an_unchanged_program_fails_under_once_in_100(void **state)
 {
     static const struct scene scenes[] = {
-        {3, 20, 1, 0.05},    {10, 300, 1, 0.05},   {10, 3000, 1, 0},       {100, 3000, 1, 0},
-        {10, 100, 10, 0.05}, {2, 500, 1, 0, true}, {30, 1000, 4, 0, true},
+        {3, 20, 1, 5},    {10, 300, 1, 5},      {10, 3000, 1, 0},       {100, 3000, 1, 0},
+        {10, 100, 10, 5}, {2, 500, 1, 0, true}, {30, 1000, 4, 0, true},
     };
     for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++)
         assert_in_range(count_failures(scenes[i], 0, 0, RUNS), 0, RUNS / 100 - 1);
@@ -80,14 +80,14 @@ static void an_unchanged_program_fails_under_once_in_100(void **state)
 
 static void growth_of_just_the_limit_fails_under_once_in_100(void **state)
 {
-    assert_in_range(count_failures((struct scene){10, 2000, 1, 0.05}, 0.05, 0, RUNS), 0, RUNS / 100 - 1);
+    assert_in_range(count_failures((struct scene){10, 2000, 1, 5}, 0.05, 0, RUNS), 0, RUNS / 100 - 1);
 }
 
 static void a_slowdown_of_a_tenth_is_caught(void **state)
 {
-    assert_in_range(count_failures((struct scene){10, 8000, 1, 0.05}, 0.1, 0, 500), 495, 500);
-    assert_in_range(count_failures((struct scene){10, 8000, 1, 0.05, true}, 0.1, 0, 500), 495, 500);
-    assert_in_range(count_failures((struct scene){10, 30000, 1, 0.05}, 0, 0.1, 500), 495, 500);
+    assert_in_range(count_failures((struct scene){10, 8000, 1, 5}, 0.1, 0, 500), 495, 500);
+    assert_in_range(count_failures((struct scene){10, 8000, 1, 5, true}, 0.1, 0, 500), 495, 500);
+    assert_in_range(count_failures((struct scene){10, 30000, 1, 5}, 0, 0.1, 500), 495, 500);
 }
 
 int main(void)
