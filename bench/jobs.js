@@ -59,7 +59,12 @@ function compressedJob(tool, file, ours, peers, derive) {
   return { ...job, ours: WAYS.file(ours, packed) };
 }
 
-/** From the recording to the SVG. Its binaries must still be where they were. */
+/** The heaviest functions, against each peer's own table of them. */
+function topJob(file, peers) {
+  return { ...plainJob(WAYS.file, file, 'stackcollapse --top', []), peers: plainJob(WAYS.file, file, '', peers).peers };
+}
+
+/** From the recording to the SVG, or to a table. Its binaries must still be where they were. */
 function recordingJobs(getFile) {
   const job = (ours, script) => () => ({
     ...plainJob(WAYS.file, getFile(), ours, []),
@@ -71,6 +76,7 @@ function recordingJobs(getFile) {
   return [
     { name: 'draw file', prepare: job('flamegraph', '--no-inline') },
     { name: 'draw --inline', prepare: job('flamegraph --inline', '--inline') },
+    { name: 'report --top', prepare: () => topJob(getFile(), ['perf report --stdio -i']) },
   ];
 }
 
@@ -96,7 +102,9 @@ export function jobsFor(name, getFile, derive) {
   const jobs = {
     'fold file': () => plainJob(WAYS.file, getFile(), 'stackcollapse', collapsers),
   };
-  if (ending !== '.pb.gz') {
+  if (ending === '.pb.gz') {
+    jobs['report --top'] = () => topJob(getFile(), ['go tool pprof -top', 'pprof -top']);
+  } else {
     jobs['fold -n1'] = () => plainJob(WAYS.file, getFile(), 'stackcollapse -n1', []);
     jobs['fold pipe'] = () => plainJob(WAYS.pipe, getFile(), 'stackcollapse', collapsers);
     jobs['fold zstd'] = () => compressedJob('zstd', getFile(), 'stackcollapse', collapsers, derive);

@@ -43,6 +43,9 @@ static bool check_call(struct command *command, const struct fold_options *optio
         return diag_misuse(diag, "a report is written as text, markdown or json, not as %s", writer->name);
     if (!options->writer && command->output_path && path_has_ending(command->output_path, ".svg .html .png .pdf"))
         return diag_misuse(diag, "stackcollapse draws no pictures; use flamegraph for %s", command->output_path);
+    bool uses_stdout = !command->output_path || strcmp(command->output_path, "-") == 0;
+    if (writer->is_binary && uses_stdout && isatty(STDOUT_FILENO))
+        return diag_misuse(diag, "%s is binary, and is not written to a terminal; use -o FILE or a pipe", writer->name);
     return check_inputs(command, options) && command_default_input(command);
 }
 

@@ -1,7 +1,9 @@
 #include "export/writers.h"
 
 #include "export/folded.h"
+#include "export/pprof.h"
 #include "export/report_forms.h"
+#include "export/speedscope.h"
 
 static bool write_folded(const struct profile *profile, struct output *output, struct diag *diag)
 {
@@ -11,6 +13,12 @@ static bool write_folded(const struct profile *profile, struct output *output, s
 
 const struct writer writers[] = {
     {"folded", ".folded", .write_profile = write_folded},
+    {"pprof",
+     ".pb.gz .pprof .pb",
+     {.details = true, .caller_lines = true, .all_metrics = true, .timeline = true},
+     .is_binary = true,
+     .write_profile = pprof_write},
+    {"speedscope", ".speedscope.json", {.timeline = true}, .write_profile = speedscope_write},
     {"text", ".txt", .write_report = report_write_text},
     {"markdown", ".md .markdown", .write_report = report_write_markdown},
     {"json", ".json", .write_report = report_write_json},

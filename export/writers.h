@@ -10,6 +10,7 @@ struct writer {
     const char *name;
     const char *endings; /* of the files that -o gives this form, separated by blanks */
     struct needs needs;
+    bool is_binary; /* it is never written to a terminal */
     bool (*write_profile)(const struct profile *profile, struct output *output, struct diag *diag);
     void (*write_report)(const struct report *report, unsigned width, struct buffer *out);
 };

@@ -7,6 +7,7 @@
 
 enum {
     SHARED = JSON_FIRST_PLACE,
+    EXPORTER,
     FRAMES,
     FRAME,
     FRAME_NAME,
@@ -30,17 +31,29 @@ enum {
 };
 
 static const struct json_rule rules[] = {
-    {JSON_TOP, "shared", SHARED},      {SHARED, "frames", FRAMES},
-    {FRAMES, JSON_ELEMENT, FRAME},     {FRAME, "name", FRAME_NAME},
-    {FRAME, "file", FRAME_FILE},       {JSON_TOP, "profiles", PROFILES},
-    {PROFILES, JSON_ELEMENT, PROFILE}, {PROFILE, "name", PROFILE_NAME},
-    {PROFILE, "unit", UNIT},           {PROFILE, "samples", SAMPLES},
-    {SAMPLES, JSON_ELEMENT, SAMPLE},   {SAMPLE, JSON_ELEMENT, SAMPLE_FRAME},
-    {PROFILE, "weights", WEIGHTS},     {WEIGHTS, JSON_ELEMENT, WEIGHT},
-    {PROFILE, "events", EVENTS},       {EVENTS, JSON_ELEMENT, EVENT},
-    {EVENT, "type", EVENT_TYPE},       {EVENT, "frame", EVENT_FRAME},
-    {EVENT, "at", EVENT_TIME},         {FRAME, "line", FRAME_LINE},
-    {PROFILE, "startValue", START},    {0},
+    {JSON_TOP, "shared", SHARED},
+    {SHARED, "frames", FRAMES},
+    {FRAMES, JSON_ELEMENT, FRAME},
+    {FRAME, "name", FRAME_NAME},
+    {FRAME, "file", FRAME_FILE},
+    {JSON_TOP, "profiles", PROFILES},
+    {PROFILES, JSON_ELEMENT, PROFILE},
+    {PROFILE, "name", PROFILE_NAME},
+    {PROFILE, "unit", UNIT},
+    {PROFILE, "samples", SAMPLES},
+    {SAMPLES, JSON_ELEMENT, SAMPLE},
+    {SAMPLE, JSON_ELEMENT, SAMPLE_FRAME},
+    {PROFILE, "weights", WEIGHTS},
+    {WEIGHTS, JSON_ELEMENT, WEIGHT},
+    {PROFILE, "events", EVENTS},
+    {EVENTS, JSON_ELEMENT, EVENT},
+    {EVENT, "type", EVENT_TYPE},
+    {EVENT, "frame", EVENT_FRAME},
+    {EVENT, "at", EVENT_TIME},
+    {FRAME, "line", FRAME_LINE},
+    {PROFILE, "startValue", START},
+    {JSON_TOP, "exporter", EXPORTER},
+    {0},
 };
 
 #define NO_FRAME UINT32_MAX
@@ -95,6 +108,8 @@ struct reader {
     struct listed_profile *profile;       /* the last of those */
     struct buffer frame_name, frame_file; /* of the frame that is being read */
     uint32_t frame_line;
+    /* We wrote it, so its names and stacks are final, and its samples are runs with no gaps between them. */
+    bool is_ours;
 };
 
 static bool is_telling(struct slice line)
@@ -148,8 +163,11 @@ __attribute__((noinline)) static void read_other_value(struct reader *reader, un
 {
     struct listed_profile *profile = reader->profile;
     switch (place) {
+    case EXPORTER:
+        reader->is_ours = slice_is(text, "flashover");
+        break;
     case FRAME_NAME:
-        urls_add_text(&reader->frame_name, text);
+        (reader->is_ours ? buffer_add : urls_add_text)(&reader->frame_name, text);
         break;
     case FRAME_FILE:
         urls_add_location(&reader->frame_file, text);
@@ -283,7 +301,7 @@ static void emit_samples(const struct reader *reader, const struct listed_profil
     size_t depth = sink->stack.count, frame = 0;
     if (profile->weights.count < profile->sample_ends.count)
         sink_fail(sink, "a profile has fewer weights than samples");
-    bool has_times = is_time(profile->unit);
+    bool has_times = is_time(profile->unit) && !reader->is_ours;
     sink->time_ns = has_times ? as_time(in_unit(profile->start, profile->unit)) : NO_TIME;
     sink->samples = has_times && !sink->options->samples;
     sink->is_span = false;
@@ -381,7 +399,8 @@ static void emit(struct reader *reader)
     /* Profiles are emitted one after another, but they share one clock. */
     VEC_EACH(profile, reader->profiles) {
         sort_events(profile);
-        cover_start(sink, profile);
+        if (!reader->is_ours)
+            cover_start(sink, profile);
     }
     VEC_EACH(profile, reader->profiles) {
         bool counts = sink->options->samples && !profile->events.count;
@@ -390,7 +409,7 @@ static void emit(struct reader *reader)
         name_id number = sink_name_printf(sink, "%td", profile - reader->profiles.items + 1);
         sink->thread = sink_thread(sink, sink_text(sink, profile->name), sink_text(sink, number), SLICE(""));
         sink_truncate(sink, 0);
-        if (profile->name && reader->profiles.count > 1)
+        if (profile->name && reader->profiles.count > 1 && !reader->is_ours)
             sink_push_process(sink, profile->name);
         emit_samples(reader, profile);
         emit_events(reader, profile);
@@ -406,6 +425,7 @@ static void forget_document(struct reader *reader)
         free(profile->events.items);
     }
     reader->profiles.count = reader->frames.count = 0;
+    reader->is_ours = false;
 }
 
 static void parse(const void *plan, struct sink *sink)

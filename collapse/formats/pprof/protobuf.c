@@ -5,6 +5,7 @@
 #include "collapse/formats/pprof/samples.h"
 #include "collapse/tidy.h"
 #include "core/cursor.h"
+#include "core/pprof_extras.h"
 
 #include <inttypes.h>
 
@@ -49,11 +50,16 @@ static inline bool next_field(struct cursor *cursor, struct field *field)
     return !cursor->overrun;
 }
 
+static bool is_extra(const struct field *field)
+{
+    return field->number >= PPROF_FIRST_EXTRA && field->number < PPROF_END_OF_EXTRAS;
+}
+
 static bool is_message(struct slice bytes)
 {
     struct cursor cursor = {bytes};
     for (struct field field; next_field(&cursor, &field);)
-        if (field.number > LAST_FIELD)
+        if (field.number > LAST_FIELD && !is_extra(&field))
             return false;
     return !cursor.overrun;
 }
@@ -85,7 +91,9 @@ struct reader {
     const char *input_start;
     struct slice all; /* of this profile */
     VEC(struct slice) strings;
-    uint64_t drop_frames, keep_frames, default_type;
+    uint64_t drop_frames, keep_frames, default_type, caveat;
+    bool reads_threads;                       /* they are wanted, and some label may give one */
+    struct buffer thread[PPROF_THREAD_PARTS]; /* of one sample */
     struct sample_types types;
     size_t usual_type;
     bool *has_weight;               /* by type */
@@ -111,6 +119,7 @@ static void check(struct reader *reader, const struct cursor *cursor)
 /* The plain numbers of a small message, by field. */
 struct numbers {
     uint64_t of[8];
+    uint64_t extras[PPROF_END_OF_EXTRAS - PPROF_FIRST_EXTRA];
     const char *place;
 };
 
@@ -121,6 +130,8 @@ static struct numbers numbers_in(struct reader *reader, struct slice message)
     for (struct field field; next_field(&cursor, &field);)
         if (field.number < COUNT_OF(numbers.of))
             numbers.of[field.number] = field.value;
+        else if (is_extra(&field))
+            numbers.extras[field.number - PPROF_FIRST_EXTRA] = field.value;
     check(reader, &cursor);
     return numbers;
 }
@@ -138,6 +149,24 @@ static struct slice string_of(struct reader *reader, const struct numbers *numbe
     return string_at(reader, numbers->of[field], numbers->place);
 }
 
+/* PPROF_THREAD_PARTS if a label with this key says nothing of a thread. */
+static size_t thread_part_of(struct slice key)
+{
+    static const char *const keys[] = PPROF_THREAD_KEYS;
+    size_t part = 0;
+    while (part < PPROF_THREAD_PARTS && !slice_is(key, keys[part]))
+        part++;
+    return part;
+}
+
+static bool may_have_threads(const struct reader *reader)
+{
+    VEC_EACH(string, reader->strings)
+        if (thread_part_of(*string) < PPROF_THREAD_PARTS)
+            return true;
+    return false;
+}
+
 static void read_table(struct reader *reader, const struct field *field)
 {
     if (field->number == STRING)
@@ -148,6 +177,8 @@ static void read_table(struct reader *reader, const struct field *field)
         reader->keep_frames = field->value;
     else if (field->number == DEFAULT_TYPE)
         reader->default_type = field->value;
+    else if (field->number == PPROF_CAVEAT)
+        reader->caveat = field->value;
 }
 
 static void read_named(struct reader *reader, const struct field *field)
@@ -158,7 +189,8 @@ static void read_named(struct reader *reader, const struct field *field)
     struct numbers numbers = numbers_in(reader, field->bytes);
     if (field->number == SAMPLE_TYPE) {
         struct slice type = string_of(reader, &numbers, TYPE);
-        if (reader->default_type && slice_equal(type, string_at(reader, reader->default_type, numbers.place)))
+        if (reader->default_type && reader->usual_type == SIZE_MAX &&
+            slice_equal(type, string_at(reader, reader->default_type, numbers.place)))
             reader->usual_type = reader->types.count;
         pprof_add_type(reader->sink, &reader->types, type, string_of(reader, &numbers, UNIT));
     } else if (field->number == MAPPING) {
@@ -180,9 +212,25 @@ static void read_named(struct reader *reader, const struct field *field)
     }
 }
 
+/* `nameless` is the frame for code with no name. */
+static frame_id read_line(struct reader *reader, struct slice message, name_id nameless)
+{
+    enum { FUNCTION_ID = 1, LINE_NUMBER = 2 };
+    struct numbers line = numbers_in(reader, message);
+    frame_id frame = map_get(&reader->functions, line.of[FUNCTION_ID]);
+    struct frame_details details = {.line = line.of[LINE_NUMBER] <= UINT32_MAX ? (uint32_t)line.of[LINE_NUMBER] : 0};
+    uint64_t kind = line.extras[PPROF_LINE_KIND - PPROF_FIRST_EXTRA];
+    if (kind && kind <= KIND_COUNT) { /* we wrote it, so even an empty name is the frame's own */
+        details.kind = (enum frame_kind)(kind - 1);
+        details.function = string_at(reader, line.extras[PPROF_LINE_FUNCTION - PPROF_FIRST_EXTRA], line.place);
+        frame = frame ? frame : sink_name(reader->sink, SLICE(""));
+    }
+    return sink_describe(reader->sink, frame ? frame : nameless, &details);
+}
+
 static void read_location(struct reader *reader, const struct field *location)
 {
-    enum { ID = 1, MAPPING_ID = 2, LINE = 4, FUNCTION_ID = 1, LINE_NUMBER = 2 };
+    enum { ID = 1, MAPPING_ID = 2, LINE = 4 };
     if (location->number != LOCATION)
         return;
     struct numbers numbers = numbers_in(reader, location->bytes);
@@ -190,15 +238,9 @@ static void read_location(struct reader *reader, const struct field *location)
     nameless = nameless ? nameless : tidy_nameless_name(reader->sink, SLICE(""));
     locations_begin(&reader->locations, numbers.of[ID]);
     struct cursor cursor = {location->bytes};
-    for (struct field field; next_field(&cursor, &field);) {
-        if (field.number == LINE) {
-            struct numbers line = numbers_in(reader, field.bytes);
-            frame_id frame = map_get(&reader->functions, line.of[FUNCTION_ID]);
-            struct frame_details details = {.line = line.of[LINE_NUMBER] <= UINT32_MAX ? (uint32_t)line.of[LINE_NUMBER]
-                                                                                       : 0};
-            locations_add_frame(&reader->locations, sink_describe(reader->sink, frame ? frame : nameless, &details));
-        }
-    }
+    for (struct field field; next_field(&cursor, &field);)
+        if (field.number == LINE)
+            locations_add_frame(&reader->locations, read_line(reader, field.bytes, nameless));
     if (VEC_LAST(reader->locations.starts) == reader->locations.frames.count)
         locations_add_frame(&reader->locations, nameless);
     locations_describe(&reader->locations, reader->locations.starts.count - 1, reader->sink,
@@ -213,7 +255,11 @@ static void read_label(struct reader *reader, struct slice message)
     buffer_set(value, string_of(reader, &numbers, TEXT));
     if (!numbers.of[TEXT])
         buffer_printf(value, "%" PRId64, (int64_t)numbers.of[NUMBER]);
-    pprof_add_label(reader->sink, &reader->labels, string_of(reader, &numbers, KEY), buffer_slice(value));
+    struct slice key = string_of(reader, &numbers, KEY);
+    size_t part = thread_part_of(key);
+    if (part < PPROF_THREAD_PARTS)
+        buffer_set(&reader->thread[part], buffer_slice(value));
+    pprof_add_label(reader->sink, &reader->labels, key, buffer_slice(value));
 }
 
 enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
@@ -249,6 +295,33 @@ static void weigh_sample(struct reader *reader, const struct field *sample)
             reader->has_weight[column] |= cursor_varint(&run) != 0;
 }
 
+/* Sets the sample's thread, and pushes the root frames that --label asks for. */
+static void read_labels(struct reader *reader, struct slice sample)
+{
+    struct cursor cursor = {sample};
+    struct buffer *thread = reader->thread;
+    for (size_t part = 0; part < PPROF_THREAD_PARTS; part++)
+        thread[part].size = 0;
+    for (struct field field; next_field(&cursor, &field);)
+        if (field.number == SAMPLE_LABEL)
+            read_label(reader, field.bytes);
+    reader->sink->thread =
+        sink_thread(reader->sink, buffer_slice(&thread[PPROF_THREAD_NAME]), buffer_slice(&thread[PPROF_THREAD_ID]),
+                    buffer_slice(&thread[PPROF_THREAD_PROCESS]));
+    pprof_push_labels(reader->sink, &reader->labels);
+}
+
+/* The values have been used by now, so their array holds the counts. */
+static void read_counts(struct reader *reader, struct slice counts)
+{
+    struct cursor run = {counts};
+    for (size_t type = 0; type < reader->types.count; type++)
+        reader->values[type].size = cursor_varint(&run);
+    check(reader, &run);
+    VEC_EACH(column, reader->types.columns)
+        column->samples = (uint32_t)MIN(reader->values[column->index].size, UINT32_MAX);
+}
+
 static void read_sample(struct reader *reader, const struct field *sample)
 {
     if (sample->number != SAMPLE || !read_values(reader, sample->bytes))
@@ -256,16 +329,16 @@ static void read_sample(struct reader *reader, const struct field *sample)
     struct sink *sink = reader->sink;
     struct cursor cursor = {sample->bytes};
     sink_truncate(sink, 0);
-    for (struct field field; pprof_wanted_labels(sink)->count && next_field(&cursor, &field);)
-        if (field.number == SAMPLE_LABEL)
-            read_label(reader, field.bytes);
-    pprof_push_labels(sink, &reader->labels);
+    if (pprof_wanted_labels(sink)->count || reader->reads_threads)
+        read_labels(reader, sample->bytes);
     size_t label_count = sink->stack.count;
-    cursor = (struct cursor){sample->bytes};
-    for (struct field field; next_field(&cursor, &field);)
+    for (struct field field; next_field(&cursor, &field);) {
+        if (field.number == PPROF_SAMPLE_COUNTS)
+            read_counts(reader, field.bytes);
         for (struct cursor run = {field.bytes}; field.number == SAMPLE_LOCATIONS && run.rest.size && !sink->failed;)
             if (!locations_push(&reader->locations, cursor_varint(&run), sink))
                 fail_at(reader, run.rest.data, "a sample names a location that is not there");
+    }
     check(reader, &cursor);
     sink_reverse(sink, label_count);
     pruning_apply(&reader->pruning, sink, label_count);
@@ -330,6 +403,12 @@ static void read_profile(struct sink *sink, const char *input_start, struct slic
     struct reader reader = {.sink = sink, .input_start = input_start, .all = profile, .usual_type = SIZE_MAX};
     walk(&reader, read_table);
     string_at(&reader, 0, slice_end(reader.all));
+    reader.reads_threads = sink_wants_threads(sink) && may_have_threads(&reader);
+    sink->thread = NO_THREAD;
+    if (reader.caveat) {
+        struct slice caveat = string_at(&reader, reader.caveat, slice_end(reader.all));
+        sink_caveat(sink, sink_text(sink, sink_name(sink, caveat)).data);
+    }
     walk(&reader, read_named);
     walk(&reader, read_location);
     if (reader.types.count)
@@ -343,6 +422,8 @@ static void read_profile(struct sink *sink, const char *input_start, struct slic
         walk(&reader, read_sample);
     free(reader.strings.items);
     free(reader.values);
+    for (size_t part = 0; part < PPROF_THREAD_PARTS; part++)
+        buffer_free(&reader.thread[part]);
     free(reader.types.columns.items);
     pprof_free_labels(&reader.labels);
     map_free(&reader.modules);

@@ -12,7 +12,9 @@ void pprof_add_type(struct sink *sink, struct sample_types *types, struct slice 
 {
     if (!types->count)
         types->counts_samples = slice_is(type, "samples") && slice_is(unit, "count");
-    VEC_NEXT(types->columns) = (struct metric_column){metric_of(sink, type, unit), types->count++};
+    /* Weights that had no name, as in folded text, are written with neither a type nor a unit. */
+    struct metric_id metric = type.size || unit.size ? metric_of(sink, type, unit) : (struct metric_id){0};
+    VEC_NEXT(types->columns) = (struct metric_column){metric, types->count++};
 }
 
 void pprof_offer_types(struct sink *sink, struct sample_types *types, size_t usual, const bool *has_weight)
@@ -39,8 +41,7 @@ bool pprof_weigh(struct sample_types *types, const struct sample_value *values)
     VEC_EACH(column, types->columns) {
         column->weight = values[column->index].size;
         column->is_negative = values[column->index].is_negative;
-        if (types->counts_samples && column->index == 1)
-            column->samples = (uint32_t)MIN(values[0].size, UINT32_MAX);
+        column->samples = types->counts_samples && column->index == 1 ? (uint32_t)MIN(values[0].size, UINT32_MAX) : 0;
         has_weight |= column->weight != 0;
     }
     return has_weight;
