@@ -86,7 +86,7 @@ struct event {
 
 struct listed_profile {
     name_id name;
-    const struct unit *unit;
+    struct unit unit;
     weight_t start;          /* the time of the first sample */
     VEC(uint32_t) frames;    /* of all samples */
     VEC(size_t) sample_ends; /* among the frames */
@@ -184,7 +184,7 @@ __attribute__((noinline)) static void read_other_value(struct reader *reader, un
     case UNIT:
         for (size_t i = 0; i < COUNT_OF(units); i++)
             if (slice_is(text, units[i].name))
-                profile->unit = &units[i];
+                profile->unit = units[i];
         break;
     case SAMPLE_FRAME:
         VEC_NEXT(profile->frames) = read_frame_index(text);
@@ -235,7 +235,7 @@ static void read_open(void *state, unsigned place)
         reader->frame_name.size = reader->frame_file.size = 0;
         reader->frame_line = 0;
     } else if (place == PROFILE) {
-        VEC_NEXT(reader->profiles) = (struct listed_profile){.unit = units};
+        VEC_NEXT(reader->profiles) = (struct listed_profile){.unit = units[0]};
         reader->profile = &VEC_LAST(reader->profiles);
     }
 }
@@ -301,16 +301,16 @@ static void emit_samples(const struct reader *reader, const struct listed_profil
     size_t depth = sink->stack.count, frame = 0;
     if (profile->weights.count < profile->sample_ends.count)
         sink_fail(sink, "a profile has fewer weights than samples");
-    bool has_times = is_time(profile->unit) && !reader->is_ours;
-    sink->time_ns = has_times ? as_time(in_unit(profile->start, profile->unit)) : NO_TIME;
+    bool has_times = is_time(&profile->unit) && !reader->is_ours;
+    sink->time_ns = has_times ? as_time(in_unit(profile->start, &profile->unit)) : NO_TIME;
     sink->samples = has_times && !sink->options->samples;
     sink->is_span = false;
     for (size_t i = 0; i < profile->sample_ends.count && !sink->failed; i++) {
         for (size_t end = profile->sample_ends.items[i]; frame < end; frame++)
             sink_push(sink, frame_at(reader, profile->frames.items[frame]).frame);
-        weight_t weight = in_unit(profile->weights.items[i], profile->unit);
+        weight_t weight = in_unit(profile->weights.items[i], &profile->unit);
         sink_emit_to(sink, AFTER,
-                     sink->options->samples ? decimal_whole(1) : (struct decimal){weight, profile->unit->decimals});
+                     sink->options->samples ? decimal_whole(1) : (struct decimal){weight, profile->unit.decimals});
         sink_truncate(sink, depth);
         if (has_times)
             sink->time_ns = as_time(sink->time_ns + weight);
@@ -362,19 +362,19 @@ static void close_frame(struct reader *reader, name_id name)
 static void emit_events(struct reader *reader, const struct listed_profile *profile)
 {
     struct sink *sink = reader->sink;
-    bool has_times = is_time(profile->unit);
+    bool has_times = is_time(&profile->unit);
     weight_t now = 0;
     reader->open.count = 0;
     sink->samples = 0;
     sink->is_span = has_times && sink_wants_times(sink);
     for (size_t i = 0; i < profile->events.count && !sink->failed; i++) {
         const struct event *event = &profile->events.items[i];
-        weight_t time = in_unit(event->time, profile->unit);
+        weight_t time = in_unit(event->time, &profile->unit);
         if (time > INT64_MAX)
             sink_fail(sink, "overflow: an event's time is past 63 bits");
         sink->time_ns = has_times ? (uint64_t)now : NO_TIME;
         if (time > now && reader->open.count)
-            sink_emit_to(sink, AFTER, (struct decimal){time - now, profile->unit->decimals});
+            sink_emit_to(sink, AFTER, (struct decimal){time - now, profile->unit.decimals});
         now = time;
         if (event->type == 'O')
             open_frame(reader, frame_at(reader, event->frame));
@@ -385,12 +385,18 @@ static void emit_events(struct reader *reader, const struct listed_profile *prof
 
 static void cover_start(struct sink *sink, const struct listed_profile *profile)
 {
-    if (!is_time(profile->unit))
+    if (!is_time(&profile->unit))
         return;
     if (profile->sample_ends.count)
-        sink_cover_time(sink, as_time(in_unit(profile->start, profile->unit)), NO_TIME);
+        sink_cover_time(sink, as_time(in_unit(profile->start, &profile->unit)), NO_TIME);
     if (profile->events.count)
-        sink_cover_time(sink, as_time(in_unit(profile->events.items[0].time, profile->unit)), NO_TIME);
+        sink_cover_time(sink, as_time(in_unit(profile->events.items[0].time, &profile->unit)), NO_TIME);
+}
+
+/* Our own weights keep their unit and their fractions, so that they fold to the same text as before. */
+static void keep_as_written(struct unit *unit)
+{
+    *unit = (struct unit){unit->name, unit->metric, unit->kept_as[0] ? unit->name : "", BILLION, DECIMALS};
 }
 
 static void emit(struct reader *reader)
@@ -403,9 +409,11 @@ static void emit(struct reader *reader)
             cover_start(sink, profile);
     }
     VEC_EACH(profile, reader->profiles) {
+        if (reader->is_ours)
+            keep_as_written(&profile->unit);
         bool counts = sink->options->samples && !profile->events.count;
-        sink->metric = sink_metric(sink, slice_of(counts ? "samples" : profile->unit->metric),
-                                   slice_of(counts ? "samples" : profile->unit->kept_as));
+        sink->metric = sink_metric(sink, slice_of(counts ? "samples" : profile->unit.metric),
+                                   slice_of(counts ? "samples" : profile->unit.kept_as));
         name_id number = sink_name_printf(sink, "%td", profile - reader->profiles.items + 1);
         sink->thread = sink_thread(sink, sink_text(sink, profile->name), sink_text(sink, number), SLICE(""));
         sink_truncate(sink, 0);

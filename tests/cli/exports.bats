@@ -98,3 +98,20 @@ same_after() {
     stackcollapse --flamechart input.folded -o out.speedscope.json
     same_after out.speedscope.json input.folded --flamechart
 }
+
+@test "times that are not in nanoseconds come back in their own unit" {
+    for input in "$FIXTURES"/{cpuprofile/node.cpuprofile,vtune/constructed-hotspots.csv}; do
+        for form in pprof speedscope; do
+            stackcollapse -q --to "$form" "$input" > out
+            same_after out "$input"
+        done
+    done
+}
+
+@test "samples with no thread do not cost the others theirs" {
+    stackcollapse -q --to pprof "$FIXTURES/perf/columns-comm-time-ip-sym.txt" | stackcollapse --info > info
+    grep -q 'tmux: server' info
+    grep -qF '[no thread]' info
+    stackcollapse --to pprof <<< 'thread 1' | stackcollapse --info > info
+    lacks 'no thread' info
+}

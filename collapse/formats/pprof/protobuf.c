@@ -92,7 +92,7 @@ struct reader {
     struct slice all; /* of this profile */
     VEC(struct slice) strings;
     uint64_t drop_frames, keep_frames, default_type, caveat;
-    bool reads_threads;                       /* they are wanted, and some label may give one */
+    bool reads_threads;                       /* they are wanted, and some label gives one */
     struct buffer thread[PPROF_THREAD_PARTS]; /* of one sample */
     struct sample_types types;
     size_t usual_type;
@@ -247,15 +247,16 @@ static void read_location(struct reader *reader, const struct field *location)
                        map_get(&reader->modules, numbers.of[MAPPING_ID]));
 }
 
+enum { LABEL_KEY = 1, LABEL_TEXT, LABEL_NUMBER };
+
 static void read_label(struct reader *reader, struct slice message)
 {
-    enum { KEY = 1, TEXT = 2, NUMBER = 3 };
     struct numbers numbers = numbers_in(reader, message);
     struct buffer *value = &reader->sink->text;
-    buffer_set(value, string_of(reader, &numbers, TEXT));
-    if (!numbers.of[TEXT])
-        buffer_printf(value, "%" PRId64, (int64_t)numbers.of[NUMBER]);
-    struct slice key = string_of(reader, &numbers, KEY);
+    buffer_set(value, string_of(reader, &numbers, LABEL_TEXT));
+    if (!numbers.of[LABEL_TEXT])
+        buffer_printf(value, "%" PRId64, (int64_t)numbers.of[LABEL_NUMBER]);
+    struct slice key = string_of(reader, &numbers, LABEL_KEY);
     size_t part = thread_part_of(key);
     if (part < PPROF_THREAD_PARTS)
         buffer_set(&reader->thread[part], buffer_slice(value));
@@ -295,6 +296,20 @@ static void weigh_sample(struct reader *reader, const struct field *sample)
             reader->has_weight[column] |= cursor_varint(&run) != 0;
 }
 
+/* A string such as `thread` may be only a function's name, so the labels have the last word. */
+static void find_thread_label(struct reader *reader, const struct field *sample)
+{
+    if (sample->number != SAMPLE)
+        return;
+    struct cursor cursor = {sample->bytes};
+    for (struct field field; !reader->reads_threads && next_field(&cursor, &field);) {
+        if (field.number == SAMPLE_LABEL) {
+            struct numbers label = numbers_in(reader, field.bytes);
+            reader->reads_threads = thread_part_of(string_of(reader, &label, LABEL_KEY)) < PPROF_THREAD_PARTS;
+        }
+    }
+}
+
 /* Sets the sample's thread, and pushes the root frames that --label asks for. */
 static void read_labels(struct reader *reader, struct slice sample)
 {
@@ -305,6 +320,9 @@ static void read_labels(struct reader *reader, struct slice sample)
     for (struct field field; next_field(&cursor, &field);)
         if (field.number == SAMPLE_LABEL)
             read_label(reader, field.bytes);
+    /* With no times, threads are kept only if every sample has one. */
+    if (reader->reads_threads && !thread[PPROF_THREAD_NAME].size && !thread[PPROF_THREAD_ID].size)
+        buffer_set(&thread[PPROF_THREAD_NAME], SLICE("[no thread]"));
     reader->sink->thread =
         sink_thread(reader->sink, buffer_slice(&thread[PPROF_THREAD_NAME]), buffer_slice(&thread[PPROF_THREAD_ID]),
                     buffer_slice(&thread[PPROF_THREAD_PROCESS]));
@@ -403,7 +421,8 @@ static void read_profile(struct sink *sink, const char *input_start, struct slic
     struct reader reader = {.sink = sink, .input_start = input_start, .all = profile, .usual_type = SIZE_MAX};
     walk(&reader, read_table);
     string_at(&reader, 0, slice_end(reader.all));
-    reader.reads_threads = sink_wants_threads(sink) && may_have_threads(&reader);
+    if (sink_wants_threads(sink) && may_have_threads(&reader))
+        walk(&reader, find_thread_label);
     sink->thread = NO_THREAD;
     if (reader.caveat) {
         struct slice caveat = string_at(&reader, reader.caveat, slice_end(reader.all));
