@@ -94,6 +94,7 @@ same_after() {
 @test "speedscope takes input with no times, and fractions" {
     printf 'b;c 0.25\na 2\nb;c 1\n' > input.folded
     stackcollapse input.folded -o out.speedscope.json
+    grep -qF '"weights":[2,1.25]' out.speedscope.json
     same_after out.speedscope.json input.folded
     stackcollapse --flamechart input.folded -o out.speedscope.json
     same_after out.speedscope.json input.folded --flamechart
