@@ -106,3 +106,36 @@ test('a chosen thread is shown alone', async (t) => {
   const viewer = await lab.open(t, `${stallChart}#thread=12`);
   assert.deepEqual(await viewer.labels(), ['app 12', 'app', 'main', 'help']);
 });
+
+test('the next match is brought into view, and Reset zoom shows all again', async (t) => {
+  const viewer = await lab.open(t, `${lab.publish(draw(recording((ms) => [ms >= 2000 && ms < 2010 ? 'rare' : 'usual'])))}#view=chart&s=rare`);
+  await viewer.keys('n');
+  assertNear(await shownWindow(viewer), [1.98, 2.03]);
+  assert.equal(await viewer.text('.fo-details .fo-chart-when'), 'Starts at 2.000 s · lasts 10 ms');
+  await viewer.button('Reset zoom').click();
+  assertNear(await shownWindow(viewer), [0, 5]);
+});
+
+test('the chart is coloured by module, and the help lists its keys', async (t) => {
+  const viewer = await lab.open(t, `${stallChart}#colour=module`);
+  const fill = await viewer.root.locator('.fo-colour-legend i').first().evaluate((swatch) => swatch.style.background);
+  assert.ok((await viewer.root.locator('.fo-chart-lanes path').evaluateAll((all) => all.map((each) => getComputedStyle(each).fill))).includes(fill));
+  assert.match(await viewer.text('.fo-help'), /In the chart.*Shift-Left/);
+});
+
+test('without times there is no Chart button, and a chart says that it is in input order', async (t) => {
+  const ordered = await lab.open(t, lab.publish(draw('b 1\na 1\n', '--flamechart')));
+  assert.ok(await ordered.root.getByText('Input order → (not time)').isVisible());
+  const threads = await lab.open(t, `${lab.publish(draw('app 11 cycles:\n\t1000 main+0x1 (/bin/app)\n\napp 12 cycles:\n\t1000 main+0x1 (/bin/app)\n\n'))}#view=chart`);
+  assert.equal(await threads.button('Chart').count(), 0);
+  assert.ok(await threads.shows('main'));
+});
+
+test('a comparison does not move the strip, and the table says what it covers', async (t) => {
+  const viewer = await lab.open(t, `${stallChart}#view=top-down&t=3..4&table=1&colour=module`);
+  assert.match(await viewer.text('caption span'), /in the time range$/);
+  const before = await viewer.root.locator('.fo-strip').boundingBox();
+  await viewer.keys('v');
+  assert.match(await viewer.text('caption span'), /in the two ranges$/);
+  assert.deepEqual(await viewer.root.locator('.fo-strip').boundingBox(), before);
+});

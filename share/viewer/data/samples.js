@@ -32,7 +32,7 @@ const SAMPLE_FLAG_BITS = 3;
  * How long a span of this metric lasts for each unit of weight.
  * @param {Metric} metric
  */
-function spanNanoseconds({ unit, decimals, divisor }) {
+export function spanNanoseconds({ unit, decimals, divisor }) {
   return Number(divisor) * 10 ** (3 * TIME_UNITS.indexOf(unit) - decimals);
 }
 

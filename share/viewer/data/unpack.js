@@ -169,6 +169,7 @@ export class PackedProfile {
     this.fill = new Uint32Array(nameCount + 2).map((_, name) => (name > nameCount ? 0 : fills.number()));
     this.hasDetails = this.sections.has(SECTION.frames);
     this.hasSamples = this.sections.has(SECTION.clock);
+    this.hasTimes = this.hasSamples && this.section(SECTION.clock).number() > 0;
     let name = 0;
     /** The name of each frame. The frames of one name are neighbours. */
     this.frameNames = new Uint32Array(frameCount + 1).map((_, frame) => (name += frame && (this.hasDetails ? frames.number() : 1)));

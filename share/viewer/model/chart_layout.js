@@ -107,6 +107,28 @@ export class ChartLayout {
   }
 
   /**
+   * The longest time for which a node was on a thread's stack without a break.
+   * @param {ChartLane[]} lanes
+   * @param {number} node
+   * @param {TimeRange | null} range only runs that reach into it count
+   */
+  longestRun(lanes, node, range) {
+    const { places, end } = this.tree;
+    let longest;
+    for (const lane of lanes) {
+      const { starts, ends, nodes } = lane;
+      for (let i = 0, from = 0, to = -Infinity; i < nodes.length; i++) {
+        if (places[nodes[i]] < node || places[nodes[i]] >= end[node]) continue;
+        if (range && (ends[i] <= range.from || starts[i] >= range.to)) continue;
+        if (starts[i] - to >= 1) from = starts[i];
+        to = ends[i];
+        if (!longest || to - from > longest.to - longest.from) longest = { lane, from, to };
+      }
+    }
+    return longest;
+  }
+
+  /**
    * When a box's frame began and ended, even outside the window. If the box stands for several runs of the frame, with
    * others between them, the times are only as exact as its pixels.
    * @param {ChartBox} box

@@ -1,3 +1,6 @@
+import { spanNanoseconds } from '../data/samples.js';
+import { TIME_UNITS } from '../data/unpack.js';
+
 /** @import { Samples } from '../data/samples.js' */
 /** @import { Metric } from '../data/unpack.js' */
 
@@ -62,9 +65,8 @@ export function chartLanes(samples, metricIndex, metric, isWait) {
     for (let at = first; at < end; at++) if (samples.metric[at] === metricIndex && weight[at]) own.push(at);
     return own;
   });
-  const timeUnit = ['nanoseconds', 'microseconds', 'milliseconds', 'seconds'].indexOf(metric.unit);
-  const weighsTime = timeUnit >= 0;
-  const scale = weighsTime ? Number(metric.divisor) * 10 ** (3 * timeUnit - metric.decimals) : samplingPeriod(samples, owns);
+  const weighsTime = TIME_UNITS.includes(metric.unit);
+  const scale = weighsTime ? spanNanoseconds(metric) : samplingPeriod(samples, owns);
   /** @param {number} at */
   const ownLength = (at) => length[at] || scale * (weighsTime ? weight[at] : count[at] || 1);
   return owns.map((own, thread) => {

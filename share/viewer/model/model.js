@@ -42,7 +42,7 @@ export class Model {
     this.amounts = new Amounts(tree, settings);
     /** @type {Place} */
     this.home = {
-      view: settings.opensOnChart && profile.hasSamples ? 'chart' : 'top-down',
+      view: settings.opensOnChart && profile.hasTimes ? 'chart' : 'top-down',
       subject: '',
       zoom: [],
       within: [],
@@ -184,7 +184,7 @@ export class Model {
   go(change, zoom) {
     const { place: from, view: oldView, zoom: oldZoom } = this;
     const place = { ...from, ...change };
-    if (place.view === 'chart' && !this.profile.hasSamples) place.view = 'top-down';
+    if (place.view === 'chart' && !this.profile.hasTimes) place.view = 'top-down';
     this.missing = '';
     const isResliced = this.chooseWeights(place);
     const isReshaped = reshapeKey(place) !== reshapeKey(from);

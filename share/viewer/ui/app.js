@@ -75,7 +75,7 @@ export class App {
     this.pointer = new Pointer(this);
     this.trail = ownsHistory ? new Trail(model, this.graph) : null;
     this.element = html('div', { class: 'fo-app', tabindex: -1 },
-      html('div', { class: 'fo-top' }, this.toolbar.element, this.timeline.element, this.chips.element),
+      html('div', { class: 'fo-top' }, this.toolbar.element, this.timeline.element, this.chips.element, this.toolbar.footer),
       html('div', { class: 'fo-body' }, this.graph.element, this.chart.element, this.functionPanel.element, this.table.element),
       this.details.element,
       this.help.element);
@@ -190,6 +190,7 @@ export class App {
     const { selected, tree, zoom } = this.model;
     const frame = this.hovered ?? selected;
     this.details.show(frame);
+    if (!this.chart.element.hidden) this.details.figures.append(this.chart.timesOf(frame));
     this.searchBox.showCount();
     this.graph.markNamesakes();
     this.graph.outlineFrame(this.hovered ?? (frame === zoom ? undefined : frame));
@@ -249,6 +250,11 @@ export class App {
    */
   reveal(frame, run = 'arrows') {
     if (!frame) return;
+    if (this.model.place.view === 'chart') {
+      this.chart.reveal(frame, LEAST_MATCH_WIDTH);
+      this.select(frame);
+      return;
+    }
     const width = this.graph.boxOf(frame)?.width ?? 0;
     const isAboveZoom = frame.depth < this.model.zoom.depth;
     if (run === 'matches' ? isAboveZoom || width < LEAST_MATCH_WIDTH : !width) this.go({}, { zoom: zoomShowing(frame), run });

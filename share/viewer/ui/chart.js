@@ -10,6 +10,7 @@ import { timeText, timeTicks } from '../model/time_axis.js';
 /** @import { App } from './app.js' */
 /** @import { ChartBox } from '../model/chart_layout.js' */
 /** @import { ChartLane } from '../model/chart_times.js' */
+/** @import { Frame } from '../model/view.js' */
 /** @import { KeyLine } from './keys.js' */
 /** @import { TimeRange } from '../model/ranges.js' */
 
@@ -33,11 +34,22 @@ export class Chart {
     this.canvas = svg('svg', { 'font-family': model.settings.fontFamily, 'font-size': model.settings.fontSize, 'aria-hidden': 'true' }, this.drawing, this.outline);
     this.scroller = html('div', { class: 'fo-chart-lanes' }, this.canvas);
     this.axis = html('div', { class: 'fo-chart-axis' });
-    this.when = html('div', { class: 'fo-chart-when', role: 'status' });
+    this.when = html('span', { class: 'fo-chart-when' });
     this.element = html('div', { class: 'fo-chart', hidden: '', tabindex: 0, role: 'application', 'aria-label': 'Flame chart. Press ? for keys.' },
-      html('div', { class: 'fo-chart-plot' }, this.axis, this.scroller), this.when);
-    /** @type {KeyLine[]} lines for the help, whose keys work anywhere in the viewer */
-    this.keys = [];
+      this.axis, this.scroller);
+    /** @type {KeyLine[]} while the chart is the view, these go before the viewer's other keys */
+    this.keys = [
+      ['Move between frames', {
+        ArrowUp: () => this.stepVertically(true),
+        ArrowDown: () => this.stepVertically(false),
+        ArrowLeft: () => this.stepSideways(-1),
+        ArrowRight: () => this.stepSideways(1),
+      }],
+      ['Zoom to the frame (or click it)', { Enter: () => this.zoomToPointed() }],
+      ['Zoom in (or wheel, or pinch)', { '+': () => this.move(0.5) }],
+      ['Zoom out', { '-': () => this.move(2), Backspace: () => this.move(2) }],
+      ['Pan (or drag)', { 'Shift-ArrowLeft': () => this.move(1, 0, -0.25), 'Shift-ArrowRight': () => this.move(1, 0, 0.25) }],
+    ];
     /** @type {ChartLane[][]} by metric */
     this.timed = [];
     /** @type {ChartLayout | undefined} */
@@ -61,10 +73,7 @@ export class Chart {
   render() {
     const { model, scroller, pointed, lanes: known } = this;
     const { samples, reshaped, metricIndex, place, settings } = model;
-    if (!samples?.hasTimes) {
-      this.when.textContent = 'This profile has no times';
-      return;
-    }
+    if (!samples) return;
     const isSameTree = this.layout?.tree === reshaped;
     const layout = (this.layout = (isSameTree && this.layout) || new ChartLayout(reshaped));
     const timed = (this.timed[metricIndex] ??= chartLanes(samples, metricIndex, model.profile.metrics[metricIndex],
@@ -110,7 +119,7 @@ export class Chart {
     return this.model.place.icicle ? offset : this.height - offset - height;
   }
 
-  /** @param {ChartBox} box */
+  /** @param {Pick<ChartBox, 'lane' | 'depth'>} box */
   offsetOf({ lane, depth }) {
     return (this.lanes.get(lane)?.offset ?? 0) + LANE_HEAD + (depth - 1) * this.rowHeight;
   }
@@ -225,13 +234,21 @@ export class Chart {
     this.app.select(frame.depth < box.depth ? topDown.root : frame);
   }
 
-  /** @param {TimeRange} wanted is kept within the recording */
-  show({ from, to }) {
+  /**
+   * @param {TimeRange} wanted is kept within the recording
+   * @returns {string} the window, as a Place holds it
+   */
+  setWindow({ from, to }) {
     const length = Math.min(this.end, Math.max(LEAST_WINDOW_NS, to - from));
     const start = Math.max(0, Math.min(this.end - length, from));
     // The next turn of the wheel may come before this is drawn, and starts from here.
     this.shown = { from: start, to: start + length };
-    this.app.goSoon({ window: length < this.end ? rangeText(this.shown) : '' }, { run: 'window' });
+    return length < this.end ? rangeText(this.shown) : '';
+  }
+
+  /** @param {TimeRange} wanted */
+  show(wanted) {
+    this.app.goSoon({ window: this.setWindow(wanted) }, { run: 'window' });
   }
 
   /**
@@ -268,34 +285,43 @@ export class Chart {
     this.outline.scrollIntoView({ block: 'nearest' });
   }
 
+  /** @param {number} side -1 for left, 1 for right */
+  stepSideways(side) {
+    this.stepTo((box, from) => box.depth === from.depth && (box.x - from.x) * side > 0 && side / (box.x - from.x));
+  }
+
+  /** @param {boolean} up on the screen */
+  stepVertically(up) {
+    const rise = up === this.model.place.icicle ? -1 : 1;
+    this.stepTo((box, from) => box.depth === from.depth + rise && box.x < from.x + from.width && from.x < box.x + box.width && box.width);
+  }
+
   /**
-   * While the chart is the view, it is offered each key first.
-   * @param {KeyboardEvent} event
-   * @returns {boolean} whether it used the key
+   * Brings a frame's longest run into view, and outlines it.
+   * @param {Frame} frame of the top-down view
+   * @param {number} leastWidth in pixels; a run that has fewer is zoomed to
    */
-  handleKey({ key, shiftKey }) {
-    const { place } = this.model;
-    const side = key === 'ArrowLeft' ? -1 : 1;
-    const rise = (key === 'ArrowUp') === place.icicle ? -1 : 1;
-    const sideways = () => (shiftKey ? this.move(1, 0, side / 4) : this.stepTo((box, from) =>
-      box.depth === from.depth && (box.x - from.x) * side > 0 && side / (box.x - from.x)));
-    const vertically = () => this.stepTo((box, from) =>
-      box.depth === from.depth + rise && box.x < from.x + from.width && from.x < box.x + box.width && box.width);
-    const reset = () => this.move(this.end);
-    /** @type {Record<string, (() => void) | undefined>} */
-    const actions = {
-      ArrowLeft: sideways,
-      ArrowRight: sideways,
-      ArrowUp: vertically,
-      ArrowDown: vertically,
-      Enter: () => this.zoomToPointed(),
-      '+': () => this.move(0.5),
-      '-': () => this.move(2),
-      0: reset,
-      Escape: place.window && !place.query ? reset : undefined,
-    };
-    const action = actions[key];
-    action?.();
-    return Boolean(action);
+  reveal({ nodes: [node], depth }, leastWidth) {
+    const run = this.layout?.longestRun([...this.lanes.keys()], node, this.model.range);
+    if (!run) return;
+    const { lane, from, to } = run;
+    const [left, right] = [from, to].map((ns) => Math.max(0, Math.min(this.width, this.columnOf(ns))));
+    if (right - left < leastWidth) {
+      const margin = 2 * (to - from);
+      this.app.go({ window: this.setWindow({ from: from - margin, to: to + margin }) }, { run: 'matches' });
+    }
+    const offset = Math.max(0, this.offsetOf({ lane, depth }) - this.scroller.clientHeight / 2);
+    this.scroller.scrollTop = this.model.place.icicle ? offset : -offset;
+    this.draw();
+    this.mark(this.boxes.find((box) => box.lane === lane && box.node === node && box.x + box.width > this.columnOf(from) + 1));
+  }
+
+  /**
+   * What the details add about a frame: its start and length, if it is the one that is outlined here.
+   * @param {Frame} frame
+   */
+  timesOf(frame) {
+    if (frame.parent && frame.nodes[0] !== this.pointed?.node) this.mark(undefined);
+    return this.when;
   }
 }

@@ -20,9 +20,9 @@ export class Colouring {
     this.scheme = keptWhileSame(() => [this.field()], () => this.chooseFills());
   }
 
-  /** A differential's colours say what changed, so they stay. The chart has its own. */
+  /** A differential's colours say what changed, so they stay. */
   applies() {
-    return !this.model.isDifferential && this.model.place.view !== 'chart';
+    return !this.model.isDifferential;
   }
 
   field() {

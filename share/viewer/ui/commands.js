@@ -36,7 +36,11 @@ export function commandsOf(app) {
   };
   const focusGraph = () => app.picture().focus({ preventScroll: true });
   const widen = () => app.go({ within: [], nth: '' });
-  const resetZoom = () => (model.zoom.parent || !model.place.within.length ? app.zoomTo(model.view.root) : widen());
+  const resetZoom = () => {
+    if (model.place.view === 'chart') app.go({ window: '' }, { zoom: model.view.root });
+    else if (model.zoom.parent || !model.place.within.length) app.zoomTo(model.view.root);
+    else widen();
+  };
   /** @param {number} name */
   const isInScope = (name) => outermostCalls(model.tree, name, model.scope.nodes[0]).length > 0;
   /** @param {string} widths */
@@ -119,7 +123,7 @@ export function commandsOf(app) {
 
     /** @param {string} view */
     showView(view) {
-      if (view === 'chart' && !model.profile.hasSamples) return;
+      if (view === 'chart' && !model.profile.hasTimes) return;
       app.whenSearched(() => {
         const { picked, scope, topDown } = model;
         const needsSubject = view === 'callers' || view === 'callees';

@@ -29,7 +29,7 @@ export class FunctionPanel {
     this.source = keptWhileSame(() => [], () => readSource(model.profile));
     this.fillIfChanged = keptWhileSame(() => [model.tree, model.scope, model.picked], () => origins && this.fill(origins));
     const toggleLines = () => app.go({ groupBy: model.place.groupBy === 'line' ? '' : 'line' }, { replace: true });
-    const nextColours = () => app.go({ colourBy: choiceAfter(colouring.choices, colouring.field()) }, { replace: true });
+    const nextColours = () => colouring.applies() && app.go({ colourBy: choiceAfter(colouring.choices, colouring.field()) }, { replace: true });
     const nextGrouping = () => app.go({ groupBy: choiceAfter(['', ...table.groupings()], table.grouping()), table: true }, { replace: true });
     table.regroup = (groupBy) => groupBy === table.grouping() || app.go({ groupBy }, { replace: true });
     this.lines = button('Lines', 'Hottest lines of the selected function (L)', toggleLines);
@@ -43,7 +43,7 @@ export class FunctionPanel {
     }
     if (colouring.choices.length > 1) {
       toolbar.byWidth.after(this.colours);
-      toolbar.element.append(this.legend);
+      (toolbar.footer || toolbar.element).append(this.legend);
       this.keys.push(['Colour by name, module or kind', { o: nextColours }]);
     }
     if (origins?.groupings.length) this.keys.push(['Group the table by function, module or file', { G: nextGrouping }]);
@@ -55,7 +55,9 @@ export class FunctionPanel {
     const isOpen = model.place.groupBy === 'line' && Boolean(originsOf(model)?.hasLines);
     this.element.hidden = !isOpen;
     this.lines.setAttribute('aria-pressed', String(isOpen));
-    this.colours.hidden = !colouring.applies();
+    // If a comparison took the button away, the toolbar could lose a line and move the timeline.
+    this.colours.hidden = !colouring.applies() && !model.baseline;
+    this.colours.setAttribute('aria-disabled', String(!colouring.applies()));
     this.colours.textContent = `Colour: ${colouring.field() || (model.settings.diffusion ? 'width' : 'name')}`;
     this.legend.replaceChildren(...colouring.legend());
     if (isOpen) this.fillIfChanged();

@@ -2,14 +2,18 @@ import { button, html } from './dom.js';
 import { keyBindings } from './keys.js';
 
 /** @import { App } from './app.js' */
+/** @import { KeyLine } from './keys.js' */
 
 /** The list of keys, shown over the graph. */
 export class Help {
   /** @param {App} app */
   constructor(app) {
-    const lines = keyBindings(app).map(([meaning, keys]) => html('div', {},
+    /** @param {KeyLine} line */
+    const row = ([meaning, keys]) => html('div', {},
       html('span', {}, meaning),
-      ...Object.keys(keys).map((key) => html('kbd', {}, key.replace('Arrow', '')))));
+      ...Object.keys(keys).map((key) => html('kbd', {}, key.replace('Arrow', ''))));
+    const lines = keyBindings(app).map(row);
+    if (app.model.profile.hasTimes) lines.push(html('header', {}, html('b', {}, 'In the chart')), ...app.chart.keys.map(row));
     this.element = html('div', { class: 'fo-help', role: 'dialog', 'aria-label': 'Keys', hidden: '' },
       html('header', {}, html('b', {}, 'Keys'), button('\u00d7', 'Close help', app.commands.toggleHelp)), ...lines);
   }

@@ -10,9 +10,9 @@ const TABLE_ROW = '.fo-functions tbody tr';
  * @param {App} app
  * @returns {KeyLine[]}
  */
-export function keyBindings({ commands, model, timeline, chart, functionPanel }) {
-  const { hasSamples } = model.profile;
-  const views = VIEW_KINDS.filter((kind) => hasSamples || kind !== 'chart');
+export function keyBindings({ commands, model, timeline, functionPanel }) {
+  const { hasSamples, hasTimes } = model.profile;
+  const views = VIEW_KINDS.filter((kind) => hasTimes || kind !== 'chart');
   /** @type {KeyLine[]} */
   const metricKeys = model.profile.metrics.length > 1 ? [['Next metric', { m: commands.nextMetric }]] : [];
   return [
@@ -30,7 +30,7 @@ export function keyBindings({ commands, model, timeline, chart, functionPanel })
     ['Match or ignore case', { a: commands.toggleCase }],
     ['Read the search as text or as a regular expression', { r: commands.toggleReading }],
     ['Clear the search, then the zoom', { Escape: commands.dismiss }],
-    [`Top-down, bottom-up, callers, callees${hasSamples ? ', chart' : ''}`, Object.fromEntries(views.map((kind, i) => [i + 1, () => commands.showView(kind)]))],
+    [`Top-down, bottom-up, callers, callees${hasTimes ? ', chart' : ''}`, Object.fromEntries(views.map((kind, i) => [i + 1, () => commands.showView(kind)]))],
     ['Go to the table of functions, or close it', { t: commands.visitTable }],
     ['Go back to the graph', { g: commands.focusGraph }],
     ['Flame or icicle', { i: commands.toggleIcicle }],
@@ -42,7 +42,7 @@ export function keyBindings({ commands, model, timeline, chart, functionPanel })
     ['Merge recursion, or threads', { R: commands.toggleRecursion, T: commands.toggleThreads }],
     ['Remove the last chip', { U: commands.removeChip }],
     ['Save as folded text', { S: commands.save }],
-    ...(hasSamples ? [...timeline.keys, ...chart.keys] : []),
+    ...(hasSamples ? timeline.keys : []),
     ...functionPanel.keys,
     ['Light or dark', { d: commands.toggleTheme }],
     ['This help', { '?': commands.toggleHelp }],
@@ -75,8 +75,9 @@ function keyAction(app, event) {
       next?.click();
     };
   }
-  if (help.element.hidden && !app.chart.element.hidden && app.chart.handleKey(event)) return () => {};
-  const action = keyBindings(app).find(([, keys]) => key in keys)?.[1][key];
+  const lines = [...(app.chart.element.hidden ? [] : app.chart.keys), ...keyBindings(app)];
+  const names = event.shiftKey ? [`Shift-${key}`, key] : [key];
+  const action = names.flatMap((name) => lines.map(([, keys]) => keys[name])).find(Boolean);
   if (!action || !key.startsWith('Arrow')) return action;
   return () => {
     // So that Enter zooms, and does not press the button that was last used.

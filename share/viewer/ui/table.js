@@ -85,9 +85,21 @@ export class FunctionTable {
     (this.rowsByName.get(this.pickedRow()) ?? this.element.querySelector('tbody tr'))?.querySelector('button')?.focus();
   }
 
+  /** What the rows add up, for the caption. */
+  coverage() {
+    const { scope, range, baseline, chosenThreads, place } = this.model;
+    const parts = [
+      scope.nodes[0] && 'zoom',
+      baseline ? 'two ranges' : range && 'time range',
+      chosenThreads && 'chosen threads',
+      place.focus.length + place.ignore.length && 'kept stacks',
+    ];
+    return new Intl.ListFormat('en').format(parts.filter(Boolean).map(String)) || 'whole profile';
+  }
+
   /** @param {FunctionWeights} weights */
   fill(weights) {
-    const { amounts, isDifferential, scope } = this.model;
+    const { amounts, isDifferential } = this.model;
     const noun = this.grouping() || 'function';
     // A search is for functions.
     const search = this.grouping() ? null : this.model.search;
@@ -103,7 +115,7 @@ export class FunctionTable {
     more.hidden = ranking.length <= this.limit;
     const count = `${ranking.length.toLocaleString('en-US')} ${search ? 'matching ' : ''}${noun}${ranking.length === 1 ? '' : 's'}`;
     const unit = amounts.unit && !hasBriefUnit(amounts) ? `, in ${amounts.unit}` : '';
-    const caption = html('caption', {}, html('span', {}, `${count} in the ${scope.nodes[0] ? 'zoom' : 'whole profile'}${unit}`));
+    const caption = html('caption', {}, html('span', {}, `${count} in the ${this.coverage()}${unit}`));
     if (this.groupings().length) caption.append(this.groupChoices());
     if (isDifferential) caption.append(this.choices());
     this.element.replaceChildren(html('table', {}, caption, html('thead', {}, this.headings()), html('tbody', {}, ...this.rowsByName.values())), more);

@@ -4,7 +4,6 @@ import { timeText, timeTicks } from '../model/time_axis.js';
 import { ThreadLanes } from './timeline_lanes.js';
 import { peaksOf, plotActivity } from './timeline_plot.js';
 import { RangeEditor } from './timeline_ranges.js';
-import { SECTION } from '../data/unpack.js';
 
 /** @import { App } from './app.js' */
 /** @import { KeyLine } from './keys.js' */
@@ -26,8 +25,7 @@ export class Timeline {
   constructor(app) {
     const { model } = app;
     this.app = app;
-    // Known without decoding the samples, so that the first picture already leaves the right room.
-    this.hasTimes = model.profile.hasSamples && model.profile.section(SECTION.clock).number() > 0;
+    this.hasTimes = model.profile.hasTimes;
     this.canCompare = model.profile.metrics[0].samples.length < 2;
     const editor = (this.editor = new RangeEditor(this));
     const lanes = (this.lanes = new ThreadLanes(this));

@@ -37,11 +37,11 @@ export class Toolbar {
    */
   constructor(model, commands, searchBox) {
     const { title } = model.settings;
-    const { metrics } = model.profile;
+    const { metrics, hasTimes } = model.profile;
     this.model = model;
     this.views = VIEW_KINDS.map((kind, i) =>
       button(capitalised(kind), `${VIEW_HINTS[i]} (${i + 1})`, () => commands.showView(kind)));
-    this.views[VIEW_KINDS.indexOf('chart')].hidden = !model.profile.hasSamples;
+    this.views[VIEW_KINDS.indexOf('chart')].hidden = !hasTimes;
     this.widths = WIDTH_KINDS.map((kind) => button(capitalised(kind), `Widths from ${kind} (b)`, () => commands.showWidths(kind)));
     this.widthGroup = html('div', { class: 'fo-views', role: 'group', 'aria-label': 'Widths' }, ...this.widths);
     this.metrics = metrics.length > 1 ? metrics.map(({ name }) => button(name, `Weigh by ${name} (m)`, () => commands.showMetric(name))) : [];
@@ -55,7 +55,7 @@ export class Toolbar {
     const [fall, growth] = model.settings.negate ? ['red', 'blue'] : ['blue', 'red'];
     this.legend = html('span', { class: 'fo-legend', title: 'Colour is the change in total weight, from gone to new' },
       `${fall} shrank`, this.scale, `${growth} grew`, this.widthMeaning);
-    this.timeOrder = html('span', { class: 'fo-legend' }, 'Time \u2192');
+    this.inputOrder = html('span', { class: 'fo-legend' }, 'Input order \u2192 (not time)');
     this.table = button('Functions', 'Table of functions (t)', commands.toggleTable);
     this.icicle = button('Icicle', 'Root at the top (i)', commands.toggleIcicle);
     this.byWidth = button('By width', 'Widest frames first (w)', commands.toggleWidth);
@@ -67,7 +67,7 @@ export class Toolbar {
     this.controls = html('div', { class: 'fo-controls' },
       html('div', { class: 'fo-views' }, ...this.views),
       this.metrics.length ? html('div', { class: 'fo-views', role: 'group', 'aria-label': 'Metric' }, ...this.metrics) : '',
-      this.widthGroup,
+      hasTimes ? '' : this.widthGroup,
       this.table, this.icicle, this.byWidth, this.reset,
       html('div', { class: 'fo-extras' },
         this.reshapeBar.opener,
@@ -81,7 +81,9 @@ export class Toolbar {
         searchBox.element,
         this.unfold),
       this.controls,
-      html('div', { class: 'fo-notes' }, this.timeOrder, this.legend, this.waitingLegend, this.caveat));
+      html('div', { class: 'fo-notes' }, this.inputOrder, ...hasTimes ? [] : [this.legend, this.waitingLegend], this.caveat));
+    /** @type {HTMLElement | ''} what comes and goes with a comparison lies under the timeline, which must not move during a drag */
+    this.footer = hasTimes ? html('div', { class: 'fo-notes fo-footer' }, this.widthGroup, this.legend, this.waitingLegend) : '';
   }
 
   /** @param {string[]} fills */
@@ -92,6 +94,7 @@ export class Toolbar {
   render() {
     const { model } = this;
     const { place, settings, isDifferential } = model;
+    const isChart = place.view === 'chart';
     /** @type {(element: HTMLElement, on: boolean) => void} */
     const press = (element, on) => element.setAttribute('aria-pressed', String(on));
     this.views.forEach((element, i) => press(element, VIEW_KINDS[i] === place.view));
@@ -100,16 +103,17 @@ export class Toolbar {
     this.about.textContent = [settings.subtitle, model.metricIndex ? place.metric : settings.metric].filter(Boolean).join(' \u00b7 ');
     this.title.title = `${settings.title}\n${this.about.textContent}`;
     this.caveat.textContent = [settings.scalings.get(place.metric), settings.caveat].filter(Boolean).join(' ');
-    this.widthGroup.hidden = this.legend.hidden = !isDifferential;
+    // The chart draws what ran when, and no change.
+    this.widthGroup.hidden = this.legend.hidden = !isDifferential || isChart;
     this.waitingLegend.hidden = !settings.waits || isDifferential || place.colourBy !== '';
     this.unfold.textContent = capitalised(place.view);
     this.widthMeaning.textContent = `\u00b7 widths: ${WIDTH_MEANINGS[WIDTH_KINDS.indexOf(place.widths)]}`;
     press(this.table, place.table);
     press(this.icicle, place.icicle);
     press(this.byWidth, model.view.byWidth);
-    this.byWidth.hidden = model.view.inTimeOrder;
-    this.timeOrder.hidden = !model.view.inTimeOrder;
+    this.byWidth.hidden = model.view.inTimeOrder || isChart;
+    this.inputOrder.hidden = !model.view.inTimeOrder;
     // Not `disabled`: a disabled button that has the focus swallows keys.
-    this.reset.setAttribute('aria-disabled', String(!model.zoom.parent));
+    this.reset.setAttribute('aria-disabled', String(!model.zoom.parent && !(isChart && model.window)));
   }
 }
