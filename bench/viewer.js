@@ -116,6 +116,12 @@ function followLink(fragment) {
   dispatchEvent(new Event('popstate'));
 }
 
+/** Runs in the page. */
+const timelineDrawn = () => new Promise((done) => {
+  const poll = () => (document.querySelector('.fo-strip svg') ? done() : setTimeout(poll));
+  poll();
+});
+
 /** Links that change a graph's range, its thread and its metric, and what is in it. */
 async function slicesOf(graph) {
   const profile = new PackedProfile(await inflatePieces([...String(graph).matchAll(/<piece>(.*)<\/piece>/g)].map((match) => match[1])));
@@ -139,6 +145,7 @@ async function measureSlices(browser, [plainUrl, timedUrl], links) {
   const plain = await openGraph(browser, OURS, plainUrl);
   await plain.page.close();
   const { page, time, interactive } = await openGraph(browser, OURS, timedUrl);
+  await page.evaluate(timelineDrawn);
   const figures = [plain.interactive, interactive, await page.evaluate(painted)];
   for (const fragments of links) {
     const times = [];

@@ -3,7 +3,10 @@ import { html, svg } from './ui/dom.js';
 import { Model } from './model/model.js';
 import { askForHeight, signHiddenRows } from './ui/room.js';
 import { readSettings } from './data/settings.js';
-import { PackedProfile, inflatePieces } from './data/unpack.js';
+import { PackedProfile, SECTION, inflatePieces } from './data/unpack.js';
+
+/** A packed tree of fewer characters than this inflates too quickly to be worth a second step. */
+const LEAST_LENGTH_FOR_TWO_STEPS = 250000;
 
 /**
  * Puts the viewer in place of a graph's static picture. If this throws, the picture stays.
@@ -13,7 +16,11 @@ async function openViewer(root) {
   const profile = root.querySelector('profile');
   if (profile?.getAttribute('version') !== '2') throw new Error('the packed tree has an unknown version');
   const pieces = [...profile.querySelectorAll('piece')].map((piece) => piece.textContent ?? '');
-  const model = new Model(new PackedProfile(await inflatePieces(pieces)), readSettings(profile));
+  const settings = readSettings(profile);
+  // The samples come last, and the first picture needs them only for a chart or for a link.
+  const samplesCanWait = pieces[0]?.length >= LEAST_LENGTH_FOR_TWO_STEPS && !settings.opensOnChart && !location.hash && !location.search;
+  const packed = new PackedProfile(await inflatePieces(pieces, samplesCanWait ? SECTION.stacks : undefined));
+  const model = new Model(packed, settings);
 
   const ownsDocument = root.parentNode === document || root.matches('html.flashover-page > body > svg');
   const standalone = ownsDocument && window.parent === window;
@@ -28,16 +35,17 @@ async function openViewer(root) {
   root.classList.add(...classes);
   root.append(host);
   try {
-    app.start(ownsDocument);
+    const started = app.start(ownsDocument, samplesCanWait ? async () => packed.addSections(await inflatePieces(pieces)) : null);
+    if (ownsDocument) document.title = [settings.title, settings.subtitle].filter(Boolean).join(' \u00b7 ');
+    signHiddenRows(app.graph);
+    if (!standalone) askForHeight(root, app, ownsDocument);
+    await started;
   } catch (error) {
     host.remove();
     root.classList.remove(...classes);
     root.setAttribute('viewBox', viewBox);
     throw error;
   }
-  if (ownsDocument) document.title = [model.settings.title, model.settings.subtitle].filter(Boolean).join(' \u00b7 ');
-  signHiddenRows(app.graph);
-  if (!standalone) askForHeight(root, app, ownsDocument);
 }
 
 const ownGraph = document.currentScript?.closest('svg');

@@ -68,11 +68,13 @@ function splitIntoPlanes(count, sum, weightOf) {
  * @returns {Column}
  */
 export function sumInPlace(weights) {
-  let sum = 0;
-  for (let at = 1; at < weights.length; at++) sum += weights[at];
-  if (sum > Number.MAX_SAFE_INTEGER) return splitIntoPlanes(weights.length - 1, sum, (node) => BigInt(weights[node + 1]));
-  for (let at = 1; at < weights.length; at++) weights[at] += weights[at - 1];
-  return [weights];
+  const { length } = weights;
+  let at = 1;
+  for (let sum = 0; at < length && (sum += weights[at]) <= Number.MAX_SAFE_INTEGER; at++) weights[at] = sum;
+  if (at >= length) return [weights];
+  // The sums so far are exact, so they can be turned back into weights.
+  while (--at) weights[at] -= weights[at - 1];
+  return splitIntoPlanes(length - 1, weights.reduce((sum, weight) => sum + weight), (node) => BigInt(weights[node + 1]));
 }
 
 /**

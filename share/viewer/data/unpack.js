@@ -53,23 +53,68 @@ export const NO_STACK = '[no stack]';
 const SHAPE_PASS_THROUGH = 1;
 const SHAPE_FORK = 3;
 
+/** Base64 is decoded this many characters at a time, so that little is wasted by stopping early. */
+const BASE64_STEP = 65536;
+/** A section's tag and length take at most this many bytes. */
+const SECTION_HEAD_BYTES = 11;
+
+/** @param {string[]} pieces */
+function* decodedSteps(pieces) {
+  for (const piece of pieces) {
+    for (let at = 0; at < piece.length; at += BASE64_STEP) {
+      const text = atob(piece.slice(at, at + BASE64_STEP));
+      const bytes = new Uint8Array(text.length);
+      for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+      yield bytes;
+    }
+  }
+}
+
+/**
+ * Where the first section with a tag of at least `tag` starts, or -1 if the bytes end before that is known.
+ * @param {Uint8Array} bytes
+ * @param {number} tag
+ */
+function findSection(bytes, tag) {
+  for (const cursor = new Cursor(bytes); cursor.at + SECTION_HEAD_BYTES <= bytes.length; ) {
+    const start = cursor.at;
+    if (cursor.number() >= tag) return start;
+    const length = cursor.number();
+    cursor.at += length;
+  }
+  return -1;
+}
+
 /**
  * @param {string[]} pieces base64 of one zlib stream
+ * @param {number} [endTag] stops before this section, or any later one. The stream's checksum is then not tested.
  * @returns {Promise<Uint8Array>}
  */
-export async function inflatePieces(pieces) {
-  const deflated = new ReadableStream({
-    start(stream) {
-      for (const piece of pieces) {
-        const text = atob(piece);
-        const bytes = new Uint8Array(text.length);
-        for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-        stream.enqueue(bytes);
-      }
-      stream.close();
+export async function inflatePieces(pieces, endTag) {
+  const steps = decodedSteps(pieces);
+  const reader = new ReadableStream({
+    pull(stream) {
+      const { value } = steps.next();
+      if (value) stream.enqueue(value);
+      else stream.close();
     },
-  });
-  return new Uint8Array(await new Response(deflated.pipeThrough(new DecompressionStream('deflate'))).arrayBuffer());
+  }).pipeThrough(new DecompressionStream('deflate')).getReader();
+  let bytes = new Uint8Array();
+  for (let length = 0; ; ) {
+    const { value } = await reader.read();
+    if (!value) return bytes.subarray(0, length);
+    if (length + value.length > bytes.length) {
+      const larger = new Uint8Array(4 * (length + value.length));
+      larger.set(bytes);
+      bytes = larger;
+    }
+    bytes.set(value, length);
+    length += value.length;
+    const end = endTag ? findSection(bytes.subarray(0, length), endTag) : -1;
+    if (end < 0) continue;
+    await reader.cancel();
+    return bytes.subarray(0, end);
+  }
 }
 
 /**
@@ -147,7 +192,7 @@ export class PackedProfile {
   constructor(bytes) {
     /** @type {Map<number, Uint8Array>} */
     this.sections = new Map();
-    for (const all = new Cursor(bytes); all.at < bytes.length; ) this.sections.set(all.number(), all.counted());
+    this.addSections(bytes);
     const sizes = this.section(SECTION.sizes);
     const [metricCount, sides, nameCount, frameCount, nodeCount] = Array.from({ length: 5 }, () => sizes.number());
     if (!metricCount || sides < 1 || sides > 2 || Math.max(metricCount, nameCount, frameCount, nodeCount) > bytes.length) {
@@ -175,6 +220,11 @@ export class PackedProfile {
     this.frameNames = new Uint32Array(frameCount + 1).map((_, frame) => (name += frame && (this.hasDetails ? frames.number() : 1)));
     /** The stored tree, in preorder. It has a node for each distinct stack of frames, in any metric. */
     this.nodes = readNodes(nodeCount, frameCount + 1, this.section(SECTION.steps), this.section(SECTION.callees), this.section(SECTION.forks));
+  }
+
+  /** @param {Uint8Array} bytes whole sections. The constructor needs only those before `stacks`. */
+  addSections(bytes) {
+    for (const all = new Cursor(bytes); all.at < bytes.length; ) this.sections.set(all.number(), all.counted());
   }
 
   /**

@@ -77,6 +77,8 @@ export class Model {
     this.unslicedWithPlaces = null;
     /** @type {Float64Array | null} what `storedWeights` gives, once it is known */
     this.weights = null;
+    /** @type {Float64Array[]} the memory of the last slice's columns, which the next one takes over */
+    this.slicedSides = [];
     /** What Before was multiplied by, in a differential of two ranges. */
     this.baselineScale = 1;
     /** @type {TimeRange | null} */
@@ -141,7 +143,8 @@ export class Model {
     const { length } = this.profile.nodes.frame;
     if (this.isSliced() && this.samples) {
       const scale = 10 ** (this.tree.decimals - this.unsliced.decimals);
-      this.weights = sliceWeights(this.samples, this, this.range, null, length).subarray(1).map((weight) => weight * scale);
+      this.weights = sliceWeights(this.samples, this, this.range, null, length).subarray(1);
+      if (scale !== 1) for (let node = 0; node < length; node++) this.weights[node] *= scale;
     } else {
       const [first, after = first] = this.profile.columns(this.metricIndex);
       this.weights = new Float64Array(length).map((_, node) => weigh(after, (sums) => sums[node + 1] - sums[node]));
@@ -277,7 +280,8 @@ export class Model {
     this.weights = null;
     const samples = this.isSliced() ? this.samples : null;
     if (samples) {
-      const sides = (baseline ? [baseline, range] : [range]).map((each) => sliceWeights(samples, this, each, shape.places, shape.name.length));
+      const sides = (baseline ? [baseline, range] : [range]).map((each, side) =>
+        (this.slicedSides[side] = sliceWeights(samples, this, each, shape.places, shape.name.length, this.slicedSides[side])));
       let { decimals } = tree;
       if (baseline) {
         this.baselineScale = recordedLength(samples, range) / recordedLength(samples, baseline);

@@ -8,10 +8,11 @@
  * @param {TimeRange | null} range
  * @param {Uint32Array | null} places the node of each stored node, or 0 to drop it; null for the stored nodes themselves
  * @param {number} nodeCount
+ * @param {Float64Array} [spare] is overwritten and returned if it has the right length, since fresh memory is slow to touch
  * @returns {Float64Array} a node's self weight is at its number plus 1, so that `sumInPlace` needs no second array
  */
-export function sliceWeights({ threads, time, length, node, metric, weight }, { metricIndex, chosenThreads }, range, places, nodeCount) {
-  const weights = new Float64Array(nodeCount + 1);
+export function sliceWeights({ threads, time, length, node, metric, weight }, { metricIndex, chosenThreads }, range, places, nodeCount, spare) {
+  const weights = spare?.length === nodeCount + 1 ? spare.fill(0) : new Float64Array(nodeCount + 1);
   const { from, to } = range ?? { from: 0, to: Infinity };
   for (let thread = 0; thread < threads.length; thread++) {
     if (chosenThreads && !chosenThreads[thread]) continue;

@@ -53,6 +53,8 @@ export class App {
     /** @type {(() => void)[]} what was asked for while the search was still at work */
     this.afterSearch = [];
     this.searchTimer = 0;
+    /** @type {(() => void)[] | null} what waits for the rest of the profile; null if it is all there */
+    this.afterComplete = null;
     /** The timeline waits for this, because it decodes the samples. */
     this.isPainted = false;
     /** @type {{ change: Partial<Place>, options: GoOptions } | null} what waits for the next frame */
@@ -85,8 +87,10 @@ export class App {
   /**
    * Draws for the first time and starts to listen. The element must be in the document.
    * @param {boolean} ownsDocument whether the URL and all keys are meant for this graph
+   * @param {(() => Promise<void>) | null} readRest completes the profile, if the first picture is drawn from its start
+   * @returns {Promise<void>} settles once the profile is complete. A failure of the first picture is thrown at once.
    */
-  start(ownsDocument) {
+  start(ownsDocument, readRest) {
     const { model, graph } = this;
     const { theme, searchColour, uiColour } = model.settings;
     const prefersDark = matchMedia('(prefers-color-scheme: dark)');
@@ -105,7 +109,7 @@ export class App {
     if (!model.picked) this.selectBestMatch();
 
     if (theme === 'auto') prefersDark.addEventListener('change', () => this.setDark(prefersDark.matches));
-    if (ownsDocument) addEventListener('popstate', followUrl);
+    if (ownsDocument) addEventListener('popstate', () => this.whenComplete(followUrl));
     listenToKeys(this, ownsDocument ? document.documentElement : this.element);
     this.element.addEventListener('click', (event) => this.help.closeIfOutside(event), { capture: true });
     new ResizeObserver(() => {
@@ -115,11 +119,26 @@ export class App {
     }).observe(graph.element);
     new ResizeObserver(() => this.chart.element.hidden || this.render(false)).observe(this.chart.element);
     if (this.ownsHistory) this.picture().focus();
+    if (readRest) this.afterComplete = [];
+    return this.finishStarting(readRest);
+  }
+
+  /** @param {(() => Promise<void>) | null} readRest */
+  async finishStarting(readRest) {
     // A task that is queued from a frame's callback runs once that frame is painted.
-    requestAnimationFrame(() => setTimeout(() => {
-      this.isPainted = true;
-      this.renderTimeline();
-    }));
+    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+    await readRest?.();
+    const waiting = this.afterComplete ?? [];
+    this.afterComplete = null;
+    this.isPainted = true;
+    this.renderTimeline();
+    for (const act of waiting) act();
+  }
+
+  /** @param {() => void} act */
+  whenComplete(act) {
+    if (this.afterComplete) this.afterComplete.push(act);
+    else act();
   }
 
   /** The element of the graph or of the chart, whichever is shown. */
@@ -203,6 +222,11 @@ export class App {
    */
   go(change, options = {}) {
     const { model, graph } = this;
+    // A zoom or a search can do without the samples and the source text.
+    if (this.afterComplete && Object.keys(change).some((field) => field !== 'query' && field !== 'reading')) {
+      this.whenComplete(() => this.go(change, options));
+      return;
+    }
     const waiting = this.pending;
     this.pending = null;
     const before = model.zoom;

@@ -12,6 +12,7 @@ export class Help {
     const row = ([meaning, keys]) => html('div', {},
       html('span', {}, meaning),
       ...Object.keys(keys).map((key) => html('kbd', {}, key.replace('Arrow', ''))));
+    /** @type {HTMLElement[]} */
     const lines = keyBindings(app).map(row);
     if (app.model.profile.hasTimes) lines.push(html('header', {}, html('b', {}, 'In the chart')), ...app.chart.keys.map(row));
     this.element = html('div', { class: 'fo-help', role: 'dialog', 'aria-label': 'Keys', hidden: '' },
