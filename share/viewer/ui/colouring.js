@@ -20,9 +20,9 @@ export class Colouring {
     this.scheme = keptWhileSame(() => [this.field()], () => this.chooseFills());
   }
 
-  /** A differential's colours say what changed, so they stay. */
+  /** A differential's colours say what changed, so they stay. The chart shows no change. */
   applies() {
-    return !this.model.isDifferential;
+    return !this.model.isDifferential || this.model.place.view === 'chart';
   }
 
   field() {

@@ -105,7 +105,7 @@ export class Toolbar {
     this.caveat.textContent = [settings.scalings.get(place.metric), settings.caveat].filter(Boolean).join(' ');
     // The chart draws what ran when, and no change.
     this.widthGroup.hidden = this.legend.hidden = !isDifferential || isChart;
-    this.waitingLegend.hidden = !settings.waits || isDifferential || place.colourBy !== '';
+    this.waitingLegend.hidden = !settings.waits || (isDifferential && !isChart) || place.colourBy !== '';
     this.unfold.textContent = capitalised(place.view);
     this.widthMeaning.textContent = `\u00b7 widths: ${WIDTH_MEANINGS[WIDTH_KINDS.indexOf(place.widths)]}`;
     press(this.table, place.table);
