@@ -17,14 +17,15 @@ export class Activity {
    * @param {Uint8Array} hits 1 for each name whose stacks are marked
    */
   constructor({ reshaped, metricIndex }, samples, hits) {
-    const reach = new Search(reshaped, hits).reach();
     this.samples = samples;
     this.metricIndex = metricIndex;
     this.places = reshaped.places;
-    const series = (this.series = new Uint8Array(reach.length));
-    for (let node = 0; node < reach.length; node++) series[node] = reach[node] && SERIES_MARKED;
+    const series = (this.series = new Uint8Array(reshaped.name.length));
+    const search = new Search(reshaped, hits);
+    const { length } = series;
+    for (let hit = search.next(1, length); hit < length; hit = search.next(reshaped.end[hit], length)) series.fill(SERIES_MARKED, hit, reshaped.end[hit]);
     for (const sums of waitingColumn(reshaped)) {
-      for (let node = 0; node < reach.length; node++) if (sums[node + 1] > sums[node]) series[node] |= SERIES_WAITING;
+      for (let node = 0; node < length; node++) if (sums[node + 1] > sums[node]) series[node] |= SERIES_WAITING;
     }
   }
 
@@ -42,12 +43,13 @@ export class Activity {
     const [sums, steps] = [0, 1].map(() => Array.from({ length: SERIES_COUNT }, () => new Float64Array(binCount + 1)));
     for (const { first, end } of threads) {
       for (let at = first; at < end; at++) {
+        if (metric[at] !== metricIndex) continue;
         const start = (time[at] - from) / binNs;
         const place = places[node[at]];
         // A stack that a filter dropped has no place.
-        if (metric[at] !== metricIndex || start >= binCount || (node[at] && !place)) continue;
+        if (start >= binCount || (node[at] && !place)) continue;
         const kind = series[place];
-        const width = length[at] / binNs;
+        const width = length[at] && length[at] / binNs;
         if (!width) {
           if (start >= 0) sums[kind][Math.floor(start)] += weight[at];
         } else if (start + width > 0) {

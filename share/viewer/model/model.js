@@ -2,6 +2,7 @@ import { WIDTH_KINDS } from './address.js';
 import { Amounts } from './amounts.js';
 import { sumInPlace, weigh, weighExactly } from '../data/column.js';
 import { foldCallees, foldCallers } from './foldings.js';
+import { keptWhileSame } from './kept.js';
 import { MatchTour, heaviestMatch } from './navigate.js';
 import { Query } from './query.js';
 import { readRange } from './ranges.js';
@@ -79,6 +80,8 @@ export class Model {
     this.weights = null;
     /** @type {Float64Array[]} the memory of the last slice's columns, which the next one takes over */
     this.slicedSides = [];
+    /** The places of a tree that is numbered like the stored one. */
+    this.ownPlaces = keptWhileSame(() => [], () => profile.nodes.frame.map((_, node) => node));
     /** What Before was multiplied by, in a differential of two ranges. */
     this.baselineScale = 1;
     /** @type {TimeRange | null} */
@@ -112,7 +115,7 @@ export class Model {
   /** The metric's tree over all times and threads, once reshaped. It is a new object for each metric and shape. */
   get reshaped() {
     const tree = this.unsliced;
-    return (this.unslicedWithPlaces ??= { ...tree, places: tree.places ?? tree.name.map((_, node) => node) });
+    return (this.unslicedWithPlaces ??= { ...tree, places: tree.places ?? this.ownPlaces() });
   }
 
   /** Null if the profile has none. The first use decodes them, which `profile.hasSamples` does not. */

@@ -38,7 +38,7 @@ export class Origins {
 
   link() {
     const { place, tree, profile: { nodes, frameNames } } = this.model;
-    const places = tree.places ?? nodes.frame.map((_, node) => node);
+    const places = tree.places ?? this.model.ownPlaces();
     // A stored node whose own stack was dropped has no place, but its frame still shows under the stacks that were kept.
     const positions = places.map((node) => runningNode(tree, node));
     for (let node = places.length; --node; ) {

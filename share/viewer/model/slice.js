@@ -11,12 +11,13 @@
  * @param {Float64Array} [spare] is overwritten and returned if it has the right length, since fresh memory is slow to touch
  * @returns {Float64Array} a node's self weight is at its number plus 1, so that `sumInPlace` needs no second array
  */
-export function sliceWeights({ threads, time, length, node, metric, weight }, { metricIndex, chosenThreads }, range, places, nodeCount, spare) {
+export function sliceWeights({ threads, tick, time, length, node, metric, weight }, { metricIndex, chosenThreads }, range, places, nodeCount, spare) {
   const weights = spare?.length === nodeCount + 1 ? spare.fill(0) : new Float64Array(nodeCount + 1);
   const { from, to } = range ?? { from: 0, to: Infinity };
   for (let thread = 0; thread < threads.length; thread++) {
     if (chosenThreads && !chosenThreads[thread]) continue;
-    for (let at = threads[thread].first, { end } = threads[thread]; at < end; at++) {
+    // A thread's samples are in the order of their ticks.
+    for (let at = threads[thread].first, { end } = threads[thread]; at < end && time[at] <= to + tick; at++) {
       if (metric[at] !== metricIndex) continue;
       const start = time[at];
       let inside = start >= from && start < to ? weight[at] : 0;

@@ -6,10 +6,11 @@ const WAIT_NAMES = ['[blocked]', '[preempted]'];
 /**
  * The part of a tree's widths that is in stacks that end in a wait.
  * @param {Tree} tree
- * @returns {Column}
+ * @returns {Column} without planes if no name is a wait
  */
 export function waitingColumn(tree) {
   const names = WAIT_NAMES.map((name) => tree.names.find(name)).filter(Boolean);
+  if (!names.length) return [];
   return tree.widths.map((sums) => {
     const waiting = new Float64Array(sums.length);
     for (let node = 0; node < tree.name.length; node++) {

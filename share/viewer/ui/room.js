@@ -37,7 +37,7 @@ export function signHiddenRows(graph) {
  */
 export function askForHeight(root, app, ownsDocument) {
   const [width, height] = ['width', 'height'].map((name) => Number(root.getAttribute(name)));
-  const bars = [app.toolbar.element, app.timeline.element, app.chips.element, app.details.element];
+  const bars = [app.toolbar.element, app.timeline.element, app.chips.element, app.toolbar.footer, app.details.element].filter((bar) => bar !== '');
   const ask = () => {
     let needed = Math.min(height - PICTURE_MARGIN_PIXELS, GRAPH_PIXELS) + (app.model.place.table ? TABLE_PIXELS : 0);
     for (const bar of bars) needed += bar.offsetHeight;
