@@ -7,6 +7,7 @@ const struct json_rule v8_rules[] = {
     {V8_NODE, "id", V8_ID},
     {V8_NODE, "parent", V8_PARENT},
     {V8_NODE, "hitCount", V8_HITS},
+    {V8_NODE, "selfSize", V8_SELF_SIZE},
     {V8_NODE, "children", V8_CHILDREN},
     {V8_CHILDREN, JSON_ELEMENT, V8_NODE},
     {V8_NODE, "callFrame", V8_CALL_FRAME},
@@ -68,6 +69,8 @@ void v8_read_value(void *state, unsigned place, struct slice text)
         VEC_LAST(reader->open).parent = v8_read_id(reader->sink, text);
         break;
     case V8_HITS:
+    case V8_SELF_SIZE:
+        reader->has_sizes |= place == V8_SELF_SIZE;
         json_number(text, 0, &VEC_LAST(reader->open).hits);
         break;
     case V8_FUNCTION:

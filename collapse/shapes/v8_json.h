@@ -12,6 +12,7 @@ enum {
     V8_ID,
     V8_PARENT,
     V8_HITS,
+    V8_SELF_SIZE,
     V8_CHILDREN,
     V8_CALL_FRAME,
     V8_FUNCTION,
@@ -56,6 +57,7 @@ struct v8_reader {
     VEC(int64_t) children;
     struct buffer texts;
     uint64_t node_count;
+    bool has_sizes; /* it is a heap profile, and each node's `hits` are bytes */
 };
 
 /* The functions of a grammar, whose state is a struct v8_reader. They ignore places that are not V8's. */
