@@ -1,4 +1,6 @@
-/* A graph that flamegraph drew, read back from the profile packed inside it. docs/svg-format.md describes it. */
+/* A graph that flamegraph drew, read back from the profile packed inside it. docs/svg-format.md describes it.
+ * A graph with no such profile may be another tool's, whose picture is read instead. */
+#include "collapse/formats/svg_picture.h"
 #include "collapse/syntax/xml_reader.h"
 #include "core/base64.h"
 #include "core/deflate.h"
@@ -23,6 +25,7 @@ struct reader {
     unsigned version;
     struct buffer deflated;
     VEC(struct scaling) scalings; /* of the open profile element */
+    struct svg_picture picture;
 };
 
 /* What `--to html` puts around the SVG. */
@@ -108,6 +111,8 @@ static void enter(struct xml_reader *xml, const char *element, const char **attr
 {
     struct reader *reader = xml->context;
     xml->wants_text = reader->profile_depth && strcmp(element, "piece") == 0;
+    if (!reader->has_profile)
+        svg_picture_enter(&reader->picture, xml, element, attributes);
     if (reader->profile_depth && strcmp(element, "scaled") == 0)
         read_scaling(reader, attributes);
     if (strcmp(element, "profile") != 0 || reader->profile_depth)
@@ -302,6 +307,10 @@ static void emit_profile(struct sink *sink, struct profile *profile)
 static void leave(struct xml_reader *xml, const char *element)
 {
     struct reader *reader = xml->context;
+    if (!reader->has_profile) {
+        svg_picture_leave(&reader->picture, xml, element);
+        return;
+    }
     if (xml->wants_text &&
         (!base64_decode(&reader->deflated, buffer_slice(&xml->text)) || reader->deflated.size > MAX_UNPACKED_SIZE))
         xml_fail(xml, "the graph's data is damaged");
@@ -327,8 +336,14 @@ static void read_document(struct sink *sink)
     enum { PROLOGUE_SIZE = 256 };
     struct head head = {.bytes = slice_first(source_peek(sink_source(sink), PROLOGUE_SIZE), PROLOGUE_SIZE)};
     struct reader reader = {.xml = {sink, enter, leave, &reader, is_page(xml_root(&head)) ? "html" : "svg"}};
-    if (xml_read(&reader.xml) && !reader.has_profile)
-        sink_fail(sink, "this SVG holds no stacks: it was drawn with --static, or by another tool");
+    if (xml_read(&reader.xml) && !reader.has_profile) {
+        if (reader.picture.frames.count)
+            svg_picture_emit(&reader.picture, sink);
+        else
+            sink_fail(sink, "this SVG holds no stacks: it was drawn with --static, or by a tool other than "
+                            "flamegraph.pl and inferno");
+    }
+    svg_picture_free(&reader.picture);
     buffer_free(&reader.deflated);
     free(reader.scalings.items);
 }
@@ -340,7 +355,7 @@ static void parse(const void *layout, struct sink *sink)
 
 const struct format format_svg = {
     .name = "svg",
-    .summary = "A graph that flamegraph drew",
+    .summary = "A graph that flamegraph, flamegraph.pl or inferno drew",
     .family = &graphs,
     .probe = probe,
     .is_telling = is_root,
