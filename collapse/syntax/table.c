@@ -137,6 +137,20 @@ static inline struct slice take_plain(const struct table *table, struct slice *l
     return cell;
 }
 
+/* Instruments' CSV leaves the commas of `f(int, char)` unquoted. In the last column they can only be the name's. */
+static struct slice take_unquoted(struct table *table, struct slice *line)
+{
+    size_t column = table->cells.count;
+    if (!column || column != table->indented_column || column + 1 != table->headings.count ||
+        !slice_is(table->delimiter, ","))
+        return take_plain(table, line);
+    struct slice name = *line;
+    while (slice_last(name) == ',')
+        name.size--;
+    *line = slice_from(*line, line->size);
+    return name;
+}
+
 static void split_delimited(struct table *table, struct slice line, size_t wanted)
 {
     table->unquoted.size = 0;
@@ -145,7 +159,7 @@ static void split_delimited(struct table *table, struct slice line, size_t wante
     while (line.size && table->cells.count < wanted) {
         size_t indent = slice_take_while(&line, is_padding).size;
         bool is_quoted = slice_take(&line, "\"");
-        struct slice cell = is_quoted ? take_quoted(table, &line) : take_plain(table, &line);
+        struct slice cell = is_quoted ? take_quoted(table, &line) : take_unquoted(table, &line);
         if (is_quoted)
             take_plain(table, &line);
         if (table->cells.count == table->indented_column)
