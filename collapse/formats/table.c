@@ -9,7 +9,12 @@
     X(xctrace)                                                                                                         \
     X(cpuprofile)                                                                                                      \
     X(speedscope)                                                                                                      \
-    X(chrome_trace)
+    X(chrome_trace)                                                                                                    \
+    X(heaptrack)                                                                                                       \
+    X(massif)                                                                                                          \
+    X(dhat)                                                                                                            \
+    X(firefox)                                                                                                         \
+    X(xperf)
 
 /* Of two that explain a head equally well, the earlier wins. Folded text is last, because any line that ends in a
  * number can pass for it. */

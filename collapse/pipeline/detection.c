@@ -5,6 +5,7 @@
 #include "collapse/syntax/noise.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 
 /* The head grows until it holds a profile. A lesser match is accepted once the head is this much longer. */
 enum { FIRST_HEAD_SIZE = 16 << 10, HEAD_GROWTH = 8, PATIENT_HEAD_SIZE = 1 << 20, PLAN_SAMPLE_SIZE = 48 << 10 };
@@ -153,9 +154,24 @@ static bool refuse_prefixed(const struct source *source, const struct detection 
     return false;
 }
 
+/* Instruments saves a recording as a folder, which has no head to judge. */
+static bool refuse_trace_folder(const char *path, struct diag *diag)
+{
+    struct stat status;
+    if ((!slice_ends(slice_of(path), ".trace") && !slice_ends(slice_of(path), ".trace/")) || stat(path, &status) != 0 ||
+        !S_ISDIR(status.st_mode))
+        return false;
+    return !diag_fail(diag,
+                      "%s: this folder is a recording by Instruments; convert it with `xctrace export --input FOLDER "
+                      "--xpath '//table[@schema=\"time-profile\"]'`, and pass the output",
+                      path);
+}
+
 struct detection detect_format(struct source **source, const struct read_options *options, struct diag *diag)
 {
     const struct detection none = {0};
+    if (refuse_trace_folder((*source)->name, diag))
+        return none;
     struct detection found = find_format(*source, options->format);
     const struct format *format = found.format;
     if (format && format->convert && format->probe(&found.head)) {
