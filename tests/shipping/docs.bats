@@ -15,10 +15,13 @@ set_the_scene() {
     cp "$FIXTURES/perf/crlf.txt" profile.txt
     cp small.folded before.folded
     sed 's/60/90/' small.folded > after.folded
+    cp "$FIXTURES/svg/constructed-picture.svg" old.svg
     echo : > hosts.txt
     touch cpu.prof
     stand_in dtrace 'cp $F/dtrace/kernel-and-user.txt out.stacks'
     stand_in operf true
+    stand_in go true
+    stand_in sudo '"$@"'
     stand_in opreport 'cat $F/oprofile/tree-callgraph.txt'
     stand_in curl 'case $* in *heap*) cat $F/pprof/go-heap.pb.gz ;; *) cat $F/pprof/go-cpu.pb.gz ;; esac'
     stand_in pprof 'cat $F/gperftools-collapsed/gperf-heap.collapsed.txt'
@@ -34,12 +37,14 @@ blocks() {
 @test "every shell example in the manual runs" {
     needs_perf
     set_the_scene
+    left_out='--attach 4242|--record make'
+    [[ $EUID = 0 ]] || left_out+='|wall|context-switches'
     blocks make "$ROOT/docs/publishing.md" > Makefile
     for page in "$ROOT"/README.md "$ROOT"/docs/*.md; do
         echo "$page"
         [[ $page != */languages.md ]] || continue # it takes the tools of each language
         # Installing is install.bats's to test.
-        blocks sh "$page" | grep -vE '^(git clone|cd flashover|sudo make|make (deps|bench|test))' > example.sh || continue
+        blocks sh "$page" | grep -vE "^(git clone|cd flashover|sudo make|make (deps|bench|test))|$left_out" > example.sh || continue
         env -u MAKEFLAGS bash -exo pipefail example.sh < /dev/null
     done
     xmllint --noout ./*.svg

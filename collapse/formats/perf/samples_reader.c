@@ -70,6 +70,11 @@ static void place_mark(struct reader *reader, const struct perf_record *record)
         VEC_NEXT(reader->samples) = placed;
     else if (placed.activity)
         place(reader, placed);
+    /* The record's own thread is the parent. */
+    if (placed.activity == THREAD_FORKED && perf_read_trailer(reader->recording, record, &placed.sample)) {
+        placed.activity = THREAD_RUNS;
+        place(reader, placed);
+    }
 }
 
 /* The kernel tells of a loss only with the next record that fits, so one at the very end shows only in perf's total. */
