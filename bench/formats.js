@@ -89,6 +89,23 @@ function* opreportXml(stacks) {
   yield '</symboltable>\n</profile>\n';
 }
 
+/** As Xdebug writes it, with a block for each call, so that the file grows with the run. */
+function callgrind(stacks) {
+  const named = new Set();
+  const name = (fn) => (named.has(fn) ? `(${fn.id})` : named.add(fn) && `(${fn.id}) ${fn.name}`);
+  return eachStack('# callgrind format\nversion: 1\npositions: line\nevents: Ir Dr\n\nfl=(1) app.c\n', stacks, (stack) =>
+    stack.map(({ fn, offset }, depth) => `fl=(1)\nfn=${name(fn)}\n${offset} 1200 64\n${depth + 1 < stack.length
+      ? `cfl=(1)\ncfn=${name(stack[depth + 1].fn)}\ncalls=1 0 0\n+2 ${1200 * (stack.length - depth - 1)} 64\n` : ''}\n`).join(''));
+}
+
+function gprof(stacks) {
+  const seconds = (count) => `${(count / 100).toFixed(2).padStart(7)}    0.00`;
+  const arc = (fn, count) => `             ${seconds(count)}       4/8           ${fn.name} [${fn.id + 1}]\n`;
+  return eachStack('index % time    self  children    called     name\n', callGraph(stacks), ({ fn, self, callers, callees }) =>
+    `${arcRows(callers, arc)}${`[${fn.id + 1}]`.padEnd(8)} 0.1 ${seconds(self)}       8         ${fn.name} [${fn.id + 1}]\n${
+      arcRows(callees, arc)}${'-'.repeat(47)}\n`);
+}
+
 function* pprofRaw(stacks) {
   const ids = new Map();
   const id = (fn) => ids.get(fn) ?? ids.set(fn, ids.size + 1).size;
@@ -224,6 +241,8 @@ export const FORMATS = {
   '.opreport.txt': opreportSymbols,
   '.opreport-callgraph.txt': opreportCallGraph,
   '.opreport.xml': opreportXml,
+  '.callgrind.txt': callgrind,
+  '.gprof.txt': gprof,
   '.pprof-raw.txt': pprofRaw,
   '.pprof-traces.txt': pprofTraces,
   '.pprof-top.txt': pprofTop,

@@ -45,7 +45,7 @@ function* sampleStacks(count, { functions = 8000, focus = 12 } = {}) {
   }
 }
 
-const isCallGraph = (ending) => /callgraph|opreport.xml|pprof-tree/.test(ending);
+const isCallGraph = (ending) => /callgraph|gprof|opreport.xml|pprof-tree/.test(ending);
 
 /** Each is a file name, whose ending picks the layout, and its stacks. A call graph has 20,000 functions, in cycles. */
 const INPUTS = [

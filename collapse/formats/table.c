@@ -2,6 +2,7 @@
 
 #define STRUCTURED_FORMATS(X)                                                                                          \
     X(perf_data)                                                                                                       \
+    X(pstats)                                                                                                          \
     X(pprof)                                                                                                           \
     X(gperftools_addresses)                                                                                            \
     X(svg)                                                                                                             \
@@ -27,6 +28,8 @@
     X(gperftools_text)                                                                                                 \
     X(go_debug)                                                                                                        \
     X(go_dump)                                                                                                         \
+    X(callgrind)                                                                                                       \
+    X(gprof)                                                                                                           \
     X(vtune)                                                                                                           \
     X(oprofile)                                                                                                        \
     X(apple_sample)                                                                                                    \

@@ -41,6 +41,62 @@ void call_graph_add_arc(struct call_graph *graph, function_id caller, function_i
         *sum = UINT64_MAX;
 }
 
+void call_graph_add_site(struct call_graph *graph, function_id function, frame_id frame, uint64_t weight)
+{
+    uint64_t key = (uint64_t)function << 32 | frame;
+    uint32_t place = map_get(&graph->site_places, key);
+    if (!place) {
+        uint32_t *first = &graph->functions.items[function].first_site;
+        VEC_NEXT(graph->sites) = (struct site){.frame = frame, .next = *first};
+        map_put(&graph->site_places, key, *first = place = (uint32_t)graph->sites.count);
+    }
+    graph->sites.items[place - 1].weight += weight;
+}
+
+static uint64_t arc_weight(const struct arc *arc)
+{
+    return MAX(arc->weights[SEEN_FROM_CALLER], arc->weights[SEEN_FROM_CALLEE]);
+}
+
+void call_graph_balance(struct call_graph *graph)
+{
+    struct balance {
+        weight_t claimed; /* by the arcs into the function */
+        uint64_t total;
+        uint32_t first_arc, unsettled_callees;
+    } *balances = NEW_ARRAY(struct balance, graph->functions.count);
+    uint32_t *next_arcs = NEW_ARRAY(uint32_t, graph->arcs.count + 1); /* into the same function, numbered from 1 */
+    for (uint32_t place = 1; place <= graph->arcs.count; place++) {
+        const struct arc *arc = &graph->arcs.items[place - 1];
+        next_arcs[place] = balances[arc->callee].first_arc;
+        balances[arc->callee].first_arc = place;
+        balances[arc->callee].claimed += arc_weight(arc);
+        balances[arc->caller].unsettled_callees++;
+    }
+    VEC(function_id) ready = {0};
+    for (function_id function = 1; function < graph->functions.count; function++) {
+        balances[function].total = graph->functions.items[function].self;
+        if (!balances[function].unsettled_callees)
+            VEC_NEXT(ready) = function;
+    }
+    while (ready.count) {
+        struct balance *callee = &balances[ready.items[--ready.count]];
+        for (uint32_t place = callee->first_arc; place; place = next_arcs[place]) {
+            struct arc *arc = &graph->arcs.items[place - 1];
+            uint64_t share = (uint64_t)((weight_t)callee->total * arc_weight(arc) / callee->claimed);
+            callee->claimed -= arc_weight(arc);
+            callee->total -= share;
+            arc->weights[SEEN_FROM_CALLER] = arc->weights[SEEN_FROM_CALLEE] = share;
+            balances[arc->caller].total += share;
+            if (!--balances[arc->caller].unsettled_callees)
+                VEC_NEXT(ready) = arc->caller;
+        }
+    }
+    free(ready.items);
+    free(next_arcs);
+    free(balances);
+}
+
 /* A stable counting sort, by one end. */
 static void sort_arcs(struct flow *flow, bool by_callee)
 {
@@ -58,22 +114,48 @@ static void sort_arcs(struct flow *flow, bool by_callee)
 }
 
 struct emitter {
-    const struct call_graph *graph;
+    struct call_graph *graph;
     const function_id *by_rank;
     struct sink *sink;
 };
 
+static void emit_leaf(struct sink *sink, frame_id frame, uint64_t weight)
+{
+    sink_push(sink, frame);
+    sink_emit(sink, weight);
+    sink_truncate(sink, sink->stack.count - 1);
+}
+
 static void emit_path(void *context, const uint32_t *path, size_t depth, uint64_t weight)
 {
     const struct emitter *emitter = context;
-    const struct function *functions = emitter->graph->functions.items;
-    name_id root = functions[emitter->by_rank[path[depth - 1]]].root;
+    struct function *functions = emitter->graph->functions.items, *leaf = &functions[emitter->by_rank[path[depth - 1]]];
     sink_truncate(emitter->sink, 0);
-    if (root)
-        sink_push_process(emitter->sink, root);
-    for (size_t i = 0; i < depth; i++)
+    if (leaf->root)
+        sink_push_process(emitter->sink, leaf->root);
+    for (size_t i = 0; i + 1 < depth; i++)
         sink_push(emitter->sink, functions[emitter->by_rank[path[i]]].name);
-    sink_emit(emitter->sink, weight);
+    while (weight && leaf->first_site) {
+        struct site *site = &emitter->graph->sites.items[leaf->first_site - 1];
+        uint64_t share = MIN(weight, site->weight);
+        emit_leaf(emitter->sink, site->frame, share);
+        weight -= share;
+        site->weight -= share;
+        if (!site->weight)
+            leaf->first_site = site->next;
+    }
+    if (weight)
+        emit_leaf(emitter->sink, leaf->name, weight);
+}
+
+static void clear_weights(struct call_graph *graph)
+{
+    VEC_EACH(function, graph->functions)
+        function->self = function->first_site = 0;
+    graph->arcs.count = graph->sites.count = 0;
+    map_free(&graph->arc_places);
+    map_free(&graph->site_places);
+    graph->arc_places = graph->site_places = (struct map){0};
 }
 
 void call_graph_emit(struct call_graph *graph, struct sink *sink)
@@ -92,13 +174,14 @@ void call_graph_emit(struct call_graph *graph, struct sink *sink)
     }
     for (size_t i = 0; i < flow.arc_count; i++) {
         const struct arc *arc = &graph->arcs.items[i];
-        flow.arcs[i] = (struct flow_arc){MAX(arc->weights[0], arc->weights[1]), ranks[arc->caller], ranks[arc->callee]};
+        flow.arcs[i] = (struct flow_arc){arc_weight(arc), ranks[arc->caller], ranks[arc->callee]};
     }
     sort_arcs(&flow, false);
     sort_arcs(&flow, true);
     flow_split(&flow, emit_path, &(struct emitter){graph, by_rank, sink});
     sink_caveat(sink,
                 "Stacks were rebuilt from a call graph: above a function with several callers they are estimates.");
+    clear_weights(graph);
     free(flow.selves);
     free(flow.arcs);
     free(ranks);
@@ -131,6 +214,8 @@ void call_graph_free(struct call_graph *graph)
     free(graph->callers.items);
     names_free(graph->keys);
     free(graph->functions.items);
+    free(graph->sites.items);
+    map_free(&graph->site_places);
     free(graph->arcs.items);
     map_free(&graph->arc_places);
 }

@@ -19,9 +19,17 @@ struct call_graph {
     struct names *keys;
     VEC(struct function {
         uint64_t self;
-        name_id name, root; /* `root` may be NO_NAME */
+        name_id name, root;  /* `root` may be NO_NAME */
+        uint32_t first_site; /* from 1, or 0 if it has none */
     })
     functions;
+    VEC(struct site {
+        uint64_t weight;
+        frame_id frame;
+        uint32_t next; /* of the same function */
+    })
+    sites;
+    struct map site_places;
     VEC(struct arc {
         uint64_t weights[2]; /* by side */
         function_id caller, callee;
@@ -42,12 +50,21 @@ bool call_graph_add_self(struct call_graph *graph, function_id function, weight_
 void call_graph_add_arc(struct call_graph *graph, function_id caller, function_id callee, enum arc_side side,
                         weight_t weight);
 
+/* Says that so much of the function's own weight arose at a site, such as a line, whose frame then ends the stack.
+ * Each site's total is exact. Which of the function's stacks it ends is an estimate. */
+void call_graph_add_site(struct call_graph *graph, function_id function, frame_id frame, uint64_t weight);
+
+/* For a report whose arcs are coarsely rounded, but all present. Scales the arcs into each function so that they carry
+ * just what it and its callees weigh. Arcs in a cycle, and above one, stay as they are. */
+void call_graph_balance(struct call_graph *graph);
+
 /* A text report has a block for each function: its callers' lines, its own, and its callees'. */
 void call_graph_begin_block(struct call_graph *graph);
 void call_graph_add_neighbour(struct call_graph *graph, function_id function, weight_t weight);
 void call_graph_set_owner(struct call_graph *graph, function_id function);
 
-/* The order in which things were added has no bearing on the stacks. */
+/* The order in which functions and arcs were added has no bearing on the stacks. The graph is left with its functions
+ * and no weights. */
 void call_graph_emit(struct call_graph *graph, struct sink *sink);
 
 void call_graph_free(struct call_graph *graph);
