@@ -235,11 +235,12 @@ static enum line_kind read_graph_line(struct reader *reader, struct slice line)
 
 static enum line_kind read_flat_line(struct reader *reader, struct slice line)
 {
-    uint64_t unused, self_us;
-    if (!take_millionths(&line, &unused) || !take_millionths(&line, &unused) || !take_millionths(&line, &self_us))
+    uint64_t percent, cumulative_us, self_us, per_call;
+    if (!take_millionths(&line, &percent) || !take_millionths(&line, &cumulative_us) ||
+        !take_millionths(&line, &self_us))
         return LINE_STRAY;
     skip_call_count(&line);
-    while (take_millionths(&line, &unused)) /* the times for each call */
+    while (take_millionths(&line, &per_call))
         continue;
     if (!line.size || sink_line_is_cut(reader->sink))
         return LINE_DAMAGED;
@@ -255,14 +256,15 @@ static enum line_kind read_other_line(struct reader *reader, struct slice line)
                                          "Each sample counts as ",
                                          "no time accumulated",
                                          "%   cumulative ",
-                                         "Call graph",
+                                         "Call graph (explanation follows)",
                                          "granularity: ",
                                          NULL};
     slice_take(&line, "\f");
     line = slice_trim_left(line);
     if (line_starts_with_any(line, explanations))
         reader->section = EXPLANATION;
-    else if (line_starts_with_any(line, titles) || slice_is(line, "notice and this notice are preserved."))
+    else if (line_starts_with_any(line, titles) || slice_is(line, "Call graph") ||
+             slice_is(line, "notice and this notice are preserved."))
         reader->section = OUTSIDE;
     else if (slice_starts(line, "Index") && (slice_ends(line, " by function name") || slice_ends(line, "Function")))
         reader->section = INDEX;
@@ -316,6 +318,9 @@ static void emit_report(struct reader *reader)
 static void end_report(void *context)
 {
     struct reader *reader = context;
+    /* A rule closes each of gprof's blocks. */
+    if (!reader->is_vtune && (reader->graph.owner || reader->callers.count))
+        sink_cut_off(reader->sink);
     if (!reader->sink->failed)
         emit_report(reader);
     call_graph_free(&reader->graph);
