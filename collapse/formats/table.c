@@ -4,6 +4,7 @@
     X(perf_data)                                                                                                       \
     X(pstats)                                                                                                          \
     X(pprof)                                                                                                           \
+    X(jfr)                                                                                                             \
     X(gperftools_addresses)                                                                                            \
     X(svg)                                                                                                             \
     X(oprofile_xml)                                                                                                    \
