@@ -26,6 +26,7 @@ const COLLAPSERS = {
   '.json': ['yajl-alone'],
   '.cpuprofile': ['yajl-alone'],
   '.xml': ['xmlwf'], // expat alone
+  '.jfr': ['jfr print --events jdk.ExecutionSample'],
   '.txt': [],
 };
 
