@@ -32,9 +32,20 @@ static void reject(struct cursor *cursor)
     cursor_bytes(cursor, UINT64_MAX);
 }
 
+static bool is_ascii(char c)
+{
+    return (unsigned char)c < 0x80;
+}
+
 static void take_utf16(struct cursor *cursor, struct buffer *out)
 {
-    for (uint64_t left = jfr_varint(cursor); left && !cursor->overrun; left--) {
+    uint64_t left = jfr_varint(cursor);
+    /* A unit below 128 is one byte, as in UTF-8. Nearly all strings have only those, and are copied at once. */
+    struct slice rest = slice_first(cursor->rest, left), ascii = slice_take_while(&rest, is_ascii);
+    cursor_bytes(cursor, ascii.size);
+    if (out)
+        buffer_add(out, ascii);
+    for (left -= ascii.size; left && !cursor->overrun; left--) {
         uint32_t character = (uint16_t)jfr_varint(cursor);
         struct cursor ahead = *cursor;
         uint32_t low = (uint16_t)jfr_varint(&ahead);
