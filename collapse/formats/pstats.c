@@ -14,8 +14,8 @@ enum { REMEMBER = 0x80, TYPE_MASK = 0x7F };
 
 struct value {
     enum { INVALID, NUMBER, TEXT, FUNCTION, CALLS } kind;
-    uint32_t id;   /* of a text or a function */
-    double number; /* for calls, their total seconds */
+    uint32_t id;            /* of a text or a function */
+    double number, seconds; /* for calls, how many there were and their total time */
 };
 
 struct reader {
@@ -24,7 +24,6 @@ struct reader {
     VEC(struct value) remembered; /* the first is a spare, for values that are not remembered */
     struct names *texts;
     struct call_graph graph;
-    bool has_only_counts; /* of the calls from each caller, and no times */
 };
 
 static uint64_t read_little_endian(struct reader *reader, size_t size)
@@ -191,7 +190,7 @@ static struct value read_value(struct reader *reader)
     if (length == 3)
         value = read_function(reader);
     else if (length == 4 && read_numbers(reader, numbers))
-        value = (struct value){CALLS, .number = numbers[3]};
+        value = (struct value){CALLS, .number = numbers[0], .seconds = numbers[3]};
     return reader->remembered.items[place] = value;
 }
 
@@ -219,16 +218,20 @@ static bool read_entry(struct reader *reader)
         return false;
     if (!call_graph_add_self(&reader->graph, function.id, microseconds(numbers[OWN_SECONDS])))
         return sink_fail(reader->sink, "overflow: the total time is past 64 bits");
+    double seconds_per_call = numbers[TOTAL_SECONDS] / MAX(numbers[PRIMITIVE_CALLS], 1);
+    double outside_calls = numbers[ALL_CALLS];
     while (!slice_take(&reader->cursor.rest, "0")) {
         struct value caller = read_value(reader), calls = read_value(reader);
         if (caller.kind != FUNCTION || (calls.kind != CALLS && calls.kind != NUMBER))
             return false;
-        reader->has_only_counts |= calls.kind == NUMBER;
-        double seconds = calls.kind == CALLS ? calls.number
-                                             : numbers[TOTAL_SECONDS] * calls.number / MAX(numbers[PRIMITIVE_CALLS], 1);
-        /* One more, so that rounding does not leave a sliver of the function without its caller. */
+        outside_calls -= calls.number;
+        double seconds = calls.kind == CALLS ? calls.seconds : calls.number * seconds_per_call;
+        /* One more, so that a call whose time rounds to nothing still joins its ends. */
         call_graph_add_arc(&reader->graph, caller.id, function.id, SEEN_FROM_CALLEE, microseconds(seconds) + 1);
     }
+    if (outside_calls > 0)
+        call_graph_add_arc(&reader->graph, OUTSIDE_CALLER, function.id, SEEN_FROM_CALLEE,
+                           microseconds(outside_calls * seconds_per_call) + 1);
     return true;
 }
 
@@ -241,8 +244,9 @@ static void read_profile(struct sink *sink, struct slice *rest, size_t input_siz
     while (is_valid && !slice_take(&reader.cursor.rest, "0"))
         is_valid = read_entry(&reader);
     *rest = reader.cursor.rest;
-    if (is_valid && reader.has_only_counts)
-        call_graph_balance(&reader.graph);
+    /* Where calls recurse, as imports do, Python's times for the arcs do not add up. */
+    call_graph_drop_back_arcs(&reader.graph);
+    call_graph_balance(&reader.graph);
     if (is_valid)
         call_graph_emit(&reader.graph, sink);
     else if (reader.cursor.overrun)

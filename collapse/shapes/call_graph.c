@@ -58,6 +58,48 @@ static uint64_t arc_weight(const struct arc *arc)
     return MAX(arc->weights[SEEN_FROM_CALLER], arc->weights[SEEN_FROM_CALLEE]);
 }
 
+static int compare_arcs(const void *left, const void *right)
+{
+    const struct arc *a = left, *b = right;
+    if (a->caller != b->caller)
+        return ORDER(a->caller, b->caller);
+    return arc_weight(a) != arc_weight(b) ? ORDER(arc_weight(b), arc_weight(a)) : ORDER(a->callee, b->callee);
+}
+
+/* A depth-first walk that takes the heaviest arc first. The arcs that it drops are left with no weight. */
+void call_graph_drop_back_arcs(struct call_graph *graph)
+{
+    struct visit {
+        size_t next_arc;
+        enum { UNSEEN, ON_PATH, DONE } state;
+    } *visits = NEW_ARRAY(struct visit, graph->functions.count);
+    VEC_SORT(graph->arcs, compare_arcs);
+    for (size_t i = graph->arcs.count; i--;)
+        visits[graph->arcs.items[i].caller].next_arc = i;
+    VEC(function_id) path = {0};
+    for (function_id start = OUTSIDE_CALLER; start < graph->functions.count; start++) {
+        if (visits[start].state == UNSEEN)
+            VEC_NEXT(path) = start;
+        while (path.count) {
+            function_id function = path.items[path.count - 1];
+            size_t at = visits[function].next_arc++;
+            bool is_done = at >= graph->arcs.count || graph->arcs.items[at].caller != function;
+            visits[function].state = is_done ? DONE : ON_PATH;
+            if (is_done) {
+                path.count--;
+                continue;
+            }
+            struct arc *arc = &graph->arcs.items[at];
+            if (visits[arc->callee].state == ON_PATH)
+                arc->weights[SEEN_FROM_CALLER] = arc->weights[SEEN_FROM_CALLEE] = 0;
+            else if (visits[arc->callee].state == UNSEEN)
+                VEC_NEXT(path) = arc->callee;
+        }
+    }
+    free(path.items);
+    free(visits);
+}
+
 void call_graph_balance(struct call_graph *graph)
 {
     struct balance {
@@ -68,6 +110,8 @@ void call_graph_balance(struct call_graph *graph)
     uint32_t *next_arcs = NEW_ARRAY(uint32_t, graph->arcs.count + 1); /* into the same function, numbered from 1 */
     for (uint32_t place = 1; place <= graph->arcs.count; place++) {
         const struct arc *arc = &graph->arcs.items[place - 1];
+        if (!arc_weight(arc))
+            continue;
         next_arcs[place] = balances[arc->callee].first_arc;
         balances[arc->callee].first_arc = place;
         balances[arc->callee].claimed += arc_weight(arc);
@@ -174,7 +218,9 @@ void call_graph_emit(struct call_graph *graph, struct sink *sink)
     }
     for (size_t i = 0; i < flow.arc_count; i++) {
         const struct arc *arc = &graph->arcs.items[i];
-        flow.arcs[i] = (struct flow_arc){arc_weight(arc), ranks[arc->caller], ranks[arc->callee]};
+        /* What no arc claims starts a stack of its own. */
+        uint64_t weight = arc->caller == OUTSIDE_CALLER ? 0 : arc_weight(arc);
+        flow.arcs[i] = (struct flow_arc){weight, ranks[arc->caller], ranks[arc->callee]};
     }
     sort_arcs(&flow, false);
     sort_arcs(&flow, true);

@@ -7,6 +7,9 @@
 /* Functions are numbered from 1. */
 typedef name_id function_id;
 
+/* The caller of an arc that stands for calls from outside the profile. */
+enum { OUTSIDE_CALLER };
+
 /* A report prints an arc with each of its ends, unless a threshold hides one. */
 enum arc_side { SEEN_FROM_CALLER, SEEN_FROM_CALLEE };
 
@@ -54,8 +57,12 @@ void call_graph_add_arc(struct call_graph *graph, function_id caller, function_i
  * Each site's total is exact. Which of the function's stacks it ends is an estimate. */
 void call_graph_add_site(struct call_graph *graph, function_id function, frame_id frame, uint64_t weight);
 
-/* For a report whose arcs are coarsely rounded, but all present. Scales the arcs into each function so that they carry
- * just what it and its callees weigh. Arcs in a cycle, and above one, stay as they are. */
+/* Drops each arc that leads back to a function on the way from OUTSIDE_CALLER, so that every function keeps a caller
+ * and no cycle is left. Add no arcs between this and call_graph_emit(). */
+void call_graph_drop_back_arcs(struct call_graph *graph);
+
+/* For a report whose arcs are all present, but whose weights are rough. Scales the arcs into each function so that they
+ * carry just what it and its callees weigh. Arcs in a cycle, and above one, stay as they are. */
 void call_graph_balance(struct call_graph *graph);
 
 /* A text report has a block for each function: its callers' lines, its own, and its callees'. */
@@ -63,7 +70,7 @@ void call_graph_begin_block(struct call_graph *graph);
 void call_graph_add_neighbour(struct call_graph *graph, function_id function, weight_t weight);
 void call_graph_set_owner(struct call_graph *graph, function_id function);
 
-/* The order in which functions and arcs were added has no bearing on the stacks. The graph is left with its functions
+/* Here the order in which functions and arcs were added has no bearing. The graph is left with its functions
  * and no weights. */
 void call_graph_emit(struct call_graph *graph, struct sink *sink);
 
