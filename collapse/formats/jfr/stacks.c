@@ -34,7 +34,18 @@ static void describe_file(struct jfr_stacks *stacks, struct slice class)
     sink_describe_leaf(stacks->sink, &(struct frame_details){.file = buffer_slice(&stacks->scratch)});
 }
 
-static void push_method(struct jfr_stacks *stacks, uint64_t key)
+/* Palettes go by the mark in a name, which also passes through folded text. */
+static void mark_leaf(struct jfr_stacks *stacks, enum frame_kind kind)
+{
+    struct sink *sink = stacks->sink;
+    buffer_set(&stacks->scratch, sink_text(sink, VEC_LAST(sink->stack)));
+    buffer_add(&stacks->scratch, frame_mark(kind));
+    sink_truncate(sink, sink->stack.count - 1);
+    sink_push_text(sink, buffer_slice(&stacks->scratch));
+}
+
+/* Every Java method gets the JIT's mark, however it ran, so that it is one frame before and after it is compiled. */
+static void push_method(struct jfr_stacks *stacks, uint64_t key, enum frame_kind kind)
 {
     const struct jfr_chunk *chunk = stacks->chunk;
     struct sink *sink = stacks->sink;
@@ -47,18 +58,21 @@ static void push_method(struct jfr_stacks *stacks, uint64_t key)
     if (!name.size) {
         sink_push(sink, tidy_nameless_name(sink, SLICE("")));
     } else if (is_native || !class.size) {
-        sink_push(sink, sink_describe(sink, tidy_name(sink, name), &(struct frame_details){.module = class}));
+        sink_push(sink, tidy_name(sink, name));
+        if (kind == KIND_KERNEL)
+            mark_leaf(stacks, kind);
+        sink_describe_leaf(sink, &(struct frame_details){.module = class});
     } else {
         buffer_set(&stacks->scratch, without_address(class));
         buffer_replace_byte(&stacks->scratch, '/', '.');
         buffer_add_byte(&stacks->scratch, '.');
         buffer_add(&stacks->scratch, name);
         java_push_method(sink, buffer_slice(&stacks->scratch), SLICE(""));
+        mark_leaf(stacks, KIND_JIT);
         describe_file(stacks, class);
     }
 }
 
-/* Interpreted methods count as the JIT's, so that palettes show all Java code alike. */
 static enum frame_kind kind_of(struct jfr_stacks *stacks, uint64_t frame_type)
 {
     struct slice type = text_of(stacks->chunk, JFR_FRAME_TYPE, frame_type, &stacks->scratch);
@@ -77,7 +91,7 @@ static void push_frame(struct jfr_stacks *stacks, const struct jfr_values *frame
     if (known) {
         sink_push(sink, known - 1);
     } else {
-        push_method(stacks, method);
+        push_method(stacks, method, kind_of(stacks, frame->of[FIELD_TYPE]));
         map_put(&stacks->methods, method, VEC_LAST(sink->stack) + 1);
     }
     if (sink_wants_details(sink)) {
