@@ -82,11 +82,20 @@ function writeFleet(folder) {
   fs.renameSync(`${folder}.part`, folder);
 }
 
+/** The hardest case for drawing: 200,000 sorted stacks of 8 frames, chosen at random from 200,000 long names. */
+function writeWide(file) {
+  const random = seededRandom(1);
+  const pick = (list) => list[Math.floor(random() * list.length)];
+  const names = makeProgram(random, 200000).map(({ name }) => `service::${pick(WORDS)}::${pick(WORDS)}::detail::${name}`);
+  const line = () => `${Array.from({ length: 8 }, () => pick(names)).join(';')} ${1 + Math.floor(random() * 100)}\n`;
+  write(file, Array.from({ length: 200000 }, line).sort());
+}
+
 /** Each input's name, and a function that writes it unless it is there, and gives its path. */
 export function generatedInputs(folder) {
   fs.mkdirSync(folder, { recursive: true });
   const writers = INPUTS.map(([name, stacks]) => [name, (file) => write(file, FORMATS[name.slice(name.indexOf('.'))](stacks()))]);
-  return [...writers, ['hosts.fleet', writeFleet]].map(([name, writeTo]) => [name, () => {
+  return [...writers, ['wide.folded', writeWide], ['hosts.fleet', writeFleet]].map(([name, writeTo]) => [name, () => {
     const file = path.join(folder, name);
     if (!fs.existsSync(file)) writeTo(file);
     return file;
