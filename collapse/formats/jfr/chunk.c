@@ -219,13 +219,23 @@ static bool read_checkpoint(struct jfr_chunk *chunk, struct cursor body)
     return !body.overrun;
 }
 
+static void forget_records(struct jfr_chunk *chunk)
+{
+    chunk->events.count = 0;
+    for (size_t role = 0; role < JFR_ROLE_COUNT; role++) {
+        chunk->has_events[role] = false;
+        map_free(&chunk->pools[role]);
+    }
+}
+
 const char *jfr_chunk_open(struct jfr_chunk *chunk, struct slice bytes)
 {
-    *chunk = (struct jfr_chunk){.bytes = bytes,
-                                .start_ns = header_number(bytes, AT_START),
-                                .duration_ns = header_number(bytes, AT_DURATION),
-                                .start_ticks = header_number(bytes, AT_TICKS),
-                                .ticks_per_second = header_number(bytes, AT_RATE)};
+    forget_records(chunk);
+    chunk->bytes = bytes;
+    chunk->start_ns = header_number(bytes, AT_START);
+    chunk->duration_ns = header_number(bytes, AT_DURATION);
+    chunk->start_ticks = header_number(bytes, AT_TICKS);
+    chunk->ticks_per_second = header_number(bytes, AT_RATE);
     if (bytes.size < JFR_HEADER_SIZE || !chunk->ticks_per_second)
         return "header";
     uint64_t type_id;
@@ -251,11 +261,9 @@ const char *jfr_chunk_open(struct jfr_chunk *chunk, struct slice bytes)
 
 void jfr_chunk_free(struct jfr_chunk *chunk)
 {
-    VEC_EACH(type, chunk->types)
-        free(type->fields.items);
+    forget_records(chunk);
+    jfr_forget_metadata(chunk);
+    buffer_free(&chunk->metadata);
     free(chunk->types.items);
     free(chunk->events.items);
-    map_free(&chunk->type_numbers);
-    for (size_t role = 0; role < JFR_ROLE_COUNT; role++)
-        map_free(&chunk->pools[role]);
 }

@@ -39,6 +39,7 @@ struct jfr_type {
 struct jfr_chunk {
     struct slice bytes;
     uint64_t start_ns, duration_ns, start_ticks, ticks_per_second;
+    struct buffer metadata; /* the bytes that the types were read from */
     VEC(struct jfr_type) types;
     struct map type_numbers; /* from an id to its index in `types`, plus one */
     const struct jfr_type *type_of[JFR_ROLE_COUNT];
@@ -81,7 +82,8 @@ uint64_t jfr_stated_size(struct slice header);
 /* Whether the JVM was still adding to the chunk, so that bytes may follow its stated size. */
 bool jfr_is_growing(struct slice header);
 
-/* Borrows the bytes. Gives NULL, or the name of the part that is damaged. Free the chunk in either case. */
+/* Borrows the bytes. `chunk` is all zeros, or holds the file's previous chunk, which this one replaces. Gives NULL, or
+ * the name of the part that is damaged; after that, the chunk can only be freed. */
 const char *jfr_chunk_open(struct jfr_chunk *chunk, struct slice bytes);
 void jfr_chunk_free(struct jfr_chunk *chunk);
 
@@ -101,8 +103,9 @@ struct slice jfr_string(const struct jfr_chunk *chunk, uint64_t offset, struct b
 /* Takes a string, and adds it to `out` unless that is NULL. One that lies in the pool of strings adds nothing. */
 void jfr_take_string(struct cursor *cursor, struct buffer *out);
 
-/* Fills in the chunk's types from the body of its metadata record. */
+/* Replaces the chunk's types with those in the body of its metadata record. */
 bool jfr_read_metadata(struct jfr_chunk *chunk, struct cursor body);
+void jfr_forget_metadata(struct jfr_chunk *chunk);
 
 static inline const struct jfr_type *jfr_type_with_id(const struct jfr_chunk *chunk, uint64_t id)
 {

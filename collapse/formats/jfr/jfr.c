@@ -25,7 +25,7 @@ struct event {
 
 struct reader {
     struct sink *sink;
-    struct jfr_chunk chunk;
+    const struct jfr_chunk *chunk;
     struct jfr_stacks stacks;
     bool states_mean_wall;
     VEC(struct event) events;
@@ -61,7 +61,7 @@ static struct event weigh(const struct reader *reader, enum jfr_role role, const
     case JFR_NATIVE_SAMPLE:
         return (struct event){1, .metric = NATIVE};
     case JFR_CPU_TIME_SAMPLE:
-        return (struct event){ticks_to_ns(&reader->chunk, (uint64_t)amount), .metric = CPU_TIME};
+        return (struct event){ticks_to_ns(reader->chunk, (uint64_t)amount), .metric = CPU_TIME};
     case JFR_WALL_SAMPLE:
         return (struct event){amount, .metric = WALL};
     case JFR_ALLOCATION_SAMPLE:
@@ -69,13 +69,13 @@ static struct event weigh(const struct reader *reader, enum jfr_role role, const
     case JFR_IN_NEW_TLAB:
     case JFR_OUTSIDE_TLAB:
         /* These measure the same bytes as the allocation samples do. */
-        if (reader->chunk.has_events[JFR_ALLOCATION_SAMPLE])
+        if (reader->chunk->has_events[JFR_ALLOCATION_SAMPLE])
             return (struct event){0};
         return (struct event){MAX(amount, unless_negative(values->of[FIELD_TLAB_SIZE])), .metric = ALLOC};
     case JFR_MALLOC:
         return (struct event){amount, .metric = MALLOC};
     default:
-        return (struct event){ticks_to_ns(&reader->chunk, (uint64_t)unless_negative(values->of[FIELD_DURATION])),
+        return (struct event){ticks_to_ns(reader->chunk, (uint64_t)unless_negative(values->of[FIELD_DURATION])),
                               .metric = role == JFR_PARK ? PARK : LOCK};
     }
 }
@@ -99,11 +99,11 @@ static void add_event(struct reader *reader, const struct event *event)
 static bool gather_events(struct reader *reader)
 {
     /* async-profiler gives its CPU samples this state, and those taken by the clock a real one. */
-    uint64_t state = jfr_constant(&reader->chunk, JFR_THREAD_STATE, 0).of[FIELD_NAME];
-    reader->states_mean_wall = slice_is(jfr_string(&reader->chunk, state, &reader->sink->text), "STATE_DEFAULT");
-    VEC_EACH(offset, reader->chunk.events) {
+    uint64_t state = jfr_constant(reader->chunk, JFR_THREAD_STATE, 0).of[FIELD_NAME];
+    reader->states_mean_wall = slice_is(jfr_string(reader->chunk, state, &reader->sink->text), "STATE_DEFAULT");
+    VEC_EACH(offset, reader->chunk->events) {
         struct jfr_values values = {0};
-        enum jfr_role role = jfr_read_event(&reader->chunk, *offset, &values);
+        enum jfr_role role = jfr_read_event(reader->chunk, *offset, &values);
         if (role == JFR_OTHER)
             return false;
         struct event event = weigh(reader, role, &values);
@@ -146,14 +146,14 @@ static void emit_events(struct reader *reader)
     if (sink_wants_times(sink) || sink_wants_threads(sink))
         VEC_SORT(reader->events, compare_times);
     if (sink_wants_times(sink))
-        sink_cover_time(sink, time_of(&reader->chunk, reader->events.items[0].ticks),
-                        time_of(&reader->chunk, VEC_LAST(reader->events).ticks));
+        sink_cover_time(sink, time_of(reader->chunk, reader->events.items[0].ticks),
+                        time_of(reader->chunk, VEC_LAST(reader->events).ticks));
     VEC_EACH(event, reader->events) {
         if (sink->failed || !is_wanted[place_of[event->metric]])
             continue;
         sink->metric = metrics[place_of[event->metric]];
         sink->samples = event->samples;
-        sink->time_ns = time_of(&reader->chunk, event->ticks);
+        sink->time_ns = time_of(reader->chunk, event->ticks);
         if (sink_wants_threads(sink))
             sink->thread = jfr_thread(&reader->stacks, event->thread);
         jfr_set_stack(&reader->stacks, event->stack);
@@ -161,10 +161,10 @@ static void emit_events(struct reader *reader)
     }
 }
 
-static void read_chunk(struct sink *sink, struct slice bytes, uint64_t offset)
+static void read_chunk(struct sink *sink, struct jfr_chunk *chunk, struct slice bytes, uint64_t offset)
 {
-    struct reader reader = {.sink = sink, .stacks = {sink, &reader.chunk}};
-    const char *damaged = jfr_chunk_open(&reader.chunk, bytes);
+    struct reader reader = {.sink = sink, .chunk = chunk, .stacks = {sink, chunk}};
+    const char *damaged = jfr_chunk_open(chunk, bytes);
     if (!damaged && !gather_events(&reader))
         damaged = "event";
     if (damaged)
@@ -175,7 +175,6 @@ static void read_chunk(struct sink *sink, struct slice bytes, uint64_t offset)
         map_free(&reader.sums[i]);
     free(reader.events.items);
     jfr_stacks_free(&reader.stacks);
-    jfr_chunk_free(&reader.chunk);
 }
 
 /* The names of a chunk's methods are written after its events, so part of a chunk is of no use. */
@@ -192,7 +191,7 @@ static bool starts_chunk(struct slice bytes)
     return slice_equal(slice_first(bytes, 4), SLICE("FLR\0"));
 }
 
-static void parse(const void *plan, struct sink *sink)
+static void read_chunks(struct sink *sink, struct jfr_chunk *chunk)
 {
     struct source *source = sink_source(sink);
     bool was_growing = false;
@@ -217,11 +216,18 @@ static void parse(const void *plan, struct sink *sink)
             leave_unfinished(sink, offset);
             return;
         } else {
-            read_chunk(sink, slice_first(source_peek(source, size), size), offset);
+            read_chunk(sink, chunk, slice_first(source_peek(source, size), size), offset);
             source_skip(source, size);
             offset += size;
         }
     }
+}
+
+static void parse(const void *plan, struct sink *sink)
+{
+    struct jfr_chunk chunk = {0};
+    read_chunks(sink, &chunk);
+    jfr_chunk_free(&chunk);
 }
 
 static enum match probe(const struct head *head)

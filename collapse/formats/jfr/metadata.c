@@ -140,12 +140,26 @@ static bool link_types(struct jfr_chunk *chunk)
     return true;
 }
 
+void jfr_forget_metadata(struct jfr_chunk *chunk)
+{
+    VEC_EACH(type, chunk->types)
+        free(type->fields.items);
+    chunk->types.count = chunk->metadata.size = 0;
+    map_free(&chunk->type_numbers);
+    memset(chunk->type_of, 0, sizeof chunk->type_of);
+}
+
 bool jfr_read_metadata(struct jfr_chunk *chunk, struct cursor body)
 {
     struct metadata metadata = {body};
     struct cursor *cursor = &metadata.cursor;
     for (size_t i = 0; i < 3; i++)
         jfr_varint(cursor); /* its time, its duration and its id */
+    /* A JVM repeats its metadata in every chunk, until the program declares a new type of event. */
+    if (chunk->metadata.size && slice_equal(cursor->rest, buffer_slice(&chunk->metadata)))
+        return true;
+    jfr_forget_metadata(chunk);
+    buffer_set(&chunk->metadata, cursor->rest);
     VEC_NEXT(metadata.starts) = 0;
     for (uint64_t left = jfr_varint(cursor); left && !cursor->overrun; left--) {
         jfr_take_string(cursor, &metadata.text);
