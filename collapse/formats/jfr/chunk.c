@@ -2,6 +2,8 @@
 
 #include "core/utf8.h"
 
+#include <endian.h>
+
 enum { AT_SIZE = 8, AT_METADATA = 24, AT_START = 32, AT_DURATION = 40, AT_TICKS = 48, AT_RATE = 56, AT_STATE = 64 };
 enum { RECORD_METADATA, RECORD_CHECKPOINT };
 enum { STRING_NULL, STRING_EMPTY, STRING_IN_POOL, STRING_UTF8, STRING_UTF16, STRING_LATIN1 };
@@ -90,9 +92,18 @@ struct slice jfr_string(const struct jfr_chunk *chunk, uint64_t offset, struct b
     return buffer_slice(out);
 }
 
+/* Stack traces are long rows of varints. Each ends at a byte below 0x80, so eight bytes are counted at a time. */
 static void skip_varints(struct cursor *cursor, uint64_t count)
 {
+    const uint64_t each_byte = 0x0101010101010101;
     struct cursor local = *cursor; /* a copy can stay in registers */
+    while (count >= 8 && local.rest.size > 8) {
+        struct cursor ahead = local;
+        uint64_t ends = ~le64toh(cursor_u64(&ahead)) >> 7 & each_byte;
+        /* With no end among eight bytes, the ninth is one. Otherwise pass the last end, and add the ends up. */
+        cursor_bytes(&local, ends ? 8 - (size_t)__builtin_clzll(ends) / 8 : 9);
+        count -= ends ? ends * each_byte >> 56 : 1;
+    }
     for (; count && !local.overrun; count--)
         jfr_varint(&local);
     *cursor = local;
@@ -164,7 +175,10 @@ void jfr_read(const struct jfr_chunk *chunk, const struct jfr_type *type, struct
             *value = (unsigned char)slice_at(cursor_bytes(cursor, 1), 0);
         } else {
             *value = (uint64_t)(cursor->rest.data - chunk->bytes.data);
-            skip_field(cursor, field);
+            if (!field->is_array && field->encoding != AS_FIELDS)
+                skip_primitive(cursor, field->encoding);
+            else
+                skip_field(cursor, field);
         }
     }
 }
@@ -219,12 +233,19 @@ static bool read_checkpoint(struct jfr_chunk *chunk, struct cursor body)
     return !body.overrun;
 }
 
+/* The tables keep their room, since the next chunk is likely to need as much. One that is mostly empty is dropped, so
+ * that many small chunks after a large one do not each pay for its size. */
 static void forget_records(struct jfr_chunk *chunk)
 {
     chunk->events.count = 0;
     for (size_t role = 0; role < JFR_ROLE_COUNT; role++) {
         chunk->has_events[role] = false;
-        map_free(&chunk->pools[role]);
+        struct map *pool = &chunk->pools[role];
+        if (pool->count <= pool->slot_count / 16)
+            map_free(pool);
+        else
+            memset(pool->slots, 0, pool->slot_count * sizeof *pool->slots);
+        pool->count = 0;
     }
 }
 
@@ -261,7 +282,8 @@ const char *jfr_chunk_open(struct jfr_chunk *chunk, struct slice bytes)
 
 void jfr_chunk_free(struct jfr_chunk *chunk)
 {
-    forget_records(chunk);
+    for (size_t role = 0; role < JFR_ROLE_COUNT; role++)
+        map_free(&chunk->pools[role]);
     jfr_forget_metadata(chunk);
     buffer_free(&chunk->metadata);
     free(chunk->types.items);

@@ -57,7 +57,10 @@ struct jfr_values {
 static inline uint64_t jfr_varint(struct cursor *cursor)
 {
     uint64_t value = 0;
-    for (size_t i = 0; i < cursor->rest.size; i++) {
+#pragma GCC unroll 9
+    for (size_t i = 0; i < 9; i++) {
+        if (i == cursor->rest.size)
+            break;
         uint64_t byte = (unsigned char)cursor->rest.data[i];
         if (byte < 0x80 || i == 8) {
             cursor->rest = (struct slice){cursor->rest.data + i + 1, cursor->rest.size - i - 1};
