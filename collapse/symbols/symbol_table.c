@@ -10,10 +10,32 @@ void symbol_table_add(struct symbol_table *table, uint64_t start, uint64_t size,
         (struct symbol){start, size ? start + size : limit, name, order, rank | (size ? HAS_SIZE : 0)};
 }
 
-static int compare_symbols(const void *left, const void *right)
+/* A radix sort, which keeps the symbols of one address in the order of adding. A large program has several hundred
+ * thousand, whose addresses differ in only three or four bytes. */
+static void sort_by_start(struct symbol *symbols, size_t count)
 {
-    const struct symbol *a = left, *b = right;
-    return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->order, b->order);
+    enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
+    uint64_t varying_bits = 0;
+    for (size_t i = 0; i < count; i++)
+        varying_bits |= symbols[i].start ^ symbols[0].start;
+    struct symbol *spare = NEW_ARRAY(struct symbol, count), *from = symbols, *to = spare;
+    for (unsigned shift = 0; shift < 64; shift += DIGIT_BITS) {
+        if ((varying_bits >> shift) % DIGITS == 0)
+            continue;
+        size_t places[DIGITS + 1] = {0};
+        for (size_t i = 0; i < count; i++)
+            places[(from[i].start >> shift) % DIGITS + 1]++;
+        for (size_t digit = 0; digit < DIGITS; digit++)
+            places[digit + 1] += places[digit];
+        for (size_t i = 0; i < count; i++)
+            to[places[(from[i].start >> shift) % DIGITS]++] = from[i];
+        struct symbol *filled = to;
+        to = from;
+        from = filled;
+    }
+    if (from != symbols)
+        memcpy(symbols, from, count * sizeof *symbols);
+    free(spare);
 }
 
 void symbol_table_finish(struct symbol_table *table, bool (*prefers)(const char *name, const char *to_other))
@@ -23,7 +45,7 @@ void symbol_table_finish(struct symbol_table *table, bool (*prefers)(const char 
     while (sorted < table->symbols.count && symbols[sorted - 1].start <= symbols[sorted].start)
         sorted++;
     if (sorted < table->symbols.count)
-        VEC_SORT(table->symbols, compare_symbols);
+        sort_by_start(symbols, table->symbols.count);
     VEC_EACH(symbol, table->symbols) {
         struct symbol *last = kept ? &symbols[kept - 1] : NULL;
         if (!last || last->start != symbol->start) {
