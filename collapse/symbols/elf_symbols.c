@@ -150,11 +150,22 @@ static void measure(const char *name, size_t *underscores, size_t *length)
     buffer_free(&readable);
 }
 
+/* A C++ constructor or destructor has a symbol for each of its variants, as in `_ZN4ShopC1Ev` and `_ZN4ShopC2Ev`. Most
+ * aliases are such pairs, and they need no demangling, since both come out as the same name. */
+static bool is_same_but_for_variant(const char *name, const char *other)
+{
+    size_t at = 0;
+    while (name[at] && name[at] == other[at])
+        at++;
+    return at && is_one_of(name[at - 1], "CD") && is_one_of(name[at], "12") && is_one_of(other[at], "12") &&
+           strcmp(name + at + 1, other + at + 1) == 0;
+}
+
 /* Of two names for one function, the one with fewer underscores in front, and then the longer. */
 static bool prefers(const char *name, const char *other)
 {
     size_t underscores[2], lengths[2];
-    if (strcmp(name, other) == 0)
+    if (strcmp(name, other) == 0 || is_same_but_for_variant(name, other))
         return false;
     measure(name, &underscores[0], &lengths[0]);
     measure(other, &underscores[1], &lengths[1]);
