@@ -166,7 +166,7 @@ void jfr_read(const struct jfr_chunk *chunk, const struct jfr_type *type, struct
 {
     if (type->encoding != AS_FIELDS)
         skip_primitive(cursor, type->encoding);
-    for (size_t i = 0; i < type->fields.count && !cursor->overrun; i++) {
+    for (size_t i = 0, count = type->fields.count; i < count && !cursor->overrun; i++) {
         const struct jfr_field *field = &type->fields.items[i];
         uint64_t *value = &values->of[field->role];
         if (!field->is_array && field->encoding == AS_VARINT) {
@@ -183,39 +183,53 @@ void jfr_read(const struct jfr_chunk *chunk, const struct jfr_type *type, struct
     }
 }
 
-struct jfr_values jfr_constant(const struct jfr_chunk *chunk, enum jfr_role pool, uint64_t key)
+static void read_constant(const struct jfr_chunk *chunk, enum jfr_role pool, uint64_t key, struct jfr_values *values)
 {
-    struct jfr_values values = {0};
     uint32_t offset = map_get(&chunk->pools[pool], key);
     struct cursor cursor = jfr_cursor_at(chunk, offset);
     if (offset)
-        jfr_read(chunk, chunk->type_of[pool], &cursor, &values);
+        jfr_read(chunk, chunk->type_of[pool], &cursor, values);
+}
+
+struct jfr_values jfr_constant(const struct jfr_chunk *chunk, enum jfr_role pool, uint64_t key)
+{
+    struct jfr_values values = {0};
+    read_constant(chunk, pool, key, &values);
     return values;
 }
 
+uint64_t jfr_constant_name(const struct jfr_chunk *chunk, enum jfr_role pool, uint64_t key)
+{
+    struct jfr_values values; /* clearing all of it would take as long as the rest */
+    values.of[FIELD_NAME] = 0;
+    read_constant(chunk, pool, key, &values);
+    return values.of[FIELD_NAME];
+}
+
 /* A record starts with its size, which counts itself, and its type. This gives the rest. */
-static inline struct cursor take_record(struct cursor *records, uint64_t *type_id)
+static inline __attribute__((always_inline)) struct slice take_record(struct cursor *records, uint64_t *type_id)
 {
     size_t before = records->rest.size;
     uint64_t size = jfr_varint(records);
     struct cursor body = {cursor_bytes(records, size - (before - records->rest.size))};
     *type_id = jfr_varint(&body);
     records->overrun |= body.overrun;
-    return body;
+    return body.rest;
 }
 
 enum jfr_role jfr_read_event(const struct jfr_chunk *chunk, uint32_t offset, struct jfr_values *values)
 {
     uint64_t type_id;
-    struct cursor records = jfr_cursor_at(chunk, offset), body = take_record(&records, &type_id);
+    struct cursor records = jfr_cursor_at(chunk, offset), body = {take_record(&records, &type_id)};
     const struct jfr_type *type = jfr_type_with_id(chunk, type_id);
     jfr_read(chunk, type, &body, values);
     return body.overrun ? JFR_OTHER : type->role;
 }
 
 /* A pool does not state its length, so even those that we do not use must be decoded. */
-static bool read_checkpoint(struct jfr_chunk *chunk, struct cursor body)
+static bool read_checkpoint(struct jfr_chunk *chunk, struct slice bytes)
 {
+    struct cursor body = {bytes};
     struct jfr_values unused;
     skip_varints(&body, 3); /* its time, its duration and the distance to the one before */
     cursor_bytes(&body, 1); /* flags */
@@ -261,8 +275,8 @@ const char *jfr_chunk_open(struct jfr_chunk *chunk, struct slice bytes)
         return "header";
     uint64_t type_id;
     struct cursor records = jfr_cursor_at(chunk, header_number(bytes, AT_METADATA));
-    struct cursor body = take_record(&records, &type_id);
-    if (records.overrun || type_id != RECORD_METADATA || !jfr_read_metadata(chunk, body))
+    struct slice body = take_record(&records, &type_id);
+    if (records.overrun || type_id != RECORD_METADATA || !jfr_read_metadata(chunk, (struct cursor){body}))
         return "metadata";
     for (records = jfr_cursor_at(chunk, JFR_HEADER_SIZE); records.rest.size;) {
         uint32_t offset = (uint32_t)(records.rest.data - bytes.data);

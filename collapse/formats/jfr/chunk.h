@@ -100,6 +100,9 @@ enum jfr_role jfr_read_event(const struct jfr_chunk *chunk, uint32_t offset, str
 /* All zeros if the pool has no such key. */
 struct jfr_values jfr_constant(const struct jfr_chunk *chunk, enum jfr_role pool, uint64_t key);
 
+/* The constant's FIELD_NAME alone. */
+uint64_t jfr_constant_name(const struct jfr_chunk *chunk, enum jfr_role pool, uint64_t key);
+
 /* Puts the string at an offset into `out` as UTF-8, and gives it. Offset 0 is the empty string. */
 struct slice jfr_string(const struct jfr_chunk *chunk, uint64_t offset, struct buffer *out);
 

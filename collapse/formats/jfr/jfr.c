@@ -99,7 +99,7 @@ static void add_event(struct reader *reader, const struct event *event)
 static bool gather_events(struct reader *reader)
 {
     /* async-profiler gives its CPU samples this state, and those taken by the clock a real one. */
-    uint64_t state = jfr_constant(reader->chunk, JFR_THREAD_STATE, 0).of[FIELD_NAME];
+    uint64_t state = jfr_constant_name(reader->chunk, JFR_THREAD_STATE, 0);
     reader->states_mean_wall = slice_is(jfr_string(reader->chunk, state, &reader->sink->text), "STATE_DEFAULT");
     VEC_EACH(offset, reader->chunk->events) {
         struct jfr_values values = {0};

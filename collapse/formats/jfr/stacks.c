@@ -7,7 +7,7 @@
 
 static struct slice text_of(const struct jfr_chunk *chunk, enum jfr_role pool, uint64_t key, struct buffer *out)
 {
-    return jfr_string(chunk, jfr_constant(chunk, pool, key).of[FIELD_NAME], out);
+    return jfr_string(chunk, jfr_constant_name(chunk, pool, key), out);
 }
 
 /* A class that the JVM generates is named after its address, and a lambda's has a serial number too, as in
@@ -44,13 +44,23 @@ static void mark_leaf(struct jfr_stacks *stacks, enum frame_kind kind)
     sink_push_text(sink, buffer_slice(&stacks->scratch));
 }
 
+static enum frame_kind kind_of(struct jfr_stacks *stacks, uint64_t frame_type)
+{
+    struct slice type = text_of(stacks->chunk, JFR_FRAME_TYPE, frame_type, &stacks->scratch);
+    if (slice_is(type, "Inlined"))
+        return KIND_INLINED;
+    if (slice_is(type, "Kernel"))
+        return KIND_KERNEL;
+    return slice_is(type, "Native") || slice_is(type, "C++") ? KIND_PLAIN : KIND_JIT;
+}
+
 /* Every Java method gets the JIT's mark, however it ran, so that it is one frame before and after it is compiled. */
-static void push_method(struct jfr_stacks *stacks, uint64_t key, enum frame_kind kind)
+static void push_method(struct jfr_stacks *stacks, uint64_t key, uint64_t frame_type)
 {
     const struct jfr_chunk *chunk = stacks->chunk;
     struct sink *sink = stacks->sink;
     struct jfr_values method = jfr_constant(chunk, JFR_METHOD, key);
-    uint64_t class_symbol = jfr_constant(chunk, JFR_CLASS, method.of[FIELD_TYPE]).of[FIELD_NAME];
+    uint64_t class_symbol = jfr_constant_name(chunk, JFR_CLASS, method.of[FIELD_TYPE]);
     struct slice class = text_of(chunk, JFR_SYMBOL, class_symbol, &stacks->class);
     struct slice name = text_of(chunk, JFR_SYMBOL, method.of[FIELD_NAME], &stacks->name);
     /* async-profiler gives a native function a descriptor that returns no class, and its library as its class. */
@@ -59,8 +69,8 @@ static void push_method(struct jfr_stacks *stacks, uint64_t key, enum frame_kind
         sink_push(sink, tidy_nameless_name(sink, SLICE("")));
     } else if (is_native || !class.size) {
         sink_push(sink, tidy_name(sink, name));
-        if (kind == KIND_KERNEL)
-            mark_leaf(stacks, kind);
+        if (kind_of(stacks, frame_type) == KIND_KERNEL)
+            mark_leaf(stacks, KIND_KERNEL);
         sink_describe_leaf(sink, &(struct frame_details){.module = class});
     } else {
         buffer_set(&stacks->scratch, without_address(class));
@@ -73,16 +83,6 @@ static void push_method(struct jfr_stacks *stacks, uint64_t key, enum frame_kind
     }
 }
 
-static enum frame_kind kind_of(struct jfr_stacks *stacks, uint64_t frame_type)
-{
-    struct slice type = text_of(stacks->chunk, JFR_FRAME_TYPE, frame_type, &stacks->scratch);
-    if (slice_is(type, "Inlined"))
-        return KIND_INLINED;
-    if (slice_is(type, "Kernel"))
-        return KIND_KERNEL;
-    return slice_is(type, "Native") || slice_is(type, "C++") ? KIND_PLAIN : KIND_JIT;
-}
-
 static void push_frame(struct jfr_stacks *stacks, const struct jfr_values *frame)
 {
     struct sink *sink = stacks->sink;
@@ -91,7 +91,7 @@ static void push_frame(struct jfr_stacks *stacks, const struct jfr_values *frame
     if (known) {
         sink_push(sink, known - 1);
     } else {
-        push_method(stacks, method, kind_of(stacks, frame->of[FIELD_TYPE]));
+        push_method(stacks, method, frame->of[FIELD_TYPE]);
         map_put(&stacks->methods, method, VEC_LAST(sink->stack) + 1);
     }
     if (sink_wants_details(sink)) {
