@@ -74,8 +74,11 @@ function recordingJobs(getFile) {
       command: `perf script ${script} -i ${quote(getFile())} | inferno-collapse-perf | inferno-flamegraph`,
     }],
   });
+  // samply unwinds the stacks but names nothing. With -s it only saves its profile, and starts no server.
+  const againstSamply = () => plainJob(WAYS.file, getFile(), 'flamegraph --no-inline', ['samply import -s -o /dev/null']);
   return [
     { name: 'draw file', prepare: job('flamegraph', '--no-inline') },
+    { name: 'draw against samply', prepare: againstSamply },
     { name: 'draw --inline', prepare: job('flamegraph --inline', '--inline') },
     { name: 'report --top', prepare: () => topJob(getFile(), ['perf report --stdio -i']) },
   ];
