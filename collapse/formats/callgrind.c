@@ -22,10 +22,17 @@ struct event {
     struct call_graph graph;
 };
 
+/* What each `(7)` stands for. Writers count up from 1, so nearly all numbers can be looked up without hashing. */
+enum { SMALL_NUMBERS = 1 << 16 };
+struct numbering {
+    VEC(uint32_t) small;
+    struct map large;
+};
+
 struct reader {
     struct sink *sink;
     struct names *paths;
-    struct map object_numbers, file_numbers, function_numbers; /* what each `(7)` stands for */
+    struct numbering object_numbers, file_numbers, function_numbers;
 
     struct buffer event_names, thread;
     metric_columns columns;
@@ -40,6 +47,28 @@ struct reader {
     uint64_t line;
     bool is_call; /* the next cost line is that of a call */
 };
+
+/* 0 if the number stands for nothing yet. */
+static inline uint32_t numbering_get(const struct numbering *numbering, uint64_t number)
+{
+    return number < numbering->small.count ? numbering->small.items[number] : map_get(&numbering->large, number);
+}
+
+static void numbering_put(struct numbering *numbering, uint64_t number, uint32_t value)
+{
+    if (number < SMALL_NUMBERS) {
+        VEC_EXTEND(numbering->small, number + 1);
+        numbering->small.items[number] = value;
+    } else {
+        map_put(&numbering->large, number, value);
+    }
+}
+
+static void numbering_free(struct numbering *numbering)
+{
+    free(numbering->small.items);
+    map_free(&numbering->large);
+}
 
 static __attribute__((noinline)) const char *scan_rare_number(struct slice text, uint64_t *value)
 {
@@ -94,14 +123,15 @@ static __attribute__((noinline)) name_id intern_path(struct reader *reader, stru
     return names_intern(reader->paths, slice_is(path, "???") ? SLICE("") : path);
 }
 
-static inline enum line_kind read_path(struct reader *reader, struct map *numbers, struct slice text, name_id *path)
+static inline enum line_kind read_path(struct reader *reader, struct numbering *numbers, struct slice text,
+                                       name_id *path)
 {
     uint64_t number = take_name_number(&text);
     if (number && !text.size)
-        return (*path = map_get(numbers, number)) ? LINE_READ : LINE_DAMAGED;
+        return (*path = numbering_get(numbers, number)) ? LINE_READ : LINE_DAMAGED;
     *path = intern_path(reader, text);
     if (number)
-        map_put(numbers, number, *path);
+        numbering_put(numbers, number, *path);
     return LINE_READ;
 }
 
@@ -144,9 +174,9 @@ static inline enum line_kind read_function(struct reader *reader, struct slice t
 {
     uint64_t number = take_name_number(&text);
     if (number && !text.size)
-        *function = map_get(&reader->function_numbers, number);
+        *function = numbering_get(&reader->function_numbers, number);
     else if ((*function = define_function(reader, text, object, file)) && number)
-        map_put(&reader->function_numbers, number, *function);
+        numbering_put(&reader->function_numbers, number, *function);
     return *function ? LINE_READ : LINE_DAMAGED;
 }
 
@@ -330,6 +360,24 @@ static __attribute__((noinline)) enum line_kind read_header(struct reader *reade
     return LINE_READ;
 }
 
+/* The lines that describe a call all start with `c`. */
+static __attribute__((noinline)) enum line_kind read_call_line(struct reader *reader, struct slice line)
+{
+    if (slice_starts(line, "calls=")) {
+        reader->is_call = true;
+        reader->callee_object = reader->callee_file = NO_NAME;
+        return LINE_READ;
+    }
+    if (slice_take(&line, "cfn="))
+        return read_function(reader, line, reader->callee_object ? reader->callee_object : reader->object,
+                             reader->callee_file ? reader->callee_file : reader->inlined_file, &reader->callee);
+    if (slice_take(&line, "cfl=") || slice_take(&line, "cfi="))
+        return read_path(reader, &reader->file_numbers, line, &reader->callee_file);
+    if (slice_take(&line, "cob="))
+        return read_path(reader, &reader->object_numbers, line, &reader->callee_object);
+    return read_header(reader, line);
+}
+
 static enum line_kind read_line(void *context, struct slice line)
 {
     struct reader *reader = context;
@@ -339,6 +387,8 @@ static enum line_kind read_line(void *context, struct slice line)
         return LINE_READ;
     if (!is_letter(line.data[0]) && line.data[0] != '#' && line.data[0] != '=')
         return read_costs(reader, line);
+    if (line.data[0] == 'c')
+        return read_call_line(reader, line);
     if (slice_take(&line, "fn=")) {
         reader->inlined_file = reader->file;
         reader->is_call = false;
@@ -349,22 +399,10 @@ static enum line_kind read_line(void *context, struct slice line)
         reader->inlined_file = reader->file;
         return kind;
     }
-    if (slice_take(&line, "cfn="))
-        return read_function(reader, line, reader->callee_object ? reader->callee_object : reader->object,
-                             reader->callee_file ? reader->callee_file : reader->inlined_file, &reader->callee);
-    if (slice_starts(line, "calls=")) {
-        reader->is_call = true;
-        reader->callee_object = reader->callee_file = NO_NAME;
-        return LINE_READ;
-    }
-    if (slice_take(&line, "cfl=") || slice_take(&line, "cfi="))
-        return read_path(reader, &reader->file_numbers, line, &reader->callee_file);
     if (slice_take(&line, "fi=") || slice_take(&line, "fe="))
         return read_path(reader, &reader->file_numbers, line, &reader->inlined_file);
     if (slice_take(&line, "ob="))
         return read_path(reader, &reader->object_numbers, line, &reader->object);
-    if (slice_take(&line, "cob="))
-        return read_path(reader, &reader->object_numbers, line, &reader->callee_object);
     /* Jumps cost nothing, but their targets may be the first to give a number its name. */
     if (slice_take(&line, "jfi="))
         return read_path(reader, &reader->file_numbers, line, &jump_file);
@@ -392,9 +430,9 @@ static void end_document(void *context)
     free(reader->columns.items);
     buffer_free(&reader->event_names);
     buffer_free(&reader->thread);
-    map_free(&reader->object_numbers);
-    map_free(&reader->file_numbers);
-    map_free(&reader->function_numbers);
+    numbering_free(&reader->object_numbers);
+    numbering_free(&reader->file_numbers);
+    numbering_free(&reader->function_numbers);
     names_free(reader->paths);
     *reader = new_reader(reader->sink);
 }
