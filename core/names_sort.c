@@ -1,26 +1,66 @@
+/* Names often share long beginnings and lie all over memory, so comparing them whole is slow. They are sorted by a few
+ * bytes at a time instead, and only those that tie are read further. */
 #include "core/names.h"
+#include "core/sort.h"
 
-struct named {
-    const char *data;
-    uint32_t size;
-    name_id name;
+enum { KEY_BYTES = 4 };
+
+/* Neighbours whose first `depth` bytes are the same, and which are still to be put in order. */
+struct tie {
+    size_t start, count, depth;
 };
 
-static int compare_named(const void *left, const void *right)
+/* The bytes at `depth` as a number that sorts as they do. Zeros stand in for those past the end. */
+static uint64_t key_at(struct slice text, size_t depth)
 {
-    const struct named *a = left, *b = right;
-    return slice_compare((struct slice){a->data, a->size}, (struct slice){b->data, b->size});
+    uint64_t key = 0;
+    for (size_t i = 0; i < KEY_BYTES; i++)
+        key = key << 8 | (unsigned char)slice_at(text, depth + i);
+    return key;
+}
+
+/* Gives the depth at which the names first differ, and the size of the longest in `longest`. */
+static size_t skip_shared(const struct names *names, const uint64_t *items, struct tie tie, size_t *longest)
+{
+    struct slice shared = slice_from(names_text(names, (name_id)items[0]), tie.depth);
+    *longest = 0;
+    for (size_t i = 0; i < tie.count; i++) {
+        struct slice text = names_text(names, (name_id)items[i]);
+        *longest = MAX(*longest, text.size);
+        if (shared.size)
+            shared.size = slice_common_prefix(shared, slice_from(text, tie.depth));
+    }
+    return tie.depth + shared.size;
 }
 
 void names_sort(const struct names *names, name_id *ids, size_t count)
 {
-    struct named *sorted = NEW_ARRAY(struct named, count);
-    for (size_t i = 0; i < count; i++) {
-        struct slice text = names_text(names, ids[i]);
-        sorted[i] = (struct named){text.data, (uint32_t)text.size, ids[i]};
-    }
-    qsort(sorted, count, sizeof *sorted, compare_named);
+    uint64_t *all = NEW_ARRAY(uint64_t, count); /* a key above a name_id */
     for (size_t i = 0; i < count; i++)
-        ids[i] = sorted[i].name;
-    free(sorted);
+        all[i] = ids[i];
+    VEC(struct tie) ties = {0};
+    if (count > 1)
+        VEC_NEXT(ties) = (struct tie){0, count, 0};
+    while (ties.count) {
+        struct tie tie = ties.items[--ties.count];
+        uint64_t *items = all + tie.start;
+        size_t longest, depth = skip_shared(names, items, tie, &longest);
+        /* Names that tie to their ends can still differ in how many NULs they end in. */
+        bool has_ended = depth >= longest;
+        for (size_t i = 0; i < tie.count; i++) {
+            struct slice text = names_text(names, (name_id)items[i]);
+            items[i] = (has_ended ? (uint64_t)text.size : key_at(text, depth)) << 32 | (name_id)items[i];
+        }
+        sort_numbers(items, tie.count);
+        for (size_t start = 0, end = 0; !has_ended && start < tie.count; start = end) {
+            while (end < tie.count && items[end] >> 32 == items[start] >> 32)
+                end++;
+            if (end - start > 1)
+                VEC_NEXT(ties) = (struct tie){tie.start + start, end - start, depth + KEY_BYTES};
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        ids[i] = (name_id)all[i];
+    free(ties.items);
+    free(all);
 }
