@@ -1,6 +1,6 @@
 /* Writes the packed form, but for the samples. */
 #include "core/deflate.h"
-#include "core/map.h"
+#include "profile/callees.h"
 #include "profile/packed_sections.h"
 
 static size_t side_count(const struct profile *profile)
@@ -140,19 +140,17 @@ __attribute__((flatten)) static size_t write_nodes(struct packer *packer)
     const struct outline *outline = packer->outline;
     const struct tree *tree = packer->profile->tree;
     struct buffer *sections = packer->sections, weights[MAX_PACKED_METRICS] = {0};
-    struct map slots = {0}; /* by caller and callee */
-    uint32_t *callee_counts = NEW_ARRAY(uint32_t, outline->sorted.count), stack_count = 0;
+    struct callees callees = callees_new(outline->sorted.count);
+    uint32_t stack_count = 0;
     size_t depth = 0, metric_count = packer->profile->metrics.count;
     for (struct walk walk = {.outline = outline}; walk_next(&walk);) {
         node_id node = walk.node;
         uint32_t caller = outline_rank(outline, tree->nodes.items[node].parent), callee = outline_rank(outline, node);
         if (callee) /* a chart's gap is no frame */
             depth = MAX(depth, walk.depth);
-        uint64_t call = (uint64_t)caller << 32 | callee, slot = map_get(&slots, call);
-        if (!slot) {
-            map_put(&slots, call, ++callee_counts[caller]);
+        uint64_t slot = callees_find_or_add(&callees, caller, callee);
+        if (!slot)
             buffer_add_varint(&sections[SECTION_CALLEES], callee);
-        }
         size_t children = outline_child_count(outline, node);
         enum shape shape = children > 1 ? FORK : !children ? LEAF : tree_has_self(tree, node) ? WEIGHTED_LINK : LINK;
         buffer_add_varint(&sections[SECTION_STEPS], slot * 4 + shape);
@@ -167,8 +165,7 @@ __attribute__((flatten)) static size_t write_nodes(struct packer *packer)
                 buffer_add_varint(&weights[metric], stored_weight(tree_self(tree, node, column_of(metric, side)),
                                                                   packer->divisors[metric]));
     }
-    free(callee_counts);
-    map_free(&slots);
+    callees_free(&callees);
     for (size_t metric = 0; metric < metric_count; metric++) {
         buffer_add_sized(&sections[SECTION_WEIGHTS], buffer_slice(&weights[metric]));
         buffer_free(&weights[metric]);
