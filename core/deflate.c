@@ -10,14 +10,14 @@ enum { LEVEL = 2, SEGMENT_SIZE = 160 << 10 };
 
 /* Segments end on a byte boundary, so they can be joined. */
 struct segment {
+    size_t part;
     struct slice bytes;
     struct buffer deflated;
     uLong checksum;
 };
 
-static void deflate_segment(void *context, size_t index, unsigned worker)
+static void deflate_segment(struct segment *segment)
 {
-    struct segment *segment = (struct segment *)context + index;
     z_stream stream = {.next_in = (const Bytef *)segment->bytes.data, .avail_in = (uInt)segment->bytes.size};
     if (deflateInit2(&stream, LEVEL, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK)
         out_of_memory();
@@ -29,25 +29,82 @@ static void deflate_segment(void *context, size_t index, unsigned worker)
     segment->checksum = adler32(1, (const Bytef *)segment->bytes.data, (uInt)segment->bytes.size);
 }
 
-void deflate_parts(const struct slice *parts, size_t count, unsigned threads, struct buffer *out)
+struct deflater deflater_new(struct buffer *parts, size_t count, unsigned threads)
 {
-    VEC(struct segment) segments = {0};
-    for (size_t i = 0; i < count; i++)
-        for (struct slice rest = parts[i]; rest.size; rest = slice_from(rest, SEGMENT_SIZE))
-            VEC_NEXT(segments) = (struct segment){slice_first(rest, SEGMENT_SIZE)};
-    parallel_run(deflate_segment, segments.items, segments.count, threads);
+    struct deflater deflater = {parts, NEW_ARRAY(struct deflated_start, count), count, threads};
+    for (size_t part = 0; part < count; part++)
+        deflater.starts[part].checksum = 1;
+    return deflater;
+}
 
+void deflater_free(struct deflater *deflater)
+{
+    for (size_t part = 0; part < deflater->count; part++)
+        buffer_free(&deflater->starts[part].deflated);
+    free(deflater->starts);
+}
+
+/* Tasks that run side by side: first the producer, if there is one, and then each segment. */
+struct round {
+    void (*produce)(void *context);
+    void *context;
+    VEC(struct segment) segments;
+};
+
+static void run_task(void *context, size_t index, unsigned worker)
+{
+    struct round *round = context;
+    if (index)
+        deflate_segment(&round->segments.items[index - 1]);
+    else if (round->produce)
+        round->produce(round->context);
+}
+
+void deflater_run_beside(struct deflater *deflater, void (*produce)(void *context), void *context)
+{
+    struct round round = {produce, context};
+    struct buffer *taken = NEW_ARRAY(struct buffer, deflater->count);
+    for (size_t part = 0; part < deflater->count; part++) {
+        struct slice bytes = buffer_slice(&deflater->parts[part]);
+        /* While more may come, only full segments are ready. */
+        size_t ready = produce ? bytes.size - bytes.size % SEGMENT_SIZE : bytes.size;
+        if (!ready)
+            continue;
+        taken[part] = deflater->parts[part];
+        deflater->parts[part] = (struct buffer){0};
+        buffer_add(&deflater->parts[part], slice_from(bytes, ready));
+        for (size_t at = 0; at < ready; at += SEGMENT_SIZE)
+            VEC_NEXT(round.segments) = (struct segment){part, slice_first(slice_from(bytes, at), SEGMENT_SIZE)};
+    }
+    parallel_run(run_task, &round, 1 + round.segments.count, deflater->threads);
+
+    VEC_EACH(segment, round.segments) {
+        struct deflated_start *start = &deflater->starts[segment->part];
+        buffer_add(&start->deflated, buffer_slice(&segment->deflated));
+        start->size += segment->bytes.size;
+        start->checksum = (uint32_t)adler32_combine(start->checksum, segment->checksum, (z_off_t)segment->bytes.size);
+        buffer_free(&segment->deflated);
+    }
+    for (size_t part = 0; part < deflater->count; part++)
+        buffer_free(&taken[part]);
+    free(taken);
+    free(round.segments.items);
+}
+
+void deflater_finish(struct deflater *deflater, struct buffer *out)
+{
+    deflater_run_beside(deflater, NULL, NULL);
     uLong checksum = 1;
     buffer_add(out, SLICE("\x78\x5e"));
-    VEC_EACH(segment, segments) {
-        buffer_add(out, buffer_slice(&segment->deflated));
-        checksum = adler32_combine(checksum, segment->checksum, (z_off_t)segment->bytes.size);
-        buffer_free(&segment->deflated);
+    for (size_t part = 0; part < deflater->count; part++) {
+        struct deflated_start *start = &deflater->starts[part];
+        buffer_add(out, buffer_slice(&start->deflated));
+        checksum = adler32_combine(checksum, start->checksum, (z_off_t)start->size);
+        buffer_free(&start->deflated);
     }
     buffer_add(out, SLICE("\x03\x00")); /* an empty last block */
     for (int shift = 24; shift >= 0; shift -= 8)
         buffer_add_byte(out, (char)(checksum >> shift));
-    free(segments.items);
 }
 
 bool inflate_whole(struct slice deflated, size_t limit, struct buffer *out)

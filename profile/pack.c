@@ -134,66 +134,106 @@ static size_t write_details(struct packer *packer)
     return texts.unpacked_size;
 }
 
-/* Gives the depth of the deepest stack. */
-__attribute__((flatten)) static size_t write_nodes(struct packer *packer)
+/* The nodes are written in rounds, so that other threads can deflate what the round before wrote. A round is of about
+ * one segment of steps. */
+enum { BATCH_NODES = 64, ROUND_BATCHES = 2600 };
+
+struct node_writer {
+    struct packer *packer;
+    struct walk walk;
+    bool is_done;
+    struct callees callees;
+    struct buffer weights[MAX_PACKED_METRICS];
+    uint32_t stack_count;
+    size_t depth; /* of the deepest stack */
+};
+
+struct visit {
+    node_id node;
+    uint32_t caller, callee; /* as ranks */
+};
+
+static void write_node(struct node_writer *writer, struct visit visit)
 {
-    const struct outline *outline = packer->outline;
+    struct packer *packer = writer->packer;
     const struct tree *tree = packer->profile->tree;
-    struct buffer *sections = packer->sections, weights[MAX_PACKED_METRICS] = {0};
-    struct callees callees = callees_new(outline->sorted.count);
-    uint32_t stack_count = 0;
-    size_t depth = 0, metric_count = packer->profile->metrics.count;
-    for (struct walk walk = {.outline = outline}; walk_next(&walk);) {
-        node_id node = walk.node;
-        uint32_t caller = outline_rank(outline, tree->nodes.items[node].parent), callee = outline_rank(outline, node);
-        if (callee) /* a chart's gap is no frame */
-            depth = MAX(depth, walk.depth);
-        uint64_t slot = callees_find_or_add(&callees, caller, callee);
-        if (!slot)
-            buffer_add_varint(&sections[SECTION_CALLEES], callee);
-        size_t children = outline_child_count(outline, node);
-        enum shape shape = children > 1 ? FORK : !children ? LEAF : tree_has_self(tree, node) ? WEIGHTED_LINK : LINK;
-        buffer_add_varint(&sections[SECTION_STEPS], slot * 4 + shape);
-        if (shape == LINK)
-            continue;
-        if (shape == FORK)
-            buffer_add_varint(&sections[SECTION_FORKS], children - 2);
-        if (packer->stacks)
-            packer->stacks[tree->nodes.items[node].row] = stack_count++;
-        for (size_t metric = 0; metric < metric_count; metric++)
-            for (size_t side = side_count(packer->profile); side--;)
-                buffer_add_varint(&weights[metric], stored_weight(tree_self(tree, node, column_of(metric, side)),
-                                                                  packer->divisors[metric]));
+    node_id node = visit.node;
+    uint64_t slot = callees_find_or_add(&writer->callees, visit.caller, visit.callee);
+    if (!slot)
+        buffer_add_varint(&packer->sections[SECTION_CALLEES], visit.callee);
+    size_t children = outline_child_count(packer->outline, node);
+    enum shape shape = children > 1 ? FORK : !children ? LEAF : tree_has_self(tree, node) ? WEIGHTED_LINK : LINK;
+    buffer_add_varint(&packer->sections[SECTION_STEPS], slot * 4 + shape);
+    if (shape == LINK)
+        return;
+    if (shape == FORK)
+        buffer_add_varint(&packer->sections[SECTION_FORKS], children - 2);
+    if (packer->stacks)
+        packer->stacks[tree->nodes.items[node].row] = writer->stack_count++;
+    for (size_t metric = 0; metric < packer->profile->metrics.count; metric++)
+        for (size_t side = side_count(packer->profile); side--;)
+            buffer_add_varint(&writer->weights[metric],
+                              stored_weight(tree_self(tree, node, column_of(metric, side)), packer->divisors[metric]));
+}
+
+/* The walk runs a batch ahead of the writing, so that the callers' lists are in the cache by the time they are read. */
+static void write_batch(struct node_writer *writer)
+{
+    const struct outline *outline = writer->packer->outline;
+    const struct node *nodes = outline->profile->tree->nodes.items;
+    struct visit visits[BATCH_NODES];
+    size_t count = 0;
+    for (; count < BATCH_NODES && walk_next(&writer->walk); count++) {
+        node_id node = writer->walk.node;
+        visits[count] = (struct visit){node, outline_rank(outline, nodes[node].parent), outline_rank(outline, node)};
+        __builtin_prefetch(&writer->callees.lists[visits[count].caller]);
+        if (visits[count].callee) /* a chart's gap is no frame */
+            writer->depth = MAX(writer->depth, writer->walk.depth);
     }
-    callees_free(&callees);
-    for (size_t metric = 0; metric < metric_count; metric++) {
-        buffer_add_sized(&sections[SECTION_WEIGHTS], buffer_slice(&weights[metric]));
-        buffer_free(&weights[metric]);
+    writer->is_done = count < BATCH_NODES;
+    for (size_t i = 0; i < count; i++)
+        write_node(writer, visits[i]);
+}
+
+__attribute__((flatten)) static void write_round(void *context)
+{
+    struct node_writer *writer = context;
+    for (size_t batch = 0; batch < ROUND_BATCHES && !writer->is_done; batch++)
+        write_batch(writer);
+}
+
+/* Gives the depth of the deepest stack. */
+static size_t write_nodes(struct packer *packer, struct deflater *deflater)
+{
+    struct node_writer writer = {packer, {packer->outline}, .callees = callees_new(packer->outline->sorted.count)};
+    while (!writer.is_done)
+        deflater_run_beside(deflater, write_round, &writer);
+    callees_free(&writer.callees);
+    for (size_t metric = 0; metric < packer->profile->metrics.count; metric++) {
+        buffer_add_sized(&packer->sections[SECTION_WEIGHTS], buffer_slice(&writer.weights[metric]));
+        buffer_free(&writer.weights[metric]);
     }
-    return depth;
+    return writer.depth;
 }
 
 /* Each section is deflated apart, since each has bytes of its own kind. Its tag and length go at the end of the part
- * before it, which saves copying it. */
-static bool deflate_sections(struct buffer *sections, unsigned threads, struct buffer *out)
+ * before it, since its own start may be deflated before its length is known. */
+static bool deflate_sections(struct deflater *deflater, struct buffer *out)
 {
-    struct buffer start = {0}, *previous = &start;
-    struct slice parts[1 + SECTION_COUNT];
-    size_t part_count = 0, inflated_size = 0;
+    struct buffer *previous = &deflater->parts[0];
     for (size_t tag = 0; tag < SECTION_COUNT; tag++) {
-        if (!sections[tag].size)
+        size_t size = deflater_part_size(deflater, 1 + tag);
+        if (!size)
             continue;
         buffer_add_varint(previous, tag);
-        buffer_add_varint(previous, sections[tag].size);
-        parts[part_count++] = buffer_slice(previous);
-        previous = &sections[tag];
+        buffer_add_varint(previous, size);
+        previous = &deflater->parts[1 + tag];
     }
-    parts[part_count++] = buffer_slice(previous);
-    for (size_t i = 0; i < part_count; i++)
-        inflated_size += parts[i].size;
+    size_t inflated_size = 0;
+    for (size_t part = 0; part < deflater->count; part++)
+        inflated_size += deflater_part_size(deflater, part);
     if (inflated_size <= MAX_UNPACKED_SIZE)
-        deflate_parts(parts, part_count, threads, out);
-    buffer_free(&start);
+        deflater_finish(deflater, out);
     return MAX(inflated_size, out->size) <= MAX_UNPACKED_SIZE;
 }
 
@@ -202,12 +242,14 @@ bool packed_write(const struct outline *outline, const uint32_t *fills, unsigned
     const struct profile *profile = outline->profile;
     if (profile->metrics.count > MAX_PACKED_METRICS || profile->log.samples.count > MAX_PACKED_SAMPLES)
         return false;
-    struct packer packer = {outline, profile};
+    struct buffer parts[1 + SECTION_COUNT] = {0}; /* the first is for the first section's tag and length */
+    struct deflater deflater = deflater_new(parts, COUNT_OF(parts), threads);
+    struct packer packer = {outline, profile, parts + 1};
     if (profile->log.samples.count)
         packer.stacks = NEW_ARRAY(uint32_t, (size_t)profile->tree->row_count + 1);
     write_metrics(&packer);
     struct text_list names = write_names(&packer, fills);
-    size_t texts_size = write_details(&packer), depth = write_nodes(&packer);
+    size_t texts_size = write_details(&packer), depth = write_nodes(&packer, &deflater);
     if (packer.stacks)
         pack_samples(&packer);
     const size_t sizes[] = {profile->metrics.count, side_count(profile), names.count, outline->sorted.count - 1,
@@ -216,9 +258,10 @@ bool packed_write(const struct outline *outline, const uint32_t *fills, unsigned
         buffer_add_varint(&packer.sections[SECTION_SIZES], sizes[i]);
 
     bool fits = MAX(names.unpacked_size, texts_size) <= MAX_UNPACKED_SIZE && depth <= MAX_DEPTH &&
-                deflate_sections(packer.sections, threads, out);
-    for (size_t tag = 0; tag < SECTION_COUNT; tag++)
-        buffer_free(&packer.sections[tag]);
+                deflate_sections(&deflater, out);
+    deflater_free(&deflater);
+    for (size_t part = 0; part < COUNT_OF(parts); part++)
+        buffer_free(&parts[part]);
     free(packer.stacks);
     return fits;
 }

@@ -62,7 +62,7 @@ static inline void buffer_add_sized(struct buffer *out, struct slice bytes)
 struct packer {
     const struct outline *outline;
     const struct profile *profile;
-    struct buffer sections[SECTION_COUNT];
+    struct buffer *sections; /* by tag; the start of one may have been taken to be deflated */
     weight_t divisors[MAX_PACKED_METRICS];
     uint32_t *stacks; /* by row of the tree: the place of its node among those whose weights are stored */
 };
