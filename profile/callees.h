@@ -9,9 +9,10 @@ enum { NEAR_CALLEES = 7 };
 
 struct callees {
     struct callee_list {
-        uint32_t count, first[NEAR_CALLEES];
-    } *lists;        /* by caller */
-    struct map rest; /* by caller and callee */
+        uint32_t count;
+        uint32_t first[NEAR_CALLEES]; /* each callee plus one, so that an empty place matches none */
+    } * lists;                        /* by caller */
+    struct map rest;                  /* by caller and callee */
 };
 
 static inline struct callees callees_new(size_t caller_count)
@@ -29,15 +30,19 @@ static inline void callees_free(struct callees *callees)
 static inline uint32_t callees_find_or_add(struct callees *callees, uint32_t caller, uint32_t callee)
 {
     struct callee_list *list = &callees->lists[caller];
-    for (uint32_t i = 0; i < MIN(list->count, NEAR_CALLEES); i++)
-        if (list->first[i] == callee)
-            return i + 1;
+    /* Looking at every place is faster than stopping at one that the processor cannot predict. */
+    uint32_t number = 0;
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < NEAR_CALLEES; i++)
+        number += (list->first[i] == callee + 1) * (i + 1);
+    if (number)
+        return number;
     if (list->count < NEAR_CALLEES) {
-        list->first[list->count++] = callee;
+        list->first[list->count++] = callee + 1;
         return 0;
     }
     uint64_t call = (uint64_t)caller << 32 | callee;
-    uint32_t number = map_get(&callees->rest, call);
+    number = map_get(&callees->rest, call);
     if (!number)
         map_put(&callees->rest, call, ++list->count);
     return number;
