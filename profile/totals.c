@@ -1,30 +1,45 @@
 #include "profile/totals.h"
 
-static inline void add(struct totals *totals, node_id node, weight_t weight)
+static inline void add(struct totals *totals, node_id node, weight_t units)
 {
-    weight += totals_get(totals, node);
-    totals->low[node] = (uint64_t)weight;
-    if (totals->high)
-        totals->high[node] = (uint64_t)(weight >> 64);
+    uint32_t *words = totals->words + node * totals->words_per_node;
+    if (totals->words_per_node == 1) {
+        *words += (uint32_t)units;
+        return;
+    }
+    units += totals_in_units(totals, node);
+    for (size_t word = 0; word < totals->words_per_node; word++, units >>= 32)
+        words[word] = (uint32_t)units;
+}
+
+static weight_t unit_of(const struct tree *tree, size_t column)
+{
+    weight_t unit = tree_total(tree, column);
+    if (unit <= UINT32_MAX)
+        return 1;
+    VEC_EACH(self, tree->columns.items[column].self)
+        if (unit != 1 && *self != unit)
+            unit = weight_gcd(*self, unit);
+    return unit;
 }
 
 struct totals totals_of(const struct tree *tree, size_t column)
 {
-    struct totals totals = {0};
-    if (!tree_total(tree, column))
+    struct totals totals = {unit_of(tree, column)};
+    for (weight_t rest = tree_total(tree, column) / totals.unit; rest; rest >>= 32)
+        totals.words_per_node++;
+    if (!totals.words_per_node)
         return totals;
-    totals.low = NEW_ARRAY(uint64_t, tree->nodes.count);
-    if (tree_total(tree, column) > UINT64_MAX)
-        totals.high = NEW_ARRAY(uint64_t, tree->nodes.count);
+    totals.words = NEW_ARRAY(uint32_t, tree->nodes.count * totals.words_per_node);
     for (node_id node = (node_id)tree->nodes.count - 1; node != ROOT; node--) {
-        add(&totals, node, tree_self(tree, node, column));
-        add(&totals, tree->nodes.items[node].parent, totals_get(&totals, node));
+        if (tree_has_self(tree, node))
+            add(&totals, node, tree_self(tree, node, column) / totals.unit);
+        add(&totals, tree->nodes.items[node].parent, totals_in_units(&totals, node));
     }
     return totals;
 }
 
 void totals_free(struct totals *totals)
 {
-    free(totals->low);
-    free(totals->high);
+    free(totals->words);
 }
