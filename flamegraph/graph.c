@@ -129,6 +129,7 @@ static void fill_by_name(struct graph *graph, struct palette_map *map)
     }
     struct map places = {0};
     for (size_t rank = 0; rank < outline->sorted.count; rank++) {
+        outline_prefetch_names(outline, rank);
         name_id id = packed_new_name(outline, rank);
         if (rank && !id)
             continue;

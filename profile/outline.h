@@ -32,6 +32,19 @@ static inline uint32_t outline_rank(const struct outline *outline, node_id node)
     return outline->ranks[outline->profile->tree->nodes.items[node].frame];
 }
 
+/* For a loop over `sorted`. The names lie all over memory, so this asks early for those that will soon be read. */
+__attribute__((always_inline)) static inline void outline_prefetch_names(const struct outline *outline, size_t rank)
+{
+    enum { TEXT_AHEAD = 8, SLICE_AHEAD = 16 };
+    if (rank + SLICE_AHEAD >= outline->sorted.count)
+        return;
+    const struct slice *texts = outline->profile->names->texts.items;
+    struct slice text = texts[outline->sorted.items[rank + TEXT_AHEAD]];
+    __builtin_prefetch(&texts[outline->sorted.items[rank + SLICE_AHEAD]]);
+    __builtin_prefetch(text.data);
+    __builtin_prefetch(slice_end(text));
+}
+
 /* A walk over the nodes, each before its children. Start it as `struct walk walk = {outline}`, and run it out. */
 struct walk {
     const struct outline *outline;

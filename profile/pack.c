@@ -67,6 +67,7 @@ static struct text_list write_names(struct packer *packer, const uint32_t *fills
     struct text_list names = {&packer->sections[SECTION_NAMES], SLICE("")};
     buffer_add_varint(&packer->sections[SECTION_FILLS], fills[NO_NAME]);
     for (size_t rank = 1; rank < packer->outline->sorted.count; rank++) {
+        outline_prefetch_names(packer->outline, rank);
         name_id name = packed_new_name(packer->outline, rank);
         if (frames_have_details(&packer->profile->frames))
             buffer_add_varint(&packer->sections[SECTION_FRAMES], name != NO_NAME);
