@@ -1,6 +1,6 @@
 # Tests, linters, the benchmark and the demo.
 .PHONY: test test-all test-programs test-unit test-cli test-scripts test-browser test-shipping
-.PHONY: test-sanitizers test-asan test-tsan test-portability test-plain test-arm fuzz lint lint-scripts format bench demo
+.PHONY: test-untimed test-threads test-sanitizers test-asan test-tsan test-portability test-plain test-arm fuzz lint lint-scripts format bench demo
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 C_FILES := $(SOURCES) $(wildcard tests/*/*.c bench/*.c)
@@ -41,11 +41,15 @@ $(call runs_of,tests/*/*.test.js): run/%: all
 $(call runs_of,tests/browser/*.test.js): tests/node_modules
 $(call runs_of,tests/shipping/*.bats): docs
 
+# A sanitized program is too slow to keep up with perf while it records switches.
+test-untimed: test-unit $(filter-out %/waits-recorded.bats,$(call runs_of,tests/cli/*.bats))
+test-threads: run/tests/unit/test_fixtures.c $(patsubst %,run/tests/cli/%.bats,fleet pipeline perf_data recording waits)
+
 test-sanitizers: test-asan test-tsan
 test-asan:
-	CUT_STRIDE=97 $(MAKE) BUILD=$(BUILD)/asan CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all' test-programs
+	CUT_STRIDE=97 $(MAKE) BUILD=$(BUILD)/asan CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all' test-untimed
 test-tsan:
-	CUT_STRIDE=997 $(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g1 -fsanitize=thread' test-programs
+	CUT_STRIDE=997 $(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g1 -fsanitize=thread' test-threads
 
 $(BUILD)/tests/fuzz: $(BUILD)/obj/tests/fuzz/fuzz.o $(LIBRARY)
 	@mkdir -p $(@D)

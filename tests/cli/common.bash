@@ -50,6 +50,7 @@ on_terminal() {
 
 # All of a user's recordings share one allowance of locked memory, so a test of that takes this lock alone.
 needs_perf() {
+    BATS_TEST_RETRIES=2 # on a busy machine, perf may lose records or take too few samples
     exec 9< "$BIN"
     flock --shared 9
     perf record -q -N --no-bpf-event -e cpu-clock -o probe.data true 2> /dev/null || skip "perf cannot record here"

@@ -1,9 +1,6 @@
 # --wall, and the waits in real recordings, against the program's own clock.
 load common
 
-# On a busy machine perf may lose records, and the waits that they leave in doubt are then rightly left out.
-BATS_TEST_RETRIES=2
-
 needs_switch_stacks() {
     needs_perf
     [[ $EUID = 0 ]] || skip "context switches happen in the kernel"

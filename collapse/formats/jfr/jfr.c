@@ -188,7 +188,7 @@ static void leave_unfinished(struct sink *sink, uint64_t offset)
 
 static bool starts_chunk(struct slice bytes)
 {
-    return slice_equal(slice_first(bytes, 4), SLICE("FLR\0"));
+    return bytes.size && slice_equal(slice_first(bytes, 4), slice_first(SLICE("FLR\0"), bytes.size));
 }
 
 static void read_chunks(struct sink *sink, struct jfr_chunk *chunk)
@@ -200,11 +200,11 @@ static void read_chunks(struct sink *sink, struct jfr_chunk *chunk)
         if (!header.size)
             return;
         uint64_t size = jfr_stated_size(header);
-        if (header.size < JFR_HEADER_SIZE || (starts_chunk(header) ? !size : was_growing)) {
+        if (starts_chunk(header) ? header.size < JFR_HEADER_SIZE || !size : was_growing) {
             leave_unfinished(sink, offset);
             return;
         }
-        was_growing = jfr_is_growing(header);
+        was_growing = starts_chunk(header) && jfr_is_growing(header);
         if (!starts_chunk(header)) {
             sink_fail(sink, "expected a JFR chunk at byte %" PRIu64, offset);
         } else if (header.data[4] || header.data[5] != 2) {
