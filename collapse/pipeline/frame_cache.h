@@ -51,11 +51,22 @@ static inline void frame_cache_prefetch_slot(const struct frame_cache *cache, ui
     __builtin_prefetch(&cache->slots[hash & cache->slot_mask]);
 }
 
-static inline void frame_cache_prefetch_entry(const struct frame_cache *cache, uint64_t hash)
+/* False if the cache is sure not to hold the text. Unless this is inlined first, GCC takes it for a function with no
+ * effects, and drops a call whose result is not used. */
+__attribute__((always_inline)) static inline bool frame_cache_prefetch_entry(const struct frame_cache *cache,
+                                                                             uint64_t hash)
 {
-    const uint32_t *entry = cache->entries + (cache->slots[hash & cache->slot_mask] & ((1U << CACHE_OFFSET_BITS) - 1));
-    __builtin_prefetch(entry);
-    __builtin_prefetch(entry + 16);
+    for (size_t probe = 0; probe < CACHE_PROBES; probe++) {
+        uint32_t slot = cache->slots[(hash + probe) & cache->slot_mask], offset = slot ^ frame_cache_tag(hash);
+        if (!slot)
+            break;
+        if (offset >> CACHE_OFFSET_BITS)
+            continue;
+        __builtin_prefetch(cache->entries + offset);
+        __builtin_prefetch(cache->entries + offset + 16);
+        return true;
+    }
+    return false;
 }
 
 static inline const struct cached_frames *frame_cache_find(const struct frame_cache *cache, uint64_t hash,

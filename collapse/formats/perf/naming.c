@@ -135,21 +135,30 @@ static struct slice join_with_module(struct buffer *text, const struct perf_fram
     return buffer_slice(text);
 }
 
-unsigned perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool in_java)
+static bool is_nameless(const struct perf_frame *frame)
 {
-    bool nameless = !frame->symbol.size || slice_is(frame->symbol, "[unknown]");
+    return !frame->symbol.size || slice_is(frame->symbol, "[unknown]");
+}
+
+uint64_t perf_hash_frame(const struct sink *sink, const struct perf_frame *frame)
+{
+    bool nameless = is_nameless(frame);
+    uint64_t hash = hash_bytes(nameless ? frame->module : frame->symbol, sink->seed + NAME_VARIANT_FREE);
+    return sink_wants_details(sink) && !nameless ? hash_bytes(frame->module, hash) : hash;
+}
+
+unsigned perf_push_hashed_frame(struct sink *sink, const struct perf_frame *frame, uint64_t hash, bool in_java)
+{
+    bool nameless = is_nameless(frame);
     unsigned reading = marks_for(perf_options(sink->options), frame->module) | (nameless  ? NAMELESS
                                                                                 : in_java ? IN_JAVA
                                                                                           : 0);
     struct slice key = nameless ? frame->module : frame->symbol;
     unsigned address_traits = traits_of_address(frame->address);
-    uint64_t hash = hash_bytes(key, sink->seed + NAME_VARIANT_FREE + reading);
     if (sink_wants_details(sink)) {
         reading |= address_traits & FRAME_IN_KERNEL ? AT_KERNEL_ADDRESS : 0;
-        if (!nameless) { /* two modules may each have a function of one name */
-            hash = hash_bytes(frame->module, hash);
+        if (!nameless) /* two modules may each have a function of one name */
             key = join_with_module(&sink->text, frame);
-        }
     }
     unsigned variant = NAME_VARIANT_FREE + reading;
     const struct cached_frames *known = frame_cache_find(&sink->name_cache, hash, key, variant);

@@ -19,8 +19,16 @@ static inline bool perf_is_java(struct slice comm)
     return slice_starts(comm, "java");
 }
 
+/* Where the sink's name cache keeps the frame. A reader that knows this early can have the entry prefetched. */
+uint64_t perf_hash_frame(const struct sink *sink, const struct perf_frame *frame);
+
 /* Pushes the frame, or several for an inline chain, outermost first. Gives its frame_traits. */
-unsigned perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool in_java);
+unsigned perf_push_hashed_frame(struct sink *sink, const struct perf_frame *frame, uint64_t hash, bool in_java);
+
+static inline unsigned perf_push_frame(struct sink *sink, const struct perf_frame *frame, bool in_java)
+{
+    return perf_push_hashed_frame(sink, frame, perf_hash_frame(sink, frame), in_java);
+}
 
 /* Gives the frame on top a `file:line`, or, if lines were asked for, what perf prints where it has none. */
 void perf_add_source_line(struct sink *sink, struct slice location);

@@ -14,6 +14,18 @@ struct frame_line {
     uint64_t hash;
 };
 
+/* A frame's line, taken apart. */
+struct split_line {
+    const char *start;
+    bool is_frame;
+    struct perf_frame frame;
+    uint64_t name_hash;
+};
+
+/* The lines of a sample that the line cache cannot answer are split ahead of their use, up to this many, so that their
+ * lookups in the name cache wait for memory together. */
+enum { MOST_SPLIT_AHEAD = 64 };
+
 /* The line cache holds threads and frames. */
 enum { IN_JAVA = 1, ADDS_INLINED = 2, IS_CALLER = 4, THREAD = 8, IS_LEAF = 16 };
 
@@ -31,8 +43,10 @@ struct reader {
     bool has_header_frame;         /* the first of them is from the header's line */
     struct slice event;            /* that the sink's metric was made from */
     bool event_has_period;
-    enum activity activity;     /* of that event */
-    struct slice holder_module; /* of the inlined frame last pushed */
+    enum activity activity;                    /* of that event */
+    struct slice holder_module;                /* of the inlined frame last pushed */
+    struct split_line ahead[MOST_SPLIT_AHEAD]; /* leaf first */
+    size_t ahead_count;
 };
 
 static bool starts_record(const void *opaque, struct slice previous, struct slice line)
@@ -68,19 +82,69 @@ static bool push_thread(struct reader *reader)
     return is_java;
 }
 
-static void read_frame(struct sink *sink, struct slice line, unsigned variant)
+static void split_line(const struct sink *sink, struct slice line, struct split_line *split)
 {
-    struct perf_frame frame;
-    bool is_frame = perf_read_frame(line, &frame);
-    sink->traits = is_frame ? perf_push_frame(sink, &frame, variant & IN_JAVA) : 0;
-    if (sink_wants_details(sink) && is_frame && slice_is(frame.module, "inlined"))
-        sink->traits |= LISTED_AS_INLINED;
+    split->start = line.data;
+    split->is_frame = perf_read_frame(line, &split->frame);
+    split->name_hash = split->is_frame ? perf_hash_frame(sink, &split->frame) : 0;
+    frame_cache_prefetch_slot(&sink->name_cache, split->name_hash);
+}
+
+static void split_ahead(struct reader *reader, struct slice line)
+{
+    if (reader->ahead_count < MOST_SPLIT_AHEAD)
+        split_line(reader->sink, line, &reader->ahead[reader->ahead_count++]);
+}
+
+/* The first line was split when it was added. */
+static void prefetch_frames(struct reader *reader)
+{
+    const struct sink *sink = reader->sink;
+    for (size_t i = 1; i < reader->frames.count; i++)
+        if (!frame_cache_prefetch_entry(&sink->line_cache, reader->frames.items[i].hash))
+            split_ahead(reader, reader->frames.items[i].text);
+    for (size_t i = 0; i < reader->ahead_count; i++)
+        frame_cache_prefetch_entry(&sink->name_cache, reader->ahead[i].name_hash);
+}
+
+/* Pushes what a line stands for, and gives its traits. A sample's lines must come root first. */
+static unsigned read_frame(struct reader *reader, struct slice line, unsigned variant)
+{
+    struct sink *sink = reader->sink;
+    while (reader->ahead_count && reader->ahead[reader->ahead_count - 1].start > line.data)
+        reader->ahead_count--;
+    struct split_line late;
+    const struct split_line *split = &late;
+    if (reader->ahead_count && reader->ahead[reader->ahead_count - 1].start == line.data)
+        split = &reader->ahead[reader->ahead_count - 1];
+    else
+        split_line(sink, line, &late);
+    if (!split->is_frame)
+        return 0;
+    unsigned traits = perf_push_hashed_frame(sink, &split->frame, split->name_hash, variant & IN_JAVA);
+    if (sink_wants_details(sink) && slice_is(split->frame.module, "inlined"))
+        traits |= LISTED_AS_INLINED;
 #ifdef HAVE_ELFUTILS
-    const struct script_plan *plan = sink->plan;
-    if (is_frame && variant & ADDS_INLINED)
-        perf_push_inlined_text(sink, plan->binaries, &frame, variant & IS_CALLER,
+    if (variant & ADDS_INLINED)
+        perf_push_inlined_text(sink, reader->plan->binaries, &split->frame, variant & IS_CALLER,
                                variant & IS_LEAF && sink_wants_details(sink));
 #endif
+    return traits;
+}
+
+static unsigned push_caller(struct reader *reader, const struct frame_line *line, unsigned variant)
+{
+    struct sink *sink = reader->sink;
+    const struct cached_frames *known = frame_cache_find(&sink->line_cache, line->hash, line->text, variant);
+    if (known) {
+        sink_push_frames(sink, known);
+        return known->traits;
+    }
+    size_t depth = sink->stack.count;
+    unsigned traits = read_frame(reader, line->text, variant);
+    frame_cache_add(&sink->line_cache, line->hash, line->text, variant, sink->stack.items + depth,
+                    sink->stack.count - depth, traits);
+    return traits;
 }
 
 /* perf itself lists the inlined functions of a DWARF recording, at the address of the function that holds them. */
@@ -131,9 +195,7 @@ static void push_frame(struct reader *reader, struct sink *sink, const struct fr
 {
     size_t depth = sink->stack.count;
     /* A caller's address is one of a few call sites, but a leaf's can be anywhere, and would crowd them out. */
-    if (is_leaf)
-        read_frame(sink, line->text, variant | IS_LEAF);
-    unsigned traits = is_leaf ? sink->traits : sink_push_hashed(sink, line->text, line->hash, variant, read_frame);
+    unsigned traits = is_leaf ? read_frame(reader, line->text, variant | IS_LEAF) : push_caller(reader, line, variant);
     if (sink->stack.count == depth)
         return;
     chain_check_frame(check, traits, VEC_LAST(sink->stack));
@@ -152,8 +214,7 @@ static void end_sample(struct reader *reader)
     reader->in_sample = false;
     if (perf_options(sink->options)->no_inlines)
         drop_inlined_frames(reader);
-    VEC_EACH(line, reader->frames)
-        frame_cache_prefetch_entry(&sink->line_cache, line->hash);
+    prefetch_frames(reader);
 
     if (!slice_equal(header->event, reader->event) || (header->period.size > 0) != reader->event_has_period) {
         reader->event = header->event;
@@ -190,6 +251,8 @@ static inline void add_frame(struct reader *reader, struct slice line)
 {
     uint64_t hash = frame_cache_hash_ends(line);
     frame_cache_prefetch_slot(&reader->sink->line_cache, hash);
+    if (!reader->frames.count)
+        split_ahead(reader, line);
     VEC_NEXT(reader->frames) = (struct frame_line){.text = line, .hash = hash};
 }
 
@@ -219,7 +282,7 @@ static void read_record(struct reader *reader, const struct perf_header *header)
 static void begin_sample(struct reader *reader, const struct perf_header *header)
 {
     end_sample(reader);
-    reader->frames.count = 0;
+    reader->frames.count = reader->ahead_count = 0;
     if (header->rest.size && perf_is_bookkeeping(header->rest)) {
         read_record(reader, header);
         return;
