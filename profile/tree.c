@@ -35,9 +35,9 @@ static inline size_t branch_hash(const struct tree *tree, node_id parent, frame_
     return hash_number((uint64_t)parent << 32 | frame, tree->seed);
 }
 
-static inline node_id *find_branch(const struct tree *tree, node_id parent, frame_id frame)
+static inline node_id *find_branch(const struct tree *tree, node_id parent, frame_id frame, size_t hash)
 {
-    for (size_t at = branch_hash(tree, parent, frame);; at++) {
+    for (size_t at = hash;; at++) {
         node_id *slot = &tree->branches[at & (tree->branch_slots - 1)];
         if (!*slot || is_child(tree, *slot, parent, frame))
             return slot;
@@ -76,7 +76,7 @@ node_id tree_child(struct tree *tree, node_id parent, frame_id frame)
         return tree_append(tree, parent, frame);
     if (is_child(tree, parent + 1, parent, frame))
         return parent + 1;
-    node_id *slot = find_branch(tree, parent, frame);
+    node_id *slot = find_branch(tree, parent, frame, branch_hash(tree, parent, frame));
     if (*slot)
         return *slot;
     node_id child = *slot = tree_append(tree, parent, frame);
@@ -90,4 +90,65 @@ __attribute__((flatten)) void tree_descend(struct tree *tree, node_id parent, co
 {
     for (size_t i = 0; i < count; i++)
         path[i] = parent = tree_child(tree, parent, frames[i]);
+}
+
+static inline void step_to(struct descent *descent, node_id child)
+{
+    *descent = (struct descent){descent->frames + 1, descent->count - 1, child};
+}
+
+/* Follows the children that lie directly after their parents. False if no frames are left. */
+static inline bool follow_run(const struct tree *tree, struct descent *descent)
+{
+    while (descent->count && descent->node + 1 < tree->nodes.count &&
+           is_child(tree, descent->node + 1, descent->node, *descent->frames))
+        step_to(descent, descent->node + 1);
+    return descent->count;
+}
+
+/* The caller's next step is to add a weight, most often to the first column. */
+static inline void prefetch_weight(const struct tree *tree, node_id node)
+{
+    uint32_t row = tree->nodes.items[node].row;
+    if (row < tree->columns.items[AFTER].self.count)
+        __builtin_prefetch(&tree->columns.items[AFTER].self.items[row]);
+}
+
+void tree_follow(const struct tree *tree, struct descent *descents, size_t count)
+{
+    struct turn {
+        struct descent *descent;
+        size_t hash; /* of the branch that it is to take */
+    } turns[MOST_DESCENTS];
+    size_t mask = tree->branch_slots - 1;
+    for (size_t i = 0; i < count; i++)
+        turns[i].descent = &descents[i];
+    for (bool is_first = true; count; is_first = false) {
+        size_t moving = 0;
+        for (size_t i = 0; i < count; i++) {
+            struct descent descent = *turns[i].descent;
+            if (!is_first) {
+                node_id child = *find_branch(tree, descent.node, *descent.frames, turns[i].hash);
+                if (!child)
+                    continue;
+                step_to(&descent, child);
+            }
+            bool goes_on = follow_run(tree, &descent);
+            *turns[i].descent = descent;
+            if (!goes_on) {
+                prefetch_weight(tree, descent.node);
+                continue;
+            }
+            size_t hash = branch_hash(tree, descent.node, *descent.frames);
+            __builtin_prefetch(&tree->branches[hash & mask]);
+            turns[moving++] = (struct turn){turns[i].descent, hash};
+        }
+        count = moving;
+        for (size_t i = 0; i < count; i++) {
+            const struct node *likely = &tree->nodes.items[tree->branches[turns[i].hash & mask]];
+            __builtin_prefetch(likely);
+            __builtin_prefetch(&likely[1].frame);
+            __builtin_prefetch(&tree->nodes.items[tree->branches[(turns[i].hash + 1) & mask]]);
+        }
+    }
 }

@@ -50,6 +50,19 @@ node_id tree_child(struct tree *tree, node_id parent, frame_id frame);
 /* The same for a run of frames, each below the one before. Writes their nodes to `path`. */
 void tree_descend(struct tree *tree, node_id parent, const frame_id *frames, size_t count, node_id *path);
 
+/* A place in the tree, and the frames that are still to be followed from it. */
+struct descent {
+    const frame_id *frames;
+    uint32_t count;
+    node_id node;
+};
+
+enum { MOST_DESCENTS = 32 };
+
+/* Takes each descent as far as the tree has nodes for it. They move in turns, so that in a large tree their waits for
+ * memory overlap. */
+void tree_follow(const struct tree *tree, struct descent *descents, size_t count);
+
 /* Makes a child even if the parent has one with that frame. tree_child() may not find it. */
 node_id tree_append(struct tree *tree, node_id parent, frame_id frame);
 

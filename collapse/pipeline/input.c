@@ -38,16 +38,52 @@ void input_offer_metrics(struct input *input, const struct metric_id *metrics, s
     pthread_mutex_unlock(&input->collector->lock);
 }
 
-/* The node of the input's stack, whose frames are known to match the path as far as `same`. */
-static node_id find_node(struct input *input, struct tree *tree, size_t same)
+/* How many of the frames are those of the input's path, given that the first `same` are. */
+static size_t shared_depth(const struct input *input, const struct tree *tree, const frame_id *frames, size_t count,
+                           size_t same)
 {
-    size_t depth = input->stack.count, known = MIN(input->path.count - 1, depth);
+    size_t known = MIN(input->path.count - 1, count);
+    while (same < known && tree->nodes.items[input->path.items[same + 1]].frame == frames[same])
+        same++;
+    return same;
+}
+
+/* How far the next few stacks of a batch are in the tree already. */
+struct lookahead {
+    struct descent descents[MOST_DESCENTS];
+    size_t taken, count;
+};
+
+/* Covers the stacks up to the first that is not given whole. One that keeps frames has few left to look up. */
+static void look_ahead(struct lookahead *ahead, const struct input *input, const struct tree *tree,
+                       const struct emitted *stack, const struct emitted *end, const frame_id *frames)
+{
+    ahead->taken = ahead->count = 0;
+    for (; stack < end && !stack->kept && ahead->count < MOST_DESCENTS; frames += stack++->added) {
+        size_t same = shared_depth(input, tree, frames, stack->added, 0);
+        ahead->descents[ahead->count++] =
+            (struct descent){frames + same, stack->added - (uint32_t)same, input->path.items[same]};
+    }
+    tree_follow(tree, ahead->descents, ahead->count);
+}
+
+/* The node of the input's stack, whose frames are known to match the path as far as `same`. `found` may be NULL. */
+static node_id find_node(struct input *input, struct tree *tree, size_t same, const struct descent *found)
+{
+    size_t depth = input->stack.count;
     VEC_RESERVE(input->path, depth + 1);
     node_id *path = input->path.items;
-    const frame_id *stack = input->stack.items;
-    while (same < known && tree->nodes.items[path[same + 1]].frame == stack[same])
-        same++;
-    tree_descend(tree, path[same], stack + same, depth - same, path + same + 1);
+    if (found) {
+        same = depth - found->count;
+        node_id node = found->node;
+        for (size_t at = same; at && (at >= input->path.count || path[at] != node); at--) {
+            path[at] = node;
+            node = tree->nodes.items[node].parent;
+        }
+    } else {
+        same = shared_depth(input, tree, input->stack.items, depth, same);
+    }
+    tree_descend(tree, path[same], input->stack.items + same, depth - same, path + same + 1);
     input->path.count = depth + 1;
     return path[depth];
 }
@@ -88,10 +124,14 @@ static bool add_stacks(struct input *input, const struct batch *batch)
     const frame_id *frames = batch->frames.items;
     bool selects_threads = collector->options->thread_patterns.count;
     struct input_metric *metric = NULL;
+    struct lookahead ahead = {0};
     size_t same = 0;
     input->path.count = 0;
     VEC_NEXT(input->path) = input->held ? ROOT : root_of(input);
     VEC_EACH(stack, batch->stacks) {
+        if (ahead.taken == ahead.count && !stack->kept)
+            look_ahead(&ahead, input, tree, stack, batch->stacks.items + batch->stacks.count, frames);
+        const struct descent *found = ahead.taken < ahead.count ? &ahead.descents[ahead.taken++] : NULL;
         input->stack.count = stack->kept + stack->added;
         VEC_RESERVE(input->stack, input->stack.count);
         memcpy(input->stack.items + stack->kept, frames, stack->added * sizeof *frames);
@@ -110,7 +150,7 @@ static bool add_stacks(struct input *input, const struct batch *batch)
         if (!offered->is_kept || !stack->digits ||
             (selects_threads && !collector->selected_threads.items[stack->thread]))
             continue;
-        node_id node = find_node(input, tree, same);
+        node_id node = find_node(input, tree, same, found);
         same = input->stack.count;
         if (!add_weight(input, stack, metric, node))
             return accounts_fail_at(&input->accounts, stack->line, SLICE(OVERFLOW_MESSAGE));
