@@ -2,18 +2,27 @@
 
 static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
+static inline void encode_group(char *out, const unsigned char bytes[3])
+{
+    uint32_t group = (uint32_t)bytes[0] << 16 | (uint32_t)bytes[1] << 8 | bytes[2];
+    out[0] = digits[group >> 18];
+    out[1] = digits[group >> 12 & 63];
+    out[2] = digits[group >> 6 & 63];
+    out[3] = digits[group & 63];
+}
+
 void base64_encode(struct buffer *out, struct slice bytes)
 {
-    size_t size = (bytes.size + 2) / 3 * 4, padding = (3 - bytes.size % 3) % 3;
+    size_t size = (bytes.size + 2) / 3 * 4, left_over = bytes.size % 3, at = 0;
     char *next = buffer_room(out, size);
-    for (size_t at = 0; at < bytes.size; at += 3) {
-        uint32_t group = 0;
-        for (size_t i = 0; i < 3; i++)
-            group = group << 8 | (unsigned char)slice_at(bytes, at + i);
-        for (int shift = 18; shift >= 0; shift -= 6)
-            *next++ = digits[group >> shift & 63];
+    for (; at + 3 <= bytes.size; at += 3, next += 4)
+        encode_group(next, (const unsigned char *)bytes.data + at);
+    if (left_over) {
+        unsigned char last[3] = {0};
+        memcpy(last, bytes.data + at, left_over);
+        encode_group(next, last);
+        memset(next + 1 + left_over, '=', 3 - left_over);
     }
-    memset(next - padding, '=', padding);
     out->size += size;
 }
 
