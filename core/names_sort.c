@@ -3,7 +3,7 @@
 #include "core/names.h"
 #include "core/sort.h"
 
-enum { KEY_BYTES = 4 };
+enum { KEY_BYTES = 4, PREFETCH_AHEAD = 8 };
 
 /* Neighbours whose first `depth` bytes are the same, and which are still to be put in order. */
 struct tie {
@@ -26,6 +26,8 @@ static size_t skip_shared(const struct names *names, const uint64_t *items, stru
     *longest = 0;
     for (size_t i = 0; i < tie.count; i++) {
         struct slice text = names_text(names, (name_id)items[i]);
+        if (i + PREFETCH_AHEAD < tie.count)
+            __builtin_prefetch(slice_from(names_text(names, (name_id)items[i + PREFETCH_AHEAD]), tie.depth).data);
         *longest = MAX(*longest, text.size);
         if (shared.size)
             shared.size = slice_common_prefix(shared, slice_from(text, tie.depth));
