@@ -149,17 +149,24 @@ static void fill_by_name(struct graph *graph, struct palette_map *map)
     free(wakes);
 }
 
+struct measuring {
+    struct graph *graph;
+    unsigned threads;
+};
+
 static void measure_part(void *context, size_t index, unsigned worker)
 {
-    struct graph *graph = context;
+    const struct measuring *measuring = context;
+    struct graph *graph = measuring->graph;
     if (index == 0) {
         /* An outline that serves for both must be the whole profile's, since the view has no samples to pack. */
-        graph->outline = outline_new(graph->profile->tree == graph->whole->tree ? graph->whole : graph->profile);
+        const struct profile *shown = graph->profile->tree == graph->whole->tree ? graph->whole : graph->profile;
+        graph->outline = outline_new_on_threads(shown, measuring->threads);
     } else if (index == 1) {
         for (size_t column = 0; column < SIDE_COUNT; column++)
             graph->totals[column] = totals_of(graph->profile->tree, column);
     } else {
-        graph->whole_outline = outline_new(graph->whole);
+        graph->whole_outline = outline_new_on_threads(graph->whole, measuring->threads);
     }
 }
 
@@ -170,7 +177,7 @@ struct graph *graph_new(const struct profile *profile, const struct draw_options
     *graph = (struct graph){profile, view_of(profile), &graph->view.profile,
                             options, attributes,       .full_width = full_width(profile, options)};
     bool shows_whole_tree = graph->profile->tree == profile->tree;
-    parallel_run(measure_part, graph, shows_whole_tree ? 2 : 3, threads);
+    parallel_run(measure_part, &(struct measuring){graph, threads}, shows_whole_tree ? 2 : 3, threads);
     if (shows_whole_tree)
         graph->whole_outline = graph->outline;
     graph->name_fills = NEW_ARRAY(uint32_t, names_count(profile->names));

@@ -1,27 +1,38 @@
 #include "profile/outline.h"
 
+#include "core/parallel.h"
 #include "core/sort.h"
+
+enum { NODES_PER_TASK = 1 << 15 };
+
+/* Also marks the frames that are in use, in `ranks`. */
+static void count_children(struct outline *outline)
+{
+    const struct tree *tree = outline->profile->tree;
+    const struct node *nodes = tree->nodes.items;
+    /* Counts go two places up, so that filling the lists leaves each start where it belongs. */
+    uint32_t *starts = outline->starts = NEW_ARRAY(uint32_t, tree->nodes.count + 2);
+    for (node_id id = (node_id)tree->nodes.count - 1; id != ROOT; id--) {
+        if (nodes[id].row | starts[id + 2]) {
+            starts[nodes[id].parent + 2]++;
+            outline->ranks[nodes[id].frame] = 1;
+        }
+    }
+}
 
 static void list_children(struct outline *outline)
 {
     const struct tree *tree = outline->profile->tree;
     const struct node *nodes = tree->nodes.items;
     node_id count = (node_id)tree->nodes.count;
-
-    /* Counts go two places up, so that filling the lists leaves each start where it belongs. */
-    uint32_t *starts = outline->starts = NEW_ARRAY(uint32_t, (size_t)count + 2);
-    for (node_id id = count - 1; id != ROOT; id--)
-        starts[nodes[id].parent + 2] += nodes[id].row || starts[id + 2];
+    uint32_t *starts = outline->starts;
     for (size_t at = 2; at < (size_t)count + 2; at++)
         starts[at] += starts[at - 1];
     outline->node_count = starts[count + 1] + 1;
     outline->children = NEW_ARRAY(node_id, outline->node_count);
-    for (node_id id = 1; id < count; id++) {
-        if (nodes[id].row || starts[id + 2] != starts[id + 1]) {
+    for (node_id id = 1; id < count; id++)
+        if (nodes[id].row | (starts[id + 2] - starts[id + 1]))
             outline->children[starts[nodes[id].parent + 1]++] = id;
-            outline->ranks[nodes[id].frame] = 1;
-        }
-    }
 }
 
 struct tied_frame {
@@ -67,10 +78,20 @@ static void rank_names(struct outline *outline)
         outline->ranks[outline->sorted.items[rank]] = rank;
 }
 
-static void sort_children(struct outline *outline)
+static void list_or_rank(void *outline, size_t index, unsigned worker)
 {
+    if (index)
+        rank_names(outline);
+    else
+        list_children(outline);
+}
+
+static void sort_children(void *context, size_t index, unsigned worker)
+{
+    struct outline *outline = context;
+    size_t end = MIN((index + 1) * NODES_PER_TASK, outline->profile->tree->nodes.count);
     VEC(uint64_t) keys = {0};
-    for (node_id id = 0; id < outline->profile->tree->nodes.count; id++) {
+    for (node_id id = (node_id)(index * NODES_PER_TASK); id < end; id++) {
         size_t count = outline_child_count(outline, id);
         if (count < 2)
             continue;
@@ -85,15 +106,15 @@ static void sort_children(struct outline *outline)
     free(keys.items);
 }
 
-struct outline *outline_new(const struct profile *profile)
+struct outline *outline_new_on_threads(const struct profile *profile, unsigned threads)
 {
     struct outline *outline = NEW(struct outline);
     outline->profile = profile;
     outline->ranks = NEW_ARRAY(uint32_t, names_count(profile->names));
-    list_children(outline);
-    rank_names(outline);
+    count_children(outline);
+    parallel_run(list_or_rank, outline, 2, threads);
     if (!profile->is_chart)
-        sort_children(outline);
+        parallel_run(sort_children, outline, profile->tree->nodes.count / NODES_PER_TASK + 1, threads);
     return outline;
 }
 

@@ -14,8 +14,13 @@ struct outline {
     uint32_t *ranks;      /* by frame: its place in `sorted`, or 0 if unused */
 };
 
-struct outline *outline_new(const struct profile *profile);
+struct outline *outline_new_on_threads(const struct profile *profile, unsigned threads);
 void outline_free(struct outline *outline);
+
+static inline struct outline *outline_new(const struct profile *profile)
+{
+    return outline_new_on_threads(profile, 1);
+}
 
 static inline size_t outline_child_count(const struct outline *outline, node_id node)
 {
