@@ -5,45 +5,43 @@
 #include "core/map.h"
 
 /* Most callers have few callees. Keeping those side by side takes less memory than a map, and fewer cache misses. */
-enum { NEAR_CALLEES = 7 };
+enum { NEAR_CALLEES = 8 };
 
 struct callees {
-    struct callee_list {
-        uint32_t count;
-        uint32_t first[NEAR_CALLEES]; /* each callee plus one, so that an empty place matches none */
-    } * lists;                        /* by caller */
-    struct map rest;                  /* by caller and callee */
+    uint32_t *counts;               /* by caller */
+    uint32_t (*near)[NEAR_CALLEES]; /* by caller: its first callees, each plus one, so that an empty place is none */
+    struct map rest;                /* by caller and callee */
 };
 
 static inline struct callees callees_new(size_t caller_count)
 {
-    return (struct callees){NEW_ARRAY(struct callee_list, caller_count)};
+    return (struct callees){NEW_ARRAY(uint32_t, caller_count),
+                            alloc_zeroed(caller_count, sizeof(uint32_t[NEAR_CALLEES]))};
 }
 
 static inline void callees_free(struct callees *callees)
 {
-    free(callees->lists);
+    free(callees->counts);
+    free(callees->near);
     map_free(&callees->rest);
 }
 
 /* Gives the callee's number, or 0 if it is new, in which case it has one from now on. */
 static inline uint32_t callees_find_or_add(struct callees *callees, uint32_t caller, uint32_t callee)
 {
-    struct callee_list *list = &callees->lists[caller];
-    /* Looking at every place is faster than stopping at one that the processor cannot predict. */
-    uint32_t number = 0;
-#pragma GCC unroll 8
+    /* With no early exit, the compiler makes a few vector instructions of this loop. */
+    uint32_t *near = callees->near[caller], *count = &callees->counts[caller], number = 0;
     for (uint32_t i = 0; i < NEAR_CALLEES; i++)
-        number += (list->first[i] == callee + 1) * (i + 1);
+        number |= near[i] == callee + 1 ? i + 1 : 0;
     if (number)
         return number;
-    if (list->count < NEAR_CALLEES) {
-        list->first[list->count++] = callee + 1;
+    if (*count < NEAR_CALLEES) {
+        near[(*count)++] = callee + 1;
         return 0;
     }
     uint64_t call = (uint64_t)caller << 32 | callee;
     number = map_get(&callees->rest, call);
     if (!number)
-        map_put(&callees->rest, call, ++list->count);
+        map_put(&callees->rest, call, ++*count);
     return number;
 }

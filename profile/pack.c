@@ -187,7 +187,8 @@ static void write_batch(struct node_writer *writer)
     for (; count < BATCH_NODES && walk_next(&writer->walk); count++) {
         node_id node = writer->walk.node;
         visits[count] = (struct visit){node, outline_rank(outline, nodes[node].parent), outline_rank(outline, node)};
-        __builtin_prefetch(&writer->callees.lists[visits[count].caller]);
+        __builtin_prefetch(&writer->callees.near[visits[count].caller]);
+        __builtin_prefetch(&writer->callees.counts[visits[count].caller]);
         if (visits[count].callee) /* a chart's gap is no frame */
             writer->depth = MAX(writer->depth, writer->walk.depth);
     }
