@@ -212,8 +212,10 @@ bool perf_read_frame(struct slice line, struct perf_frame *frame)
     rest = slice_trim_left(rest);
     frame->module = slice_first(rest, 0);
     if (slice_last(rest) == ')') {
-        /* Nearly always the first parenthesis of the line opens the module, and a search from the left is faster. */
-        const char *open = slice_find_byte(rest, '(');
+        /* Nearly always the last parenthesis of the line opens the module, and a search from the left is faster. */
+        const char *open = NULL;
+        for (const char *at = rest.data; (at = slice_find_byte(slice_between(at, slice_end(rest)), '('));)
+            open = at++;
         if (!open || (open > rest.data && !is_blank(open[-1])) ||
             slice_find_byte(slice_between(open, slice_end(rest)), ')') != slice_end(rest) - 1)
             open = find_module(rest);
