@@ -10,7 +10,8 @@ void frame_cache_init(struct frame_cache *cache, size_t most_bytes)
     cache->slots = NEW_ARRAY(uint32_t, FIRST_SLOTS);
     cache->slot_mask = FIRST_SLOTS - 1;
     cache->used_words = 1; /* so that no slot in use is 0 */
-    cache->count = 0;
+    cache->count = cache->offers = 0;
+    cache->has_overflowed = false;
 }
 
 void frame_cache_free(struct frame_cache *cache)
@@ -25,6 +26,7 @@ void frame_cache_clear(struct frame_cache *cache)
         memset(cache->slots, 0, (cache->slot_mask + 1) * sizeof *cache->slots);
     cache->used_words = 1;
     cache->count = 0;
+    cache->has_overflowed = false;
 }
 
 static size_t words_for(size_t text_size, size_t count)
@@ -60,8 +62,10 @@ void frame_cache_add(struct frame_cache *cache, uint64_t hash, struct slice text
     size_t words = words_for(text.size, count);
     if (words > LARGEST_ENTRY_WORDS)
         return;
-    if (cache->used_words + words > cache->most_words)
+    if (cache->used_words + words > cache->most_words) {
         frame_cache_clear(cache);
+        cache->has_overflowed = true;
+    }
     if (cache->used_words + words + SLACK_WORDS > cache->capacity)
         cache->entries =
             vec_grow(cache->entries, &cache->capacity, cache->used_words + words + SLACK_WORDS, sizeof *cache->entries);

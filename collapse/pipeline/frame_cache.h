@@ -17,6 +17,8 @@ struct frame_cache {
     uint32_t *slots; /* the top of the hash, above the entry's offset in words */
     uint32_t *entries;
     size_t slot_mask, used_words, most_words, capacity, count;
+    bool has_overflowed;
+    unsigned offers; /* to frame_cache_admits() */
 };
 
 enum { CACHE_OFFSET_BITS = 22, CACHE_PROBES = 4 };
@@ -84,6 +86,14 @@ static inline const struct cached_frames *frame_cache_find(const struct frame_ca
             return frames;
     }
     return NULL;
+}
+
+/* For a caller to whom a miss costs little: whether to add the text that just missed. Once the input has proved too
+ * varied for the cache, most entries would never be read, so it takes one in several. A frequent text soon gets in. */
+static inline bool frame_cache_admits(struct frame_cache *cache)
+{
+    enum { OFFERS_PER_ENTRY = 31 };
+    return !cache->has_overflowed || ++cache->offers % OFFERS_PER_ENTRY == 0;
 }
 
 /* An entry that is too large is not kept. */

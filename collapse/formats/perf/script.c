@@ -142,8 +142,9 @@ static unsigned push_caller(struct reader *reader, const struct frame_line *line
     }
     size_t depth = sink->stack.count;
     unsigned traits = read_frame(reader, line->text, variant);
-    frame_cache_add(&sink->line_cache, line->hash, line->text, variant, sink->stack.items + depth,
-                    sink->stack.count - depth, traits);
+    if (variant & ADDS_INLINED || frame_cache_admits(&sink->line_cache))
+        frame_cache_add(&sink->line_cache, line->hash, line->text, variant, sink->stack.items + depth,
+                        sink->stack.count - depth, traits);
     return traits;
 }
 
