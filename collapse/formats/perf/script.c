@@ -12,6 +12,17 @@
 struct frame_line {
     struct slice text, source_line;
     uint64_t hash;
+    frame_id frame; /* once pushed, if it is a caller that stands for just one; or else NO_NAME */
+    unsigned traits;
+};
+
+typedef VEC(struct frame_line) frame_lines; /* leaf first */
+
+/* A sample's root end is mostly that of its thread's previous sample, so that is kept. Threads may share a place. */
+enum { RECENT_SAMPLES = 16 };
+struct recent_sample {
+    frame_lines lines;
+    unsigned variant;
 };
 
 /* A frame's line, taken apart. */
@@ -39,14 +50,16 @@ struct reader {
     bool after_odd_header; /* a stray line that may have been the header of the frames to come */
     size_t blank_lines;    /* since the last line of data */
     struct perf_header header;
-    VEC(struct frame_line) frames; /* leaf first */
-    bool has_header_frame;         /* the first of them is from the header's line */
-    struct slice event;            /* that the sink's metric was made from */
+    frame_lines frames;
+    bool has_header_frame; /* the first of them is from the header's line */
+    struct slice event;    /* that the sink's metric was made from */
     bool event_has_period;
     enum activity activity;                    /* of that event */
     struct slice holder_module;                /* of the inlined frame last pushed */
     struct split_line ahead[MOST_SPLIT_AHEAD]; /* leaf first */
     size_t ahead_count;
+    struct recent_sample recent[RECENT_SAMPLES];
+    uint64_t thread_hash; /* of the thread last pushed */
 };
 
 static bool starts_record(const void *opaque, struct slice previous, struct slice line)
@@ -64,7 +77,7 @@ static bool push_thread(struct reader *reader)
 {
     struct sink *sink = reader->sink;
     struct slice text = reader->header.thread;
-    uint64_t hash = hash_bytes(text, sink->seed);
+    uint64_t hash = reader->thread_hash = hash_bytes(text, sink->seed);
     const struct cached_frames *known = frame_cache_find(&sink->line_cache, hash, text, THREAD);
     if (known) {
         sink->thread = known->frames[0];
@@ -96,11 +109,11 @@ static void split_ahead(struct reader *reader, struct slice line)
         split_line(reader->sink, line, &reader->ahead[reader->ahead_count++]);
 }
 
-/* The first line was split when it was added. */
-static void prefetch_frames(struct reader *reader)
+/* For the first `count` lines. The very first was split when it was added. */
+static void prefetch_frames(struct reader *reader, size_t count)
 {
     const struct sink *sink = reader->sink;
-    for (size_t i = 1; i < reader->frames.count; i++)
+    for (size_t i = 1; i < count; i++)
         if (!frame_cache_prefetch_entry(&sink->line_cache, reader->frames.items[i].hash))
             split_ahead(reader, reader->frames.items[i].text);
     for (size_t i = 0; i < reader->ahead_count; i++)
@@ -191,7 +204,7 @@ static void describe_inlined(struct reader *reader, const struct frame_line *lin
     sink_describe_leaf(reader->sink, &(struct frame_details){.module = reader->holder_module, .kind = KIND_INLINED});
 }
 
-static void push_frame(struct reader *reader, struct sink *sink, const struct frame_line *line, unsigned variant,
+static void push_frame(struct reader *reader, struct sink *sink, struct frame_line *line, unsigned variant,
                        bool is_leaf, struct chain_check *check)
 {
     size_t depth = sink->stack.count;
@@ -199,11 +212,71 @@ static void push_frame(struct reader *reader, struct sink *sink, const struct fr
     unsigned traits = is_leaf ? read_frame(reader, line->text, variant | IS_LEAF) : push_caller(reader, line, variant);
     if (sink->stack.count == depth)
         return;
+    line->frame = !is_leaf && sink->stack.count == depth + 1 ? VEC_LAST(sink->stack) : NO_NAME;
+    line->traits = traits;
     chain_check_frame(check, traits, VEC_LAST(sink->stack));
     if (traits & LISTED_AS_INLINED)
         describe_inlined(reader, line);
     if (line->source_line.size)
         perf_add_source_line(sink, line->source_line);
+}
+
+/* How many lines at the root end, `most` at the most, are the same text as in a sample that was pushed earlier. Gives
+ * them the frames that they had there. */
+static size_t share_root(frame_lines *lines, const frame_lines *earlier, size_t most)
+{
+    most = MIN(most, earlier->count);
+    if (!most)
+        return 0;
+    struct frame_line *root = &VEC_LAST(*lines);
+    const struct frame_line *earlier_root = &VEC_LAST(*earlier);
+    ptrdiff_t distance = root->text.data - earlier_root->text.data;
+    size_t count = 0;
+    for (; count < most; count++) {
+        struct frame_line *line = root - count;
+        const struct frame_line *twin = earlier_root - count;
+        if (line->hash != twin->hash || !twin->frame || line->text.size != twin->text.size ||
+            line->text.data - twin->text.data != distance)
+            break;
+        line->frame = twin->frame;
+        line->traits = twin->traits;
+    }
+    if (!count)
+        return 0;
+    struct slice text = slice_between((root - (count - 1))->text.data, slice_end(root->text));
+    return memcmp(text.data, text.data - distance, text.size) == 0 ? count : 0;
+}
+
+/* Pushes the sample's lines from the root down to the one at `leaf`. */
+static void push_frames(struct reader *reader, size_t leaf, unsigned variant, struct chain_check *check)
+{
+    struct sink *sink = reader->sink;
+    frame_lines *lines = &reader->frames;
+    const struct recent_sample *recent = &reader->recent[reader->thread_hash % RECENT_SAMPLES];
+    /* With details or inlined functions, a line's frames depend on the lines around it. */
+    bool may_share = lines->count && recent->variant == variant && !reader->plan->binaries && !sink_wants_details(sink);
+    size_t own = lines->count - (may_share ? share_root(lines, &recent->lines, lines->count - leaf - 1) : 0);
+    prefetch_frames(reader, own);
+    for (size_t i = lines->count; i-- > own;) {
+        const struct frame_line *line = &lines->items[i];
+        sink_push(sink, line->frame);
+        chain_check_frame(check, line->traits, line->frame);
+    }
+    for (size_t i = own; i-- > leaf;) {
+        struct frame_line *line = &lines->items[i];
+        unsigned inlining = reader->plan->binaries ? inlining_variant(sink, line, i > leaf ? line - 1 : NULL) : 0;
+        push_frame(reader, sink, line, variant | inlining, i == leaf, check);
+    }
+}
+
+/* The sample takes the place of its thread's previous one, whose memory serves for the next. */
+static void keep_sample(struct reader *reader, unsigned variant)
+{
+    struct recent_sample *recent = &reader->recent[reader->thread_hash % RECENT_SAMPLES];
+    frame_lines spare = recent->lines;
+    *recent = (struct recent_sample){reader->frames, variant};
+    reader->frames = spare;
+    reader->frames.count = 0;
 }
 
 static void end_sample(struct reader *reader)
@@ -215,7 +288,6 @@ static void end_sample(struct reader *reader)
     reader->in_sample = false;
     if (perf_options(sink->options)->no_inlines)
         drop_inlined_frames(reader);
-    prefetch_frames(reader);
 
     if (!slice_equal(header->event, reader->event) || (header->period.size > 0) != reader->event_has_period) {
         reader->event = header->event;
@@ -229,14 +301,11 @@ static void end_sample(struct reader *reader)
     /* With a call chain below it, what looks like a frame in the header is -F +addr's data address. */
     size_t leaf = reader->has_header_frame && reader->frames.count > 1;
     struct chain_check check = {0};
-    for (size_t i = reader->frames.count; i-- > leaf;) {
-        const struct frame_line *line = &reader->frames.items[i];
-        unsigned inlining = reader->plan->binaries ? inlining_variant(sink, line, i > leaf ? line - 1 : NULL) : 0;
-        push_frame(reader, sink, line, variant | inlining, i == leaf, &check);
-    }
+    push_frames(reader, leaf, variant, &check);
     sink->tag =
         chain_check_tag(&check, reader->frames.count ? !reader->has_header_frame || leaf : reader->plan->has_chains,
                         header->period.size);
+    keep_sample(reader, variant);
     if (sink_wants_times(sink) || reader->plan->needs_marks)
         sink->time_ns = perf_real_time(perf_read_time(header->time));
     struct decimal period = decimal_whole(1);
@@ -377,6 +446,8 @@ static void parse(const void *plan, struct sink *sink)
     }
     end_sample(&reader);
     free(reader.frames.items);
+    for (size_t i = 0; i < RECENT_SAMPLES; i++)
+        free(reader.recent[i].lines.items);
 }
 
 static void *open_input(const struct head *head, struct sink *sink)
