@@ -19,7 +19,6 @@ struct sink {
     bool failed;
     VEC(frame_id) stack;
     struct buffer text; /* for the reader to build names in */
-    unsigned traits;    /* a line_reader may set these, to be remembered with its line */
 
     /* Copied into each stack that is emitted. A reader sets those that its format has. */
     struct metric_id metric;
@@ -153,20 +152,18 @@ static inline void sink_push_frames(struct sink *sink, const struct cached_frame
 /* Pushes the frames that a line stands for. `variant` is the reader's own. */
 typedef void line_reader(struct sink *sink, struct slice line, unsigned variant);
 
-/* Calls `read` only for a line that the cache does not hold. `hash` is frame_cache_hash_ends()'s. Gives the traits. */
-static inline unsigned sink_push_hashed(struct sink *sink, struct slice line, uint64_t hash, unsigned variant,
-                                        line_reader *read)
+/* Calls `read` only for a line that the cache does not hold. `hash` is frame_cache_hash_ends()'s. */
+static inline void sink_push_hashed(struct sink *sink, struct slice line, uint64_t hash, unsigned variant,
+                                    line_reader *read)
 {
     const struct cached_frames *known = frame_cache_find(&sink->line_cache, hash, line, variant);
     if (known) {
         sink_push_frames(sink, known);
-        return known->traits;
+        return;
     }
     size_t depth = sink->stack.count;
     read(sink, line, variant);
-    frame_cache_add(&sink->line_cache, hash, line, variant, sink->stack.items + depth, sink->stack.count - depth,
-                    sink->traits);
-    return sink->traits;
+    frame_cache_add(&sink->line_cache, hash, line, variant, sink->stack.items + depth, sink->stack.count - depth, 0);
 }
 
 static inline void sink_push_line(struct sink *sink, struct slice line, line_reader *read)
