@@ -3,9 +3,11 @@ load common
 
 # agrees PER_MILLE [OPTION]...: equal totals, and so much of the weight in identical stacks.
 agrees() {
-    stackcollapse -q --no-inline "${@:2}" perf.data > ours
+    # perf names the vDSO's functions only from its build-id cache, which these recordings leave alone.
+    local options=(-q --hide vdso "${@:2}")
+    stackcollapse --no-inline "${options[@]}" perf.data > ours
     # Times rounded to microseconds could put a sample on the other side of --time.
-    perf script --header --ns --no-inline ${SCRIPT_FIELDS:+-F $SCRIPT_FIELDS} 2> /dev/null | stackcollapse -q "${@:2}" > theirs
+    perf script --header --ns --no-inline ${SCRIPT_FIELDS:+-F $SCRIPT_FIELDS} 2> /dev/null | stackcollapse "${options[@]}" > theirs
     awk -v least="$1" '{ weight = $NF; sub(/ [0-9]+$/, "") }
         NR == FNR { ours[$0] = weight; our_total += weight; next }
         { their_total += weight; same += weight < ours[$0] ? weight : ours[$0] }
