@@ -3,14 +3,13 @@ load common
 
 # agrees PER_MILLE [OPTION]...: equal totals, and so much of the weight in identical stacks.
 agrees() {
-    # perf names the vDSO's functions only from its build-id cache, which these recordings leave alone.
-    local options=(-q --hide vdso "${@:2}")
-    stackcollapse --no-inline "${options[@]}" perf.data > ours
+    stackcollapse -q --no-inline "${@:2}" perf.data > ours
     # Times rounded to microseconds could put a sample on the other side of --time.
-    perf script --header --ns --no-inline ${SCRIPT_FIELDS:+-F $SCRIPT_FIELDS} 2> /dev/null | stackcollapse "${options[@]}" > theirs
-    awk -v least="$1" '{ weight = $NF; sub(/ [0-9]+$/, "") }
-        NR == FNR { ours[$0] = weight; our_total += weight; next }
-        { their_total += weight; same += weight < ours[$0] ? weight : ours[$0] }
+    perf script --header --ns --no-inline ${SCRIPT_FIELDS:+-F $SCRIPT_FIELDS} 2> /dev/null | stackcollapse -q "${@:2}" > theirs
+    # perf names the vDSO's functions only from its build-id cache, which these recordings leave alone.
+    awk -v least="$1" '{ weight = $NF; sub(/ [0-9]+$/, ""); gsub(/[^;]*vdso[^;]*/, "vdso") }
+        NR == FNR { ours[$0] += weight; our_total += weight; next }
+        { shared = weight < ours[$0] ? weight : ours[$0]; ours[$0] -= shared; same += shared; their_total += weight }
         END { print our_total, their_total, same; exit !(our_total && our_total == their_total && same * 1000 >= our_total * least) }
     ' ours theirs || { diff ours theirs | sed -n 1,20p; return 1; }
 }
