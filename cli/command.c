@@ -211,6 +211,11 @@ struct profile *command_load(struct command *command)
     return profile;
 }
 
+unsigned command_threads_for(const struct command *command, const struct profile *profile)
+{
+    return workers_for(&command->reading, profile->tree->nodes.count > 20000);
+}
+
 bool command_may_write(struct command *command, const struct profile *profile, const struct output *output)
 {
     return !tree_is_empty(profile->tree) || !output_replaces_file(output) ||

@@ -41,6 +41,9 @@ bool command_open_output(struct command *command, struct output *output);
 /* Reads the inputs, or records, and applies the filters. Set `reading.needs` first. NULL on failure. */
 struct profile *command_load(struct command *command);
 
+/* How many threads are worth starting to write this profile. */
+unsigned command_threads_for(const struct command *command, const struct profile *profile);
+
 /* Fails if the profile has no samples and the output is a file, which a mistyped filter must not destroy. */
 bool command_may_write(struct command *command, const struct profile *profile, const struct output *output);
 

@@ -96,7 +96,7 @@ static void draw_profile(struct profile *profile, const struct draw_options *opt
     graph_apply_options(profile, options, diag);
     if (options->with_source)
         source_text_attach(profile, command->reading.is_live ? 0 : source_text_recording_time(&command->inputs), diag);
-    unsigned threads = workers_for(&command->reading, profile->tree->nodes.count > 20000);
+    unsigned threads = command_threads_for(command, profile);
     if (options->keep_palette && !palette_map_lock(&files->palette, diag))
         return;
     struct graph *graph =

@@ -90,6 +90,8 @@ void fold_inputs(struct command *command, const struct fold_options *options)
     bool ok =
         profile && check_gate_has_samples(command, options, profile) && command_may_write(command, profile, &output);
     bool has_regressed = false;
+    if (ok)
+        output.threads = command_threads_for(command, profile);
     if (ok && tree_is_empty(profile->tree))
         diag_note(&command->diag, "%s", buffer_string(&command->why_empty));
     else if (ok && options->info)

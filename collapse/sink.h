@@ -91,9 +91,6 @@ struct slice sink_whole_source(struct sink *sink);
 /* Interns a name as it is, but for what folded text cannot hold: `;` becomes `:` and a newline a space. */
 name_id sink_name(struct sink *sink, struct slice text);
 
-/* The same without the cache, for a caller that remembers the result itself. */
-name_id sink_intern(struct sink *sink, struct slice text);
-
 PRINTF_LIKE(2) name_id sink_name_printf(struct sink *sink, const char *format, ...);
 
 /* Of a name, or of a frame. */
@@ -119,7 +116,7 @@ frame_id sink_describe(struct sink *sink, frame_id frame, const struct frame_det
 void sink_describe_leaf(struct sink *sink, const struct frame_details *details);
 
 /* Variants in the name cache. */
-enum { NAME_AS_IS, NAME_DESCRIBED, NAME_OF_THREAD, NAME_TIDIED, NAME_IN_MODULE, NAME_VARIANT_FREE };
+enum { NAME_DESCRIBED, NAME_OF_THREAD, NAME_TIDIED, NAME_IN_MODULE, NAME_VARIANT_FREE };
 
 /* The stack. */
 
@@ -134,6 +131,9 @@ static inline void sink_push_text(struct sink *sink, struct slice text)
 {
     sink_push(sink, sink_name(sink, text));
 }
+
+/* The same for up to MOST_FOUND_TOGETHER texts, root first. It is faster when a profile has very many names. */
+void sink_push_texts(struct sink *sink, const struct slice *texts, size_t count);
 
 /* Pushes a root frame that names a process or thread, unless --no-comm leaves those out. */
 static inline void sink_push_process(struct sink *sink, name_id name)

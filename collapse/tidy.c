@@ -125,7 +125,7 @@ name_id tidy_name_in(struct sink *sink, struct slice module, struct slice symbol
     if (module.size)
         buffer_add_byte(text, '`');
     tidy_symbol(text, symbol, sink->options);
-    name_id name = sink_intern(sink, slice_from(buffer_slice(text), key_size));
+    name_id name = sink_name(sink, slice_from(buffer_slice(text), key_size));
     frame_cache_add(&sink->name_cache, hash, key_size ? slice_first(buffer_slice(text), key_size) : symbol, variant,
                     &name, 1, 0);
     return name;
@@ -174,7 +174,7 @@ void tidy_push_chain(struct sink *sink, struct slice symbol, struct dressing dre
         size_t function_end = text->size;
         if (!slice_equal(slice_from(buffer_slice(text), text->size - dressing.mark.size), dressing.mark))
             buffer_add(text, dressing.mark);
-        sink_push(sink, sink_intern(sink, buffer_slice(text)));
+        sink_push(sink, sink_name(sink, buffer_slice(text)));
         struct frame_details details = {.module = dressing.module, .kind = dressing.kind};
         if (dressing.prefix.size || slice_starts(dressing.mark, "+"))
             details.function = slice_from(slice_first(buffer_slice(text), function_end), dressing.prefix.size);

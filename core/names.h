@@ -1,4 +1,5 @@
-/* Interned text: each distinct text has one small number. One thread at a time. */
+/* Interned text: each distinct text has one small number. It is for one thread at a time, except as names_share()
+ * allows. */
 #pragma once
 
 #include "core/arena.h"
@@ -9,17 +10,23 @@ typedef uint32_t name_id;
 enum { NO_NAME };
 
 struct names {
-    VEC(struct slice) texts; /* by number; the bytes never move, and end in a NUL */
-    struct name_slot *slots;
-    size_t slot_count;
+    struct name_index *_Atomic index;
     uint64_t seed;
+    char gap[64];        /* every search reads what is above, and every new name changes what is below */
+    struct slice *texts; /* by number; the bytes never move, and end in a NUL */
+    size_t count;
     struct arena arena;
+    bool is_shared;
 };
 
 struct names *names_new(void);
 void names_free(struct names *names);
 
-/* Any thread may hash at any time. */
+/* While the names are shared, any thread may call names_hash() and the names_find functions at any time, without a
+ * lock. They may miss a name that is just being added. Memory that the table outgrows is kept until sharing ends. */
+void names_share(struct names *names);
+void names_end_sharing(struct names *names);
+
 uint32_t names_hash(const struct names *names, struct slice text);
 name_id names_intern_hashed(struct names *names, struct slice text, uint32_t hash);
 
@@ -32,16 +39,25 @@ static inline name_id names_intern(struct names *names, struct slice text)
 name_id names_add_alias(struct names *names, name_id name);
 
 /* NO_NAME if the text was never interned. */
-name_id names_find(const struct names *names, struct slice text);
+name_id names_find_hashed(const struct names *names, struct slice text, uint32_t hash);
+
+static inline name_id names_find(const struct names *names, struct slice text)
+{
+    return names_find_hashed(names, text, names_hash(names, text));
+}
+
+/* The same for several texts, whose waits for memory then overlap. */
+enum { MOST_FOUND_TOGETHER = 32 };
+void names_find_together(const struct names *names, const struct slice *texts, size_t count, name_id *found);
 
 static inline struct slice names_text(const struct names *names, name_id name)
 {
-    return names->texts.items[name];
+    return names->texts[name];
 }
 
 static inline size_t names_count(const struct names *names)
 {
-    return names->texts.count;
+    return names->count;
 }
 
 /* Sorts numbers by their text, bytewise. */

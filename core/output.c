@@ -103,16 +103,21 @@ bool output_open(struct output *output, const char *path, struct diag *diag)
     return false;
 }
 
-void output_flush(struct output *output)
+bool output_write(struct output *output, struct slice bytes)
 {
-    struct slice rest = buffer_slice(&output->text);
-    while (rest.size && !output->write_error) {
-        ssize_t written = write(output->fd, rest.data, rest.size);
+    while (bytes.size && !output->write_error) {
+        ssize_t written = write(output->fd, bytes.data, bytes.size);
         if (written >= 0)
-            rest = slice_from(rest, (size_t)written);
+            bytes = slice_from(bytes, (size_t)written);
         else if (errno != EINTR)
             output->write_error = errno;
     }
+    return !output->write_error;
+}
+
+void output_flush(struct output *output)
+{
+    output_write(output, buffer_slice(&output->text));
     output->text.size = 0;
 }
 

@@ -5,6 +5,7 @@
 
 struct output {
     struct buffer text; /* add to this, and call output_drain() now and then */
+    unsigned threads;   /* that a writer may use; 0 is one */
     int fd;
     int write_error;
     const char *name;
@@ -20,6 +21,9 @@ static inline bool output_replaces_file(const struct output *output)
 {
     return output->target != NULL;
 }
+
+/* Writes past `text`, which should be empty. False once a write has failed. */
+bool output_write(struct output *output, struct slice bytes);
 
 void output_flush(struct output *output);
 

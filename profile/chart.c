@@ -47,26 +47,13 @@ bool chart_walk_next(struct chart_walk *walk)
     const struct profile *profile = walk->profile;
     const struct sample *samples = profile->log.samples.items;
     if (walk->next == profile->log.samples.count) {
-        free(walk->path.items);
-        free(walk->scratch.items);
+        tree_path_free(&walk->path);
         return false;
     }
     node_id node = samples[walk->next].node;
     for (walk->weight = 0; walk->next < profile->log.samples.count && samples[walk->next].node == node; walk->next++)
         walk->weight += samples[walk->next].digits;
-
-    /* Numbers fall towards the root, so the two stacks meet at the first node that they have in common. */
-    for (walk->scratch.count = 0; node != (walk->path.count ? VEC_LAST(walk->path) : ROOT);) {
-        if (walk->path.count && VEC_LAST(walk->path) > node) {
-            walk->path.count--;
-        } else {
-            VEC_NEXT(walk->scratch) = node;
-            node = profile->tree->nodes.items[node].parent;
-        }
-    }
-    walk->shared = walk->path.count;
-    while (walk->scratch.count)
-        VEC_NEXT(walk->path) = walk->scratch.items[--walk->scratch.count];
+    tree_path_move(&walk->path, profile->tree, node);
     return true;
 }
 
@@ -82,14 +69,14 @@ void chart_build(struct profile *profile)
     for (struct chart_walk walk = {profile};;) {
         bool has_next = chart_walk_next(&walk);
         node_id last = VEC_LAST(open);
-        bool is_parent = last + 1 < chart->nodes.count || (has_next && walk.shared + 1 == open.count);
+        bool is_parent = last + 1 < chart->nodes.count || (has_next && walk.path.shared + 1 == open.count);
         if (waiting.digits)
             tree_add(chart, is_parent ? tree_append(chart, last, NO_NAME) : last, AFTER, waiting);
         if (!has_next)
             break;
-        for (open.count = walk.shared + 1; open.count <= walk.path.count;) {
-            node_id node =
-                tree_append(chart, VEC_LAST(open), profile->tree->nodes.items[walk.path.items[open.count - 1]].frame);
+        for (open.count = walk.path.shared + 1; open.count <= walk.path.nodes.count;) {
+            node_id node = tree_append(chart, VEC_LAST(open),
+                                       profile->tree->nodes.items[walk.path.nodes.items[open.count - 1]].frame);
             VEC_NEXT(open) = node;
         }
         waiting = tree_decimal(profile->tree, walk.weight);

@@ -16,9 +16,7 @@ struct chart_walk {
     const struct profile *profile;
     size_t next;
     weight_t weight;
-    VEC(node_id) path; /* root first, without ROOT */
-    size_t shared;     /* frames that the stack before had too */
-    VEC(node_id) scratch;
+    struct tree_path path;
 };
 
 bool chart_walk_next(struct chart_walk *walk);

@@ -43,7 +43,7 @@ __attribute__((always_inline)) static inline void outline_prefetch_names(const s
     enum { TEXT_AHEAD = 8, SLICE_AHEAD = 16 };
     if (rank + SLICE_AHEAD >= outline->sorted.count)
         return;
-    const struct slice *texts = outline->profile->names->texts.items;
+    const struct slice *texts = outline->profile->names->texts;
     struct slice text = texts[outline->sorted.items[rank + TEXT_AHEAD]];
     __builtin_prefetch(&texts[outline->sorted.items[rank + SLICE_AHEAD]]);
     __builtin_prefetch(text.data);

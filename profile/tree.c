@@ -106,14 +106,6 @@ static inline bool follow_run(const struct tree *tree, struct descent *descent)
     return descent->count;
 }
 
-/* The caller's next step is to add a weight, most often to the first column. */
-static inline void prefetch_weight(const struct tree *tree, node_id node)
-{
-    uint32_t row = tree->nodes.items[node].row;
-    if (row < tree->columns.items[AFTER].self.count)
-        __builtin_prefetch(&tree->columns.items[AFTER].self.items[row]);
-}
-
 void tree_follow(const struct tree *tree, struct descent *descents, size_t count)
 {
     struct turn {
@@ -136,7 +128,7 @@ void tree_follow(const struct tree *tree, struct descent *descents, size_t count
             bool goes_on = follow_run(tree, &descent);
             *turns[i].descent = descent;
             if (!goes_on) {
-                prefetch_weight(tree, descent.node);
+                tree_prefetch_weight(tree, descent.node); /* the caller will add to it */
                 continue;
             }
             size_t hash = branch_hash(tree, descent.node, *descent.frames);
@@ -151,4 +143,27 @@ void tree_follow(const struct tree *tree, struct descent *descents, size_t count
             __builtin_prefetch(&tree->nodes.items[tree->branches[(turns[i].hash + 1) & mask]]);
         }
     }
+}
+
+void tree_path_move(struct tree_path *path, const struct tree *tree, node_id leaf)
+{
+    /* Numbers fall towards the root, so the two stacks meet at the first node that they have in common. */
+    path->scratch.count = 0;
+    for (node_id node = leaf; node != (path->nodes.count ? VEC_LAST(path->nodes) : ROOT);) {
+        if (path->nodes.count && VEC_LAST(path->nodes) > node) {
+            path->nodes.count--;
+        } else {
+            VEC_NEXT(path->scratch) = node;
+            node = tree->nodes.items[node].parent;
+        }
+    }
+    path->shared = path->nodes.count;
+    while (path->scratch.count)
+        VEC_NEXT(path->nodes) = path->scratch.items[--path->scratch.count];
+}
+
+void tree_path_free(struct tree_path *path)
+{
+    free(path->nodes.items);
+    free(path->scratch.items);
 }

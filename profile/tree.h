@@ -66,6 +66,16 @@ void tree_follow(const struct tree *tree, struct descent *descents, size_t count
 /* Makes a child even if the parent has one with that frame. tree_child() may not find it. */
 node_id tree_append(struct tree *tree, node_id parent, frame_id frame);
 
+/* The nodes of one stack, which can be moved to another. All zeros is the root's. */
+struct tree_path {
+    VEC(node_id) nodes; /* root first, without ROOT */
+    size_t shared;      /* how many of them the stack before had too */
+    VEC(node_id) scratch;
+};
+
+void tree_path_move(struct tree_path *path, const struct tree *tree, node_id leaf);
+void tree_path_free(struct tree_path *path);
+
 static inline size_t tree_metric_count(const struct tree *tree)
 {
     return tree->columns.count / SIDE_COUNT;
@@ -94,6 +104,14 @@ static inline weight_t tree_self(const struct tree *tree, node_id node, size_t c
     uint32_t row = tree->nodes.items[node].row;
     const struct column *weights = &tree->columns.items[column];
     return row < weights->self.count ? weights->self.items[row] : 0;
+}
+
+/* Asks for the memory of a node's weight in the first column, ahead of its use. */
+__attribute__((always_inline)) static inline void tree_prefetch_weight(const struct tree *tree, node_id node)
+{
+    uint32_t row = tree->nodes.items[node].row;
+    if (row < tree->columns.items[AFTER].self.count)
+        __builtin_prefetch(&tree->columns.items[AFTER].self.items[row]);
 }
 
 /* In any column. */

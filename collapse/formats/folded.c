@@ -191,7 +191,7 @@ static name_id without_number(struct sink *sink, name_id name)
     struct slice text = sink_text(sink, name);
     struct decimal weight;
     drop_weight(&text, &weight);
-    return sink_intern(sink, text.size ? text : SLICE(NO_STACK));
+    return sink_name(sink, text.size ? text : SLICE(NO_STACK));
 }
 
 static void finish(void *opaque, struct sink *sink)
@@ -215,13 +215,13 @@ static bool starts_record(const void *plan, struct slice previous, struct slice 
 
 enum dialect { PLAIN, LEAF_FIRST, GPERFTOOLS };
 
-static name_id name_frame(struct sink *sink, struct slice name, enum dialect dialect)
+static struct slice bare_name(struct slice name, enum dialect dialect)
 {
     if (dialect == GPERFTOOLS) {
         slice_drop_suffix(&name, "[inline]");
         drop_address(&name);
     }
-    return sink_name(sink, name);
+    return name;
 }
 
 /* Only a line with no callers is in doubt. It is kept, since a thread or an event can have such a name. */
@@ -250,12 +250,19 @@ static inline void push_stack(struct reader *reader, struct slice stack)
         reader->ends.count--;
     sink_truncate(sink, reader->ends.count - (reader->ends.count && drops_root));
     size_t at = reader->ends.count ? VEC_LAST(reader->ends) : 0;
+    struct slice names[MOST_FOUND_TOGETHER];
+    size_t count = 0;
     while (stack.size && at <= stack.size && reader->ends.count <= MAX_DEPTH) {
+        if (count == COUNT_OF(names)) {
+            sink_push_texts(sink, names, count);
+            count = 0;
+        }
         struct slice rest = slice_from(stack, at), name = slice_take_until(&rest, ';');
         if (reader->ends.count || !drops_root)
-            sink_push(sink, name_frame(sink, name, reader->dialect));
+            names[count++] = bare_name(name, reader->dialect);
         VEC_NEXT(reader->ends) = at += name.size + 1;
     }
+    sink_push_texts(sink, names, count);
     if (reader->dialect == LEAF_FIRST)
         sink_reverse(sink, 0);
     else

@@ -148,7 +148,7 @@ static frame_id sink_frame_of(struct replay *replay, frame_id id)
     struct frame frame = frames_get(&profile->frames, id);
     struct frame_details details = {profile_text(profile, frame.function), profile_text(profile, frame.module),
                                     profile_text(profile, frame.file), frame.line, frame.kind};
-    name_id name = sink_intern(replay->sink, profile_text(profile, frame.name));
+    name_id name = sink_name(replay->sink, profile_text(profile, frame.name));
     return replay->frames[id] = id == frame.name ? name : sink_describe(replay->sink, name, &details);
 }
 

@@ -9,6 +9,7 @@ void collector_init(struct collector *collector, const struct read_options *opti
     struct profile *profile = profile_new();
     *collector = (struct collector){options, profile, .metrics = {options, profile, is_in_order},
                                     .thread_keys = names_new(), .log_limit = 2 * MOST_LOGGED_SAMPLES};
+    names_share(profile->names);
     pthread_mutex_init(&collector->names_lock, NULL);
     pthread_mutex_init(&collector->lock, NULL);
     VEC_NEXT(collector->selected_threads) = false;
@@ -122,6 +123,7 @@ static int compare_summaries(const void *left, const void *right)
 struct profile *collector_finish(struct collector *collector, struct diag *diag)
 {
     struct profile *profile = collector->profile;
+    names_end_sharing(profile->names);
     if (diag->status == EXIT_OK && metric_table_finish(&collector->metrics, diag)) {
         finish_log(collector);
         paths_shorten(profile);

@@ -10,7 +10,7 @@ struct collector {
     const struct read_options *options;
     struct profile *profile;
 
-    pthread_mutex_t names_lock; /* of the profile's names and frames */
+    pthread_mutex_t names_lock; /* of the profile's names and frames, though a name can be found without it */
 
     pthread_mutex_t lock; /* of all below, and of the rest of the profile. It is taken first. */
     struct metric_table metrics;

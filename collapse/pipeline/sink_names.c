@@ -1,4 +1,4 @@
-/* The part of sink.h that interns names, frames and threads. Each thread's cache spares it most of the shared lock. */
+/* The part of sink.h that interns names, frames and threads. Only what is new takes a lock. */
 #include "collapse/pipeline/sink_route.h"
 
 static struct collector *collector_of(const struct sink *sink)
@@ -6,7 +6,7 @@ static struct collector *collector_of(const struct sink *sink)
     return sink->route->input->collector;
 }
 
-name_id sink_intern(struct sink *sink, struct slice text)
+static name_id add_name(struct sink *sink, struct slice text)
 {
     if (slice_find_byte(text, ';') || slice_find_byte(text, '\n')) {
         struct buffer *cleaned = &sink->route->cleaned;
@@ -20,15 +20,19 @@ name_id sink_intern(struct sink *sink, struct slice text)
 
 name_id sink_name(struct sink *sink, struct slice text)
 {
-    if (!text.size)
-        text = SLICE("");
-    uint64_t hash = hash_bytes(text, sink->seed);
-    const struct cached_frames *known = frame_cache_find(&sink->name_cache, hash, text, NAME_AS_IS);
-    if (known)
-        return known->frames[0];
-    name_id name = sink_intern(sink, text);
-    frame_cache_add(&sink->name_cache, hash, text, NAME_AS_IS, &name, 1, 0);
-    return name;
+    name_id name = names_find(collector_of(sink)->profile->names, text);
+    return name ? name : add_name(sink, text);
+}
+
+void sink_push_texts(struct sink *sink, const struct slice *texts, size_t count)
+{
+    VEC_RESERVE(sink->stack, sink->stack.count + count);
+    name_id *names = sink->stack.items + sink->stack.count;
+    names_find_together(collector_of(sink)->profile->names, texts, count, names);
+    for (size_t i = 0; i < count; i++)
+        if (!names[i])
+            names[i] = add_name(sink, texts[i]);
+    sink->stack.count += count;
 }
 
 name_id sink_name_printf(struct sink *sink, const char *format, ...)
