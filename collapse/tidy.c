@@ -5,7 +5,7 @@
 struct slice tidy_drop_offset(struct slice symbol)
 {
     struct slice rest = symbol;
-    return slice_drop_while(&rest, tidy_is_address_digit).size && slice_drop_suffix(&rest, "+0x") ? rest : symbol;
+    return slice_drop_while(&rest, is_hex).size && slice_drop_suffix(&rest, "+0x") ? rest : symbol;
 }
 
 static bool drop_number(struct slice *text, uint64_t *number)

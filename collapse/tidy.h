@@ -3,15 +3,6 @@
 
 #include "collapse/sink.h"
 
-#include <ctype.h>
-
-/* Digits and letters come at random in an address, so the C library's table beats comparisons, which are mispredicted.
- */
-static inline bool tidy_is_address_digit(char c)
-{
-    return isxdigit((unsigned char)c);
-}
-
 /* Without a final `+0x1f`. */
 struct slice tidy_drop_offset(struct slice symbol);
 

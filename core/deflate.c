@@ -12,6 +12,7 @@ enum { LEVEL = 2, SEGMENT_SIZE = 160 << 10 };
 struct segment {
     size_t part;
     struct slice bytes;
+    bool has_few_repeats;
     struct buffer deflated;
     uLong checksum;
 };
@@ -19,7 +20,8 @@ struct segment {
 static void deflate_segment(struct segment *segment)
 {
     z_stream stream = {.next_in = (const Bytef *)segment->bytes.data, .avail_in = (uInt)segment->bytes.size};
-    if (deflateInit2(&stream, LEVEL, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK)
+    int strategy = segment->has_few_repeats ? Z_RLE : Z_DEFAULT_STRATEGY;
+    if (deflateInit2(&stream, LEVEL, Z_DEFLATED, -MAX_WBITS, 8, strategy) != Z_OK)
         out_of_memory();
     stream.avail_out = (uInt)deflateBound(&stream, stream.avail_in) + 16;
     stream.next_out = (Bytef *)buffer_room(&segment->deflated, stream.avail_out);
@@ -74,7 +76,8 @@ void deflater_run_beside(struct deflater *deflater, void (*produce)(void *contex
         deflater->parts[part] = (struct buffer){0};
         buffer_add(&deflater->parts[part], slice_from(bytes, ready));
         for (size_t at = 0; at < ready; at += SEGMENT_SIZE)
-            VEC_NEXT(round.segments) = (struct segment){part, slice_first(slice_from(bytes, at), SEGMENT_SIZE)};
+            VEC_NEXT(round.segments) = (struct segment){part, slice_first(slice_from(bytes, at), SEGMENT_SIZE),
+                                                        deflater->starts[part].has_few_repeats};
     }
     parallel_run(run_task, &round, 1 + round.segments.count, deflater->threads);
 

@@ -8,6 +8,7 @@ struct deflated_start {
     struct buffer deflated;
     size_t size; /* when inflated */
     uint32_t checksum;
+    bool has_few_repeats; /* set by the caller: searching this part for repeated text would only cost time */
 };
 
 /* A stream that is made of several parts, one after another. Each part gets Huffman codes of its own. */

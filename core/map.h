@@ -21,6 +21,12 @@ static inline struct map_slot *map_slot_of(const struct map *map, uint64_t key)
     }
 }
 
+/* The map must not be empty. */
+__attribute__((always_inline)) static inline void map_prefetch(const struct map *map, uint64_t key)
+{
+    __builtin_prefetch(&map->slots[hash_number(key, map->seed) & (map->slot_count - 1)]);
+}
+
 /* 0 if the key is absent. */
 static inline uint32_t map_get(const struct map *map, uint64_t key)
 {

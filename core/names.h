@@ -61,4 +61,9 @@ static inline size_t names_count(const struct names *names)
 }
 
 /* Sorts numbers by their text, bytewise. */
-void names_sort(const struct names *names, name_id *ids, size_t count);
+void names_sort_on_threads(const struct names *names, name_id *ids, size_t count, unsigned threads);
+
+static inline void names_sort(const struct names *names, name_id *ids, size_t count)
+{
+    names_sort_on_threads(names, ids, count, 1);
+}

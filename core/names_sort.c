@@ -1,6 +1,7 @@
 /* Names often share long beginnings and lie all over memory, so comparing them whole is slow. They are sorted by a few
  * bytes at a time instead, and only those that tie are read further. */
 #include "core/names.h"
+#include "core/parallel.h"
 #include "core/sort.h"
 
 enum { KEY_BYTES = 4, PREFETCH_AHEAD = 8 };
@@ -35,34 +36,58 @@ static size_t skip_shared(const struct names *names, const uint64_t *items, stru
     return tie.depth + shared.size;
 }
 
-void names_sort(const struct names *names, name_id *ids, size_t count)
+typedef VEC(struct tie) tie_list;
+
+struct sorting {
+    const struct names *names;
+    uint64_t *items; /* a key above a name_id */
+    tie_list shared_out;
+};
+
+/* Sorts a tie by its next few bytes, and adds the smaller ties that are left to the list. */
+static void break_tie(const struct sorting *sorting, struct tie tie, tie_list *ties)
 {
-    uint64_t *all = NEW_ARRAY(uint64_t, count); /* a key above a name_id */
-    for (size_t i = 0; i < count; i++)
-        all[i] = ids[i];
-    VEC(struct tie) ties = {0};
-    if (count > 1)
-        VEC_NEXT(ties) = (struct tie){0, count, 0};
+    uint64_t *items = sorting->items + tie.start;
+    size_t longest, depth = skip_shared(sorting->names, items, tie, &longest);
+    /* Names that tie to their ends can still differ in how many NULs they end in. */
+    bool has_ended = depth >= longest;
+    for (size_t i = 0; i < tie.count; i++) {
+        struct slice text = names_text(sorting->names, (name_id)items[i]);
+        items[i] = (has_ended ? (uint64_t)text.size : key_at(text, depth)) << 32 | (name_id)items[i];
+    }
+    sort_numbers(items, tie.count);
+    for (size_t start = 0, end = 0; !has_ended && start < tie.count; start = end) {
+        while (end < tie.count && items[end] >> 32 == items[start] >> 32)
+            end++;
+        if (end - start > 1)
+            VEC_NEXT(*ties) = (struct tie){tie.start + start, end - start, depth + KEY_BYTES};
+    }
+}
+
+static void settle_tie(void *context, size_t index, unsigned worker)
+{
+    const struct sorting *sorting = context;
+    tie_list ties = {0};
+    break_tie(sorting, sorting->shared_out.items[index], &ties);
     while (ties.count) {
         struct tie tie = ties.items[--ties.count];
-        uint64_t *items = all + tie.start;
-        size_t longest, depth = skip_shared(names, items, tie, &longest);
-        /* Names that tie to their ends can still differ in how many NULs they end in. */
-        bool has_ended = depth >= longest;
-        for (size_t i = 0; i < tie.count; i++) {
-            struct slice text = names_text(names, (name_id)items[i]);
-            items[i] = (has_ended ? (uint64_t)text.size : key_at(text, depth)) << 32 | (name_id)items[i];
-        }
-        sort_numbers(items, tie.count);
-        for (size_t start = 0, end = 0; !has_ended && start < tie.count; start = end) {
-            while (end < tie.count && items[end] >> 32 == items[start] >> 32)
-                end++;
-            if (end - start > 1)
-                VEC_NEXT(ties) = (struct tie){tie.start + start, end - start, depth + KEY_BYTES};
-        }
+        break_tie(sorting, tie, &ties);
     }
-    for (size_t i = 0; i < count; i++)
-        ids[i] = (name_id)all[i];
     free(ties.items);
-    free(all);
+}
+
+void names_sort_on_threads(const struct names *names, name_id *ids, size_t count, unsigned threads)
+{
+    enum { NAMES_WORTH_THREADS = 10000 };
+    if (count < 2)
+        return;
+    struct sorting sorting = {names, NEW_ARRAY(uint64_t, count)};
+    for (size_t i = 0; i < count; i++)
+        sorting.items[i] = ids[i];
+    break_tie(&sorting, (struct tie){0, count, 0}, &sorting.shared_out);
+    parallel_run(settle_tie, &sorting, sorting.shared_out.count, count < NAMES_WORTH_THREADS ? 1 : threads);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = (name_id)sorting.items[i];
+    free(sorting.shared_out.items);
+    free(sorting.items);
 }

@@ -1,5 +1,10 @@
 #include "core/slice.h"
 
+const bool hex_digits[256] = {
+    ['0'] = true, ['1'] = true, ['2'] = true, ['3'] = true, ['4'] = true, ['5'] = true, ['6'] = true, ['7'] = true,
+    ['8'] = true, ['9'] = true, ['a'] = true, ['b'] = true, ['c'] = true, ['d'] = true, ['e'] = true, ['f'] = true,
+    ['A'] = true, ['B'] = true, ['C'] = true, ['D'] = true, ['E'] = true, ['F'] = true};
+
 const char *slice_find(struct slice text, const char *needle)
 {
     for (const char *at; (at = slice_find_byte(text, needle[0])); text = slice_between(at + 1, slice_end(text)))

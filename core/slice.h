@@ -27,9 +27,12 @@ static inline bool is_letter(char c)
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
 
+/* Digits and letters come at random in an address, so a table beats comparisons, which are mispredicted. */
+extern const bool hex_digits[256];
+
 static inline bool is_hex(char c)
 {
-    return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f');
+    return hex_digits[(unsigned char)c];
 }
 
 static inline bool is_word(char c)

@@ -26,6 +26,32 @@ static inline void callees_free(struct callees *callees)
     map_free(&callees->rest);
 }
 
+static inline uint64_t callees_key(uint32_t caller, uint32_t callee)
+{
+    return (uint64_t)caller << 32 | callee;
+}
+
+/* Two steps towards a later callees_find_or_add(), so that many can wait for memory at once. The second pays only once
+ * the callees are too many for the processor's cache. */
+__attribute__((always_inline)) static inline void callees_prefetch_caller(const struct callees *callees,
+                                                                          uint32_t caller)
+{
+    __builtin_prefetch(&callees->near[caller]);
+    __builtin_prefetch(&callees->counts[caller]);
+}
+
+static inline bool callees_are_many(const struct callees *callees)
+{
+    return callees->rest.slot_count >= 1 << 16;
+}
+
+__attribute__((always_inline)) static inline void callees_prefetch_call(const struct callees *callees, uint32_t caller,
+                                                                        uint32_t callee)
+{
+    if (callees->counts[caller] >= NEAR_CALLEES)
+        map_prefetch(&callees->rest, callees_key(caller, callee));
+}
+
 /* Gives the callee's number, or 0 if it is new, in which case it has one from now on. */
 static inline uint32_t callees_find_or_add(struct callees *callees, uint32_t caller, uint32_t callee)
 {
@@ -39,7 +65,7 @@ static inline uint32_t callees_find_or_add(struct callees *callees, uint32_t cal
         near[(*count)++] = callee + 1;
         return 0;
     }
-    uint64_t call = (uint64_t)caller << 32 | callee;
+    uint64_t call = callees_key(caller, callee);
     number = map_get(&callees->rest, call);
     if (!number)
         map_put(&callees->rest, call, ++*count);

@@ -71,7 +71,7 @@ static void rank_names(struct outline *outline)
     for (name_id name = 1; name < names_count(names); name++)
         if (outline->ranks[name])
             VEC_NEXT(outline->sorted) = name;
-    names_sort(names, outline->sorted.items + 1, outline->sorted.count - 1);
+    names_sort_on_threads(names, outline->sorted.items + 1, outline->sorted.count - 1, outline->threads);
     if (frames_have_details(&outline->profile->frames))
         order_by_details(&outline->profile->frames, outline->sorted.items + 1, outline->sorted.count - 1);
     for (uint32_t rank = 0; rank < outline->sorted.count; rank++)
@@ -110,6 +110,7 @@ struct outline *outline_new_on_threads(const struct profile *profile, unsigned t
 {
     struct outline *outline = NEW(struct outline);
     outline->profile = profile;
+    outline->threads = threads;
     outline->ranks = NEW_ARRAY(uint32_t, names_count(profile->names));
     count_children(outline);
     parallel_run(list_or_rank, outline, 2, threads);

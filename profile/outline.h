@@ -7,6 +7,7 @@
 
 struct outline {
     const struct profile *profile;
+    unsigned threads; /* that made it */
     uint32_t *starts; /* by node: where its children begin */
     node_id *children;
     size_t node_count;    /* with the root */

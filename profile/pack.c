@@ -92,8 +92,7 @@ static struct text_list write_texts(struct packer *packer, uint32_t *numbers)
     for (name_id name = 1; name < names_count(profile->names); name++)
         if (numbers[name])
             VEC_NEXT(used) = name;
-    if (used.count)
-        names_sort(profile->names, used.items, used.count);
+    names_sort(profile->names, used.items, used.count);
     struct text_list texts = {&packer->sections[SECTION_TEXTS], SLICE("")};
     buffer_add_varint(texts.out, used.count);
     VEC_EACH(name, used) {
@@ -187,12 +186,13 @@ static void write_batch(struct node_writer *writer)
     for (; count < BATCH_NODES && walk_next(&writer->walk); count++) {
         node_id node = writer->walk.node;
         visits[count] = (struct visit){node, outline_rank(outline, nodes[node].parent), outline_rank(outline, node)};
-        __builtin_prefetch(&writer->callees.near[visits[count].caller]);
-        __builtin_prefetch(&writer->callees.counts[visits[count].caller]);
+        callees_prefetch_caller(&writer->callees, visits[count].caller);
         if (visits[count].callee) /* a chart's gap is no frame */
             writer->depth = MAX(writer->depth, writer->walk.depth);
     }
     writer->is_done = count < BATCH_NODES;
+    for (size_t i = 0; callees_are_many(&writer->callees) && i < count; i++)
+        callees_prefetch_call(&writer->callees, visits[i].caller, visits[i].callee);
     for (size_t i = 0; i < count; i++)
         write_node(writer, visits[i]);
 }
@@ -246,6 +246,9 @@ bool packed_write(const struct outline *outline, const uint32_t *fills, unsigned
         return false;
     struct buffer parts[1 + SECTION_COUNT] = {0}; /* the first is for the first section's tag and length */
     struct deflater deflater = deflater_new(parts, COUNT_OF(parts), threads);
+    static const enum section of_loose_numbers[] = {SECTION_CALLEES, SECTION_FORKS, SECTION_WEIGHTS, SECTION_FILLS};
+    for (size_t i = 0; i < COUNT_OF(of_loose_numbers); i++)
+        deflater.starts[1 + of_loose_numbers[i]].has_few_repeats = true;
     struct packer packer = {outline, profile, parts + 1};
     if (profile->log.samples.count)
         packer.stacks = NEW_ARRAY(uint32_t, (size_t)profile->tree->row_count + 1);

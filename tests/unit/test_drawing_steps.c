@@ -36,7 +36,7 @@ static void names_sort_bytewise(void **state)
             text[at] = "\0\0\0\0a\xff"[random_below(&seed, 6)];
         sum += ids[i] = names_intern(names, (struct slice){text, size});
     }
-    names_sort(names, ids, COUNT);
+    names_sort_on_threads(names, ids, COUNT, 3);
     for (size_t i = 0; i < COUNT; i++) {
         assert_true(!i || slice_compare(names_text(names, ids[i - 1]), names_text(names, ids[i])) <= 0);
         sum -= ids[i];

@@ -435,8 +435,7 @@ static void parse(const void *plan, struct sink *sink)
     struct reader reader = {.plan = plan, .sink = sink, .event = SLICE(""), .activity = SAMPLED_OTHER};
     for (struct slice line; sink_line(sink, &line);) {
         bool is_usual_frame = line.size > FRAME_ADDRESS_END && line.data[0] == '\t' &&
-                              line.data[FRAME_ADDRESS_END] == ' ' &&
-                              tidy_is_address_digit(line.data[FRAME_ADDRESS_END - 1]);
+                              line.data[FRAME_ADDRESS_END] == ' ' && is_hex(line.data[FRAME_ADDRESS_END - 1]);
         if (is_usual_frame && reader.in_sample && !reader.blank_lines)
             add_frame(&reader, line);
         else if (!line.size)

@@ -206,7 +206,7 @@ static const char *find_module(struct slice text)
 bool perf_read_frame(struct slice line, struct perf_frame *frame)
 {
     struct slice rest = slice_trim_left(line);
-    frame->address = slice_take_while(&rest, tidy_is_address_digit);
+    frame->address = slice_take_while(&rest, is_hex);
     if (!frame->address.size || (rest.size && !is_blank(rest.data[0])))
         return false;
     rest = slice_trim_left(rest);
