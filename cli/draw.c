@@ -73,13 +73,21 @@ static bool read_side_files(struct side_files *files, const struct draw_options 
            (!options->keep_palette || palette_map_read(&files->palette, PALETTE_MAP_PATH, diag));
 }
 
-static bool write_graph(const struct graph *graph, unsigned threads, struct output *output, struct diag *diag)
+/* Nothing is written unless the palette was saved. */
+static bool write_graph(const struct graph *graph, struct palette_map *palette, struct output *output,
+                        struct diag *diag)
 {
-    if (graph->options->form != FORM_TEXT)
-        return svg_write(graph, threads, &output->text, diag);
-    /* An editor would show the colours' codes. */
-    text_picture_write(graph, output_replaces_file(output) ? COLORS_NONE : terminal_colors_wanted(), &output->text);
-    return true;
+    struct svg svg = {0};
+    bool is_text = graph->options->form == FORM_TEXT;
+    bool ok = (is_text || svg_begin(&svg, graph, output, diag)) && palette_map_write(palette, diag);
+    /* Other runs need not wait for whoever reads our output. */
+    palette_map_free(palette);
+    if (ok && is_text) /* an editor would show the colours' codes */
+        text_picture_write(graph, output_replaces_file(output) ? COLORS_NONE : terminal_colors_wanted(), &output->text);
+    else if (ok)
+        svg_finish(&svg, output);
+    svg_free(&svg);
+    return ok;
 }
 
 static void draw_profile(struct profile *profile, const struct draw_options *options, struct side_files *files,
@@ -96,15 +104,12 @@ static void draw_profile(struct profile *profile, const struct draw_options *opt
     graph_apply_options(profile, options, diag);
     if (options->with_source)
         source_text_attach(profile, command->reading.is_live ? 0 : source_text_recording_time(&command->inputs), diag);
-    unsigned threads = command_threads_for(command, profile);
+    output->threads = command_threads_for(command, profile);
     if (options->keep_palette && !palette_map_lock(&files->palette, diag))
         return;
-    struct graph *graph =
-        graph_new(profile, options, &files->attributes, options->keep_palette ? &files->palette : NULL, threads);
-    bool ok = write_graph(graph, threads, output, diag) && palette_map_write(&files->palette, diag);
-    /* Other runs need not wait for whoever reads our output. */
-    palette_map_free(&files->palette);
-    if (ok)
+    struct graph *graph = graph_new(profile, options, &files->attributes,
+                                    options->keep_palette ? &files->palette : NULL, output->threads);
+    if (write_graph(graph, &files->palette, output, diag))
         output_commit(output, diag);
     graph_free(graph);
 }

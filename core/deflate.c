@@ -20,8 +20,10 @@ struct segment {
 static void deflate_segment(struct segment *segment)
 {
     z_stream stream = {.next_in = (const Bytef *)segment->bytes.data, .avail_in = (uInt)segment->bytes.size};
+    /* zlib clears its tables first, which for a short text would take longer than the work. */
+    int memory_level = segment->bytes.size < 1000 ? 4 : 8;
     int strategy = segment->has_few_repeats ? Z_RLE : Z_DEFAULT_STRATEGY;
-    if (deflateInit2(&stream, LEVEL, Z_DEFLATED, -MAX_WBITS, 8, strategy) != Z_OK)
+    if (deflateInit2(&stream, LEVEL, Z_DEFLATED, -MAX_WBITS, memory_level, strategy) != Z_OK)
         out_of_memory();
     stream.avail_out = (uInt)deflateBound(&stream, stream.avail_in) + 16;
     stream.next_out = (Bytef *)buffer_room(&segment->deflated, stream.avail_out);

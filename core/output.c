@@ -103,7 +103,7 @@ bool output_open(struct output *output, const char *path, struct diag *diag)
     return false;
 }
 
-bool output_write(struct output *output, struct slice bytes)
+static void write_all(struct output *output, struct slice bytes)
 {
     while (bytes.size && !output->write_error) {
         ssize_t written = write(output->fd, bytes.data, bytes.size);
@@ -112,13 +112,19 @@ bool output_write(struct output *output, struct slice bytes)
         else if (errno != EINTR)
             output->write_error = errno;
     }
-    return !output->write_error;
 }
 
 void output_flush(struct output *output)
 {
-    output_write(output, buffer_slice(&output->text));
+    write_all(output, buffer_slice(&output->text));
     output->text.size = 0;
+}
+
+bool output_write(struct output *output, struct slice bytes)
+{
+    output_flush(output);
+    write_all(output, bytes);
+    return !output->write_error;
 }
 
 bool output_commit(struct output *output, struct diag *diag)

@@ -22,8 +22,13 @@ static inline bool output_replaces_file(const struct output *output)
     return output->target != NULL;
 }
 
-/* Writes past `text`, which should be empty. False once a write has failed. */
+/* Writes the text that has gathered, and then these bytes. False once a write has failed. */
 bool output_write(struct output *output, struct slice bytes);
+
+static inline unsigned output_threads(const struct output *output)
+{
+    return MAX(output->threads, 1);
+}
 
 void output_flush(struct output *output);
 

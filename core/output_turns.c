@@ -59,14 +59,13 @@ static void make_piece(void *context, size_t index, unsigned worker)
 
 void output_in_turns(struct output *output, output_piece_maker *make, void *context, size_t count)
 {
-    unsigned threads = MAX(output->threads, 1);
+    unsigned threads = output_threads(output);
     struct output_turns turns = {output,
                                  make,
                                  context,
                                  NEW_ARRAY(struct buffer, threads),
                                  .lock = PTHREAD_MUTEX_INITIALIZER,
                                  .has_turned = PTHREAD_COND_INITIALIZER};
-    output_flush(output);
     parallel_run(make_piece, &turns, count, threads);
     for (unsigned worker = 0; worker < threads; worker++)
         buffer_free(&turns.texts[worker]);

@@ -49,7 +49,7 @@ void parallel_run(parallel_task *task, void *context, size_t count, unsigned thr
 
 void parallel_lock_briefly(pthread_mutex_t *lock)
 {
-    for (int tries = 0; tries < 200; tries++)
+    for (int tries = 0; tries < 2000; tries++)
         if (pthread_mutex_trylock(lock) == 0)
             return;
     pthread_mutex_lock(lock);

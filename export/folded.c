@@ -102,7 +102,7 @@ static void write_piece(void *context, size_t index, struct output_piece *piece)
 
 void folded_write(const struct profile *profile, struct output *output)
 {
-    struct sorted_lines lines = {profile, weight_separator(profile), line_order(profile, MAX(output->threads, 1))};
+    struct sorted_lines lines = {profile, weight_separator(profile), line_order(profile, output_threads(output))};
     output_in_turns(output, write_piece, &lines, (lines.nodes.count + LINES_PER_PIECE - 1) / LINES_PER_PIECE);
     free(lines.nodes.items);
 }

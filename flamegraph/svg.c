@@ -160,7 +160,7 @@ static void write_scalings(struct xml *xml, const struct graph *graph)
     buffer_free(&note);
 }
 
-static void write_data(struct xml *xml, const struct graph *graph, struct slice packed)
+static void write_data(struct xml *xml, const struct graph *graph, struct slice packed, struct output *output)
 {
     xml_line(xml, 1, "<metadata><profile xmlns=\"urn:flashover:profile\" version=\"%d\"", PACKED_VERSION);
     write_settings(xml, graph);
@@ -169,56 +169,64 @@ static void write_data(struct xml *xml, const struct graph *graph, struct slice 
         xml_line(xml, 0, "<piece>");
         base64_encode(xml->out, slice_first(rest, PIECE_BYTES));
         buffer_add_text(xml->out, "</piece>");
+        output_drain(output);
     }
     write_name_attributes(xml, graph);
     write_scalings(xml, graph);
     xml_line(xml, -1, "</profile></metadata>");
 }
 
-struct parts {
-    const struct graph *graph;
-    unsigned threads;
-    struct xml xml;
-    struct buffer packed;
-    bool is_too_large;
-};
+/* The viewer is most of a small graph, so it goes out from where it lies, and is not copied first. */
+static void write_viewer(struct xml *xml, struct output *output)
+{
+    xml_line(xml, 0, "<style><![CDATA[\n");
+    output_write(output, slice_of(viewer_style));
+    buffer_add_text(xml->out, "]]></style>");
+    xml_line(xml, 0, "<script><![CDATA[\n(() => {\n\"use strict\";\n");
+    output_write(output, slice_of(viewer_script));
+    buffer_add_text(xml->out, "})();\n]]></script>");
+}
 
 static void make_part(void *context, size_t index, unsigned worker)
 {
-    struct parts *parts = context;
-    const struct graph *graph = parts->graph;
+    struct svg *svg = context;
+    const struct graph *graph = svg->graph;
     if (index) {
-        parts->is_too_large = !packed_write(graph->whole_outline, graph->name_fills, parts->threads, &parts->packed);
+        svg->is_too_large = !packed_write(graph->whole_outline, graph->name_fills, svg->threads, &svg->packed);
         return;
     }
     struct layout layout = layout_graph(graph);
-    parts->xml = open_root(graph->options, graph_title(graph), picture_height(graph, &layout), parts->xml.out);
-    picture_write(&parts->xml, graph, &layout);
+    svg->xml = open_root(graph->options, graph_title(graph), picture_height(graph, &layout), svg->xml.out);
+    picture_write(&svg->xml, graph, &layout);
     layout_free(&layout);
 }
 
-bool svg_write(const struct graph *graph, unsigned threads, struct buffer *out, struct diag *diag)
+bool svg_begin(struct svg *svg, const struct graph *graph, struct output *output, struct diag *diag)
 {
-    struct parts parts = {graph, threads, {out}};
-    parallel_run(make_part, &parts, graph->options->is_static ? 1 : 2, threads);
-    if (parts.is_too_large) {
-        buffer_free(&parts.packed);
-        return diag_fail(
-            diag,
-            "the graph could not be read back: its tree is past the limit of %d MiB, or of %d frames in a stack, or of "
-            "%d samples that differ; "
-            "make it smaller with --minwidth, --max-depth or --no-timeline, or draw only the picture with --static",
-            MAX_UNPACKED_SIZE >> 20, MAX_DEPTH, MAX_PACKED_SAMPLES);
+    *svg = (struct svg){graph, output_threads(output), {&output->text}};
+    parallel_run(make_part, svg, graph->options->is_static ? 1 : 2, svg->threads);
+    return !svg->is_too_large ||
+           diag_fail(
+               diag,
+               "the graph could not be read back: its tree is past the limit of %d MiB, or of %d frames in a stack, or "
+               "of "
+               "%d samples that differ; "
+               "make it smaller with --minwidth, --max-depth or --no-timeline, or draw only the picture with --static",
+               MAX_UNPACKED_SIZE >> 20, MAX_DEPTH, MAX_PACKED_SAMPLES);
+}
+
+void svg_finish(struct svg *svg, struct output *output)
+{
+    if (!svg->graph->options->is_static) {
+        write_data(&svg->xml, svg->graph, buffer_slice(&svg->packed), output);
+        write_viewer(&svg->xml, output);
     }
-    struct xml xml = parts.xml;
-    if (!graph->options->is_static) {
-        write_data(&xml, graph, buffer_slice(&parts.packed));
-        buffer_free(&parts.packed);
-        xml_line(&xml, 0, "<style><![CDATA[\n%s]]></style>", viewer_style);
-        xml_line(&xml, 0, "<script><![CDATA[\n(() => {\n\"use strict\";\n%s})();\n]]></script>", viewer_script);
-    }
-    close_root(&xml, graph->options);
-    return true;
+    close_root(&svg->xml, svg->graph->options);
+}
+
+void svg_free(struct svg *svg)
+{
+    buffer_free(&svg->packed);
 }
 
 void svg_write_message(const struct draw_options *options, const char *message, struct buffer *out)

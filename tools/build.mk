@@ -1,6 +1,7 @@
 # The programs and what goes into them.
 .PHONY: all
-PROGRAMS := $(BUILD)/stackcollapse $(BUILD)/flamegraph $(BUILD)/difffolded
+PROGRAM_FOLDER ?= $(BUILD)
+PROGRAMS := $(addprefix $(PROGRAM_FOLDER)/,stackcollapse flamegraph difffolded)
 all: $(PROGRAMS)
 
 # Optional libraries are looked for once in each build folder. `make WITH_LIBIBERTY=no` leaves one out.
@@ -11,27 +12,35 @@ $(BUILD)/config.mk: tools/find-libraries
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -Wno-unused-parameter -Wno-missing-field-initializers
 OWN_CPPFLAGS := -std=c11 -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DFLASHOVER_VERSION='"$(VERSION)"'
-LIBRARIES := -lexpat -lyajl -llzma -lzstd -lz -lm
+LIBRARIES := -lexpat -lyajl -llzma -lzstd -lz
 ifeq ($(WITH_LIBIBERTY),yes)
 OWN_CPPFLAGS += -DHAVE_LIBIBERTY
 LIBRARIES += -liberty
 endif
 ifeq ($(WITH_ELFUTILS),yes)
 OWN_CPPFLAGS += -DHAVE_ELFUTILS
-LIBRARIES += -ldw -lelf
+LIBRARIES := -ldw -lelf $(LIBRARIES)
+ARCHIVES_NEED := -lbz2
 else
 LEFT_OUT := $(filter-out %/demangle.c,$(wildcard collapse/symbols/*.c)) \
     $(addprefix collapse/formats/perf/,binaries.c inlined.c late_names.c ordering.c record_marks.c resolver.c sample.c samples_reader.c tasks.c)
 endif
+# Loading seven shared libraries takes longer than reading a small profile, so their archives are linked in if they exist.
+ifeq ($(LINK_IN),yes)
+LINKED := -Wl,-Bstatic $(LIBRARIES:-lyajl=-lyajl_s) $(ARCHIVES_NEED) -Wl,-Bdynamic -lm
+else
+LINKED := $(LIBRARIES) -lm
+endif
 COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -pthread -MMD -MP -c $< -o $@
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ $(LIBRARIES) $(LDLIBS) -o $@
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ $(LINKED) $(LDLIBS) -o $@
 
 FOLDERS := cli record flamegraph export collapse profile core
 SOURCES := $(filter-out $(LEFT_OUT),$(sort $(wildcard $(FOLDERS:=/*.c) collapse/*/*.c collapse/*/*/*.c)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/viewer.o
 LIBRARY := $(BUILD)/libflashover.a
 
-$(PROGRAMS): $(BUILD)/%: $(BUILD)/obj/cli/%_main.o $(LIBRARY)
+$(PROGRAMS): $(PROGRAM_FOLDER)/%: $(BUILD)/obj/cli/%_main.o $(LIBRARY)
+	@mkdir -p $(@D)
 	$(LINK)
 
 $(LIBRARY): $(filter-out %main.o,$(OBJECTS))

@@ -20,13 +20,13 @@ docs: $(MAN_PAGES) $(MANUAL)
 
 $(BUILD)/completions/%: $(PROGRAMS)
 	@mkdir -p $(@D)
-	$(BUILD)/$(basename $*) --describe $(subst .,,$(suffix $*)) > $@
+	$(PROGRAM_FOLDER)/$(basename $*) --describe $(subst .,,$(suffix $*)) > $@
 
 # A page's source has its name and its closing sections. What lies between comes from the program.
 .PRECIOUS: $(BUILD)/man/%.1.md
-$(BUILD)/man/%.1.md: share/man/%.md share/man/common.md $(BUILD)/%
+$(BUILD)/man/%.1.md: share/man/%.md share/man/common.md $(PROGRAM_FOLDER)/%
 	@mkdir -p $(@D)
-	{ sed 4q $< && $(BUILD)/$* --describe markdown && sed 1,4d $< && echo && cat share/man/common.md; } > $@
+	{ sed 4q $< && $(PROGRAM_FOLDER)/$* --describe markdown && sed 1,4d $< && echo && cat share/man/common.md; } > $@
 
 $(BUILD)/man/%.1: $(BUILD)/man/%.1.md
 	{ echo '.TH $(shell echo $* | tr a-z A-Z) 1 "" "Flashover $(VERSION)"' && cmark --to man $<; } > $@
@@ -98,7 +98,8 @@ dist:
 	tar -C $(BUILD) -czf $(BUILD)/$(DIST).tar.gz $(DIST)
 	rm -rf $(BUILD)/$(DIST)
 
-deb: all
+# A package uses the system's shared libraries, so that it gets their security updates.
+deb: $(LIBRARY)
 	rm -rf $(BUILD)/deb
-	umask 022 && $(MAKE) install DESTDIR=$(BUILD)/deb/root PREFIX=/usr ZSH_FOLDER=vendor-completions
+	umask 022 && $(MAKE) install LINK_IN=no PROGRAM_FOLDER=$(BUILD)/deb DESTDIR=$(BUILD)/deb/root PREFIX=/usr ZSH_FOLDER=vendor-completions
 	tools/make-deb $(BUILD)/deb $(VERSION) $(BUILD)

@@ -2,6 +2,7 @@
 #include "collapse/symbols/inlines.h"
 
 #include "collapse/symbols/dwarf_names.h"
+#include "core/parallel.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -163,7 +164,7 @@ void inlines_at(struct binary *binary, uint64_t address, bool with_lines, source
 {
     frames->count = 0;
     VEC_NEXT(*frames) = (struct source_frame){0};
-    pthread_mutex_lock(&binary->lock);
+    parallel_lock_briefly(&binary->lock);
     if (!binary->inline_index)
         binary->inline_index = index_units(binary_dwarf(binary));
     size_t unit;

@@ -1,7 +1,10 @@
 #include "collapse/symbols/unwind.h"
 
+#include "collapse/symbols/elf_symbols.h"
 #include "core/cursor.h"
 #include "core/map.h"
+#include "core/names.h"
+#include "core/parallel.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -29,8 +32,11 @@ struct unwind_rule {
 
 struct unwind_rules {
     Dwarf_CFI *eh_frame;
-    struct map places; /* by address, from 1 */
-    VEC(struct unwind_rule *) rules;
+    struct map places; /* by address: where its rule is in `rules`, from 1 */
+    /* A program's functions have only a few hundred different rules. One copy of each stays in the processor's cache.
+     */
+    struct names *keys;
+    VEC(struct unwind_rule *) rules; /* by key */
 };
 
 static bool begin_x86(struct unwinding *unwinding, const struct thread_state *state)
@@ -95,13 +101,13 @@ uint64_t unwind_skipped_caller(const struct thread_state *state, const struct un
     return unwinding.registers[leaf_rule->return_register] & unwinding.address_mask;
 }
 
-static bool read_word(const struct unwinding *unwinding, uint64_t address, uint64_t *word)
+static inline bool read_word(const struct unwinding *unwinding, uint64_t address, uint64_t *word)
 {
     uint64_t offset = address - unwinding->stack_address;
     if (offset > unwinding->stack.size || unwinding->stack.size - offset < unwinding->word_size)
         return false;
-    struct cursor cursor = {slice_from(unwinding->stack, offset)};
-    *word = unwinding->word_size == 8 ? cursor_u64(&cursor) : cursor_u32(&cursor);
+    const char *at = unwinding->stack.data + offset;
+    *word = unwinding->word_size == 8 ? cursor_u64(&(struct cursor){{at, 8}}) : cursor_u32(&(struct cursor){{at, 4}});
     return true;
 }
 
@@ -337,6 +343,13 @@ static struct unwind_rule *arm64_plt_rule(const struct binary *binary, uint64_t 
     return rule;
 }
 
+/* Opening the debugging information unpacks all of it, which is worth avoiding when it holds no rules. */
+static bool has_debug_frame(const struct binary *binary)
+{
+    return binary->dwarf || elf_section_named(binary->debug, ".debug_frame") ||
+           elf_section_named(binary->debug, ".zdebug_frame");
+}
+
 static struct unwind_rule *look_up(struct binary *binary, uint64_t address)
 {
     const Elf64_Ehdr *header = elf64_getehdr(binary->code);
@@ -345,7 +358,7 @@ static struct unwind_rule *look_up(struct binary *binary, uint64_t address)
     Dwarf_CFI *table = binary->unwind_rules->eh_frame;
     if (!table || dwarf_cfi_addrframe(table, address, &frame) != 0) {
         /* Go's binaries, and those built without exceptions, keep their rules with the debugging information. */
-        table = binary_dwarf(binary) ? dwarf_getcfi(binary_dwarf(binary)) : NULL;
+        table = has_debug_frame(binary) && binary_dwarf(binary) ? dwarf_getcfi(binary_dwarf(binary)) : NULL;
         if (!table || dwarf_cfi_addrframe(table, address, &frame) != 0)
             return is_arm64 ? arm64_plt_rule(binary, address) : NULL;
     }
@@ -354,22 +367,49 @@ static struct unwind_rule *look_up(struct binary *binary, uint64_t address)
     return rule;
 }
 
+static void add_recipe_to_key(struct buffer *key, const struct recipe *recipe)
+{
+    const uint64_t fields[] = {(uint64_t)recipe->offset, (uintptr_t)recipe->operations, recipe->target, recipe->base,
+                               recipe->is_value};
+    buffer_add(key, (struct slice){(const char *)fields, sizeof fields});
+}
+
+/* Takes a rule, which may be NULL, and gives the place of the one that is equal to it. */
+static uint32_t keep_rule(struct unwind_rules *known, struct unwind_rule *rule)
+{
+    struct buffer key = {0};
+    if (rule) {
+        const uint8_t fields[] = {rule->is_signal_frame, rule->is_outermost, rule->returns_by_register,
+                                  rule->return_register};
+        buffer_add(&key, (struct slice){(const char *)fields, sizeof fields});
+        add_recipe_to_key(&key, &rule->frame_address);
+        for (size_t i = 0; i < rule->count; i++)
+            add_recipe_to_key(&key, &rule->saved[i]);
+    }
+    uint32_t place = names_intern(known->keys, buffer_slice(&key));
+    if (place > known->rules.count)
+        VEC_NEXT(known->rules) = rule;
+    else
+        free(rule);
+    buffer_free(&key);
+    return place;
+}
+
 const struct unwind_rule *unwind_rule_at(struct binary *binary, uint64_t address)
 {
     if (!binary->code)
         return NULL;
-    pthread_mutex_lock(&binary->lock);
+    parallel_lock_briefly(&binary->lock);
     if (!binary->unwind_rules) {
         binary->unwind_rules = NEW(struct unwind_rules);
+        binary->unwind_rules->keys = names_new();
         binary->unwind_rules->eh_frame = dwarf_getcfi_elf(binary->code);
     }
     struct unwind_rules *known = binary->unwind_rules;
-    if (!map_get(&known->places, address)) {
-        struct unwind_rule *rule = look_up(binary, address);
-        VEC_NEXT(known->rules) = rule;
-        map_put(&known->places, address, (uint32_t)known->rules.count);
-    }
-    const struct unwind_rule *rule = known->rules.items[map_get(&known->places, address) - 1];
+    uint32_t place = map_get(&known->places, address);
+    if (!place)
+        map_put(&known->places, address, place = keep_rule(known, look_up(binary, address)));
+    const struct unwind_rule *rule = known->rules.items[place - 1];
     pthread_mutex_unlock(&binary->lock);
     return rule;
 }
@@ -382,6 +422,7 @@ void unwind_rules_free(struct unwind_rules *rules)
         free(*rule);
     free(rules->rules.items);
     map_free(&rules->places);
+    names_free(rules->keys);
     dwarf_cfi_end(rules->eh_frame);
     free(rules);
 }

@@ -110,7 +110,10 @@ static void fuzz_drawing(struct slice input)
         view_free(&view);
         graph_apply_options(profile, &options, &diag);
         struct graph *graph = graph_new(profile, &options, &(struct name_attributes){0}, NULL, 1);
-        svg_write(graph, 1, &output.text, &diag);
+        struct svg svg;
+        if (svg_begin(&svg, graph, &output, &diag))
+            svg_finish(&svg, &output);
+        svg_free(&svg);
         graph_free(graph);
         buffer_free(&output.text);
         diag_free(&diag);

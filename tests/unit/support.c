@@ -118,3 +118,15 @@ void assert_folds_at(const char *options, const char *input, const char *expecte
     assert_text_at(slice_first(buffer_slice(&result), is_error ? strlen(expected) : SIZE_MAX), expected, file, line);
     buffer_free(&result);
 }
+
+struct buffer svg_of(const struct graph *graph, unsigned threads)
+{
+    struct output output = capture_begin();
+    struct diag diag = {0};
+    struct svg svg;
+    output.threads = threads;
+    assert_true(svg_begin(&svg, graph, &output, &diag));
+    svg_finish(&svg, &output);
+    svg_free(&svg);
+    return capture_end(&output);
+}

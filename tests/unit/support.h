@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "collapse/formats/table.h"
+#include "flamegraph/svg.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -43,3 +44,6 @@ struct buffer folded_text(const struct profile *profile);
 struct buffer fold(const char *options, struct slice input);
 #define assert_folds(options, input, expected) assert_folds_at(options, input, expected, __FILE__, __LINE__)
 void assert_folds_at(const char *options, const char *input, const char *expected, const char *file, int line);
+
+/* The graph's whole file. The caller frees it. */
+struct buffer svg_of(const struct graph *graph, unsigned threads);

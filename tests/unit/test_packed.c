@@ -66,8 +66,7 @@ static struct buffer draw(const char *options, struct slice input, double least_
     drawing.minimum_width = (struct minimum_width){true, true, least_percent};
     graph_apply_options(trial.profile, &drawing, &trial.command.diag);
     struct graph *graph = graph_new(trial.profile, &drawing, &(struct name_attributes){0}, NULL, 1);
-    struct buffer svg = {0};
-    assert_true(svg_write(graph, 1, &svg, &trial.command.diag));
+    struct buffer svg = svg_of(graph, 1);
     graph_free(graph);
     trial_free(&trial);
     return svg;

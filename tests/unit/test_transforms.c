@@ -60,11 +60,10 @@ static struct buffer draw(const char *options, struct slice input)
     trial_load(&trial);
     graph_apply_options(trial.profile, &default_draw_options, &trial.command.diag);
     struct graph *graph = graph_new(trial.profile, &default_draw_options, &(struct name_attributes){0}, NULL, 1);
-    struct output output = capture_begin();
-    assert_true(svg_write(graph, 2, &output.text, &trial.command.diag));
+    struct buffer svg = svg_of(graph, 2);
     graph_free(graph);
     trial_free(&trial);
-    return capture_end(&output);
+    return svg;
 }
 
 static void folded_to_svg_to_folded_changes_nothing(void **state)

@@ -14,6 +14,7 @@ enum { MOST_CHUNKS = 256, MOST_WAITING = 1 << 20 };
 struct chunk {
     char *bytes;
     size_t users;
+    size_t read_ahead; /* its bytes, while it waits in `ahead` */
 };
 
 struct stream {
@@ -25,6 +26,7 @@ struct ordering {
     struct recording *recording;
     struct source *source;
     VEC(struct chunk *) all, spare;
+    VEC(struct chunk *) ahead; /* the next of the file, in order */
     struct stream file, unpacked;
     uint64_t offset, record_offset, to_skip;
     ZSTD_DStream *zstd;
@@ -52,6 +54,7 @@ void ordering_free(struct ordering *ordering)
     }
     free(ordering->all.items);
     free(ordering->spare.items);
+    free(ordering->ahead.items);
     free(ordering->waiting.items);
     ZSTD_freeDStream(ordering->zstd);
     free(ordering);
@@ -63,6 +66,23 @@ void ordering_release(struct ordering *ordering, struct chunk *chunk)
         VEC_NEXT(ordering->spare) = chunk;
 }
 
+static struct chunk *empty_chunk(struct ordering *ordering)
+{
+    if (ordering->spare.count)
+        return ordering->spare.items[--ordering->spare.count];
+    struct chunk *chunk = VEC_NEXT(ordering->all) = NEW(struct chunk);
+    chunk->bytes = allocated(aligned_alloc(PAGE, PREFIX_SIZE + CHUNK_SIZE));
+    return chunk;
+}
+
+static void move_to_chunk(struct ordering *ordering, struct stream *stream, struct chunk *chunk)
+{
+    chunk->users = 1;
+    stream->rest.data = memcpy(chunk->bytes + PREFIX_SIZE - stream->rest.size, stream->rest.data, stream->rest.size);
+    ordering_release(ordering, stream->chunk);
+    stream->chunk = chunk;
+}
+
 /* The room after the stream's bytes, in a new chunk if its own is full. */
 static size_t make_room(struct ordering *ordering, struct stream *stream)
 {
@@ -70,16 +90,37 @@ static size_t make_room(struct ordering *ordering, struct stream *stream)
         stream->chunk ? (size_t)(stream->chunk->bytes + PREFIX_SIZE + CHUNK_SIZE - slice_end(stream->rest)) : 0;
     if (room)
         return room;
-    struct chunk *chunk = ordering->spare.count ? ordering->spare.items[--ordering->spare.count] : NEW(struct chunk);
-    if (!chunk->bytes) {
-        chunk->bytes = allocated(aligned_alloc(PAGE, PREFIX_SIZE + CHUNK_SIZE));
-        VEC_NEXT(ordering->all) = chunk;
-    }
-    chunk->users = 1;
-    stream->rest.data = memcpy(chunk->bytes + PREFIX_SIZE - stream->rest.size, stream->rest.data, stream->rest.size);
-    ordering_release(ordering, stream->chunk);
-    stream->chunk = chunk;
+    move_to_chunk(ordering, stream, empty_chunk(ordering));
     return CHUNK_SIZE;
+}
+
+/* Past one batch's worth it fills only chunks that lie idle, so a recording with large rounds takes no more memory. */
+void ordering_read_ahead(struct ordering *ordering, size_t bytes)
+{
+    size_t most = bytes / CHUNK_SIZE + 1;
+    for (size_t count = 0;
+         count < most && (ordering->spare.count || ordering->ahead.count < most) && !ordering->source->ended; count++) {
+        struct chunk *chunk = empty_chunk(ordering);
+        chunk->read_ahead = source_read(ordering->source, chunk->bytes + PREFIX_SIZE, CHUNK_SIZE);
+        VEC_NEXT(ordering->ahead) = chunk;
+    }
+}
+
+/* Adds bytes to the file's stream, and gives how many. */
+static size_t read_more(struct ordering *ordering)
+{
+    struct stream *file = &ordering->file;
+    size_t size;
+    if (ordering->ahead.count) {
+        move_to_chunk(ordering, file, ordering->ahead.items[0]);
+        memmove(ordering->ahead.items, ordering->ahead.items + 1, --ordering->ahead.count * sizeof(struct chunk *));
+        size = file->chunk->read_ahead;
+    } else {
+        size_t room = make_room(ordering, file);
+        size = source_read_some(ordering->source, (char *)slice_end(file->rest), room);
+    }
+    file->rest.size += size;
+    return size;
 }
 
 static bool fail(struct ordering *ordering, const char *cause)
@@ -105,10 +146,7 @@ static bool take_from_file(struct ordering *ordering, struct perf_record *record
         }
         if (is_damaged)
             return fail(ordering, "a record's header is damaged");
-        size_t room = make_room(ordering, file),
-               size = source_read_some(ordering->source, (char *)slice_end(file->rest), room);
-        file->rest.size += size;
-        if (size)
+        if (read_more(ordering))
             continue;
         ordering->recording->was_cut_short |= file->rest.size || ordering->to_skip;
         return ordering->recording->data_end != UINT64_MAX && fail(ordering, "the file is cut off");
@@ -203,7 +241,8 @@ bool ordering_next(struct ordering *ordering, struct ordered_record *next)
             next->serial = ordering->serial++;
             ordering->newest = MAX(ordering->newest, next->time);
             VEC_NEXT(ordering->waiting) = *next;
-            if (ordering->all.count - ordering->spare.count > MOST_CHUNKS || ordering->waiting.count > MOST_WAITING)
+            size_t chunks_in_use = ordering->all.count - ordering->spare.count - ordering->ahead.count;
+            if (chunks_in_use > MOST_CHUNKS || ordering->waiting.count > MOST_WAITING)
                 make_due(ordering, 0, (ordering->waiting.count + 1) / 2);
         }
     }

@@ -17,3 +17,7 @@ void ordering_free(struct ordering *ordering);
 /* False at the end, or when the source fails. The record's bytes last until it is released. */
 bool ordering_next(struct ordering *ordering, struct ordered_record *next);
 void ordering_release(struct ordering *ordering, struct chunk *chunk);
+
+/* Reads about this much of the file ahead of its use. The records that were given stay as they are, so other threads
+ * may work on them meanwhile. */
+void ordering_read_ahead(struct ordering *ordering, size_t bytes);

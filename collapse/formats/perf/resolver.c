@@ -254,6 +254,15 @@ static unsigned push_afresh(struct resolver *resolver, const struct step *step)
     return traits;
 }
 
+void resolver_prefetch(const struct perf_sample *sample)
+{
+    enum { CACHE_LINE = 64, LIKELY_STACK_USE = 2048 };
+    for (size_t at = 0; at < sample->registers.size; at += CACHE_LINE)
+        __builtin_prefetch(sample->registers.data + at);
+    for (size_t at = 0; at < MIN(sample->stack.size, (size_t)LIKELY_STACK_USE); at += CACHE_LINE)
+        __builtin_prefetch(sample->stack.data + at);
+}
+
 uint64_t resolver_push(struct resolver *resolver, const struct placed_sample *placed)
 {
     struct sink *sink = resolver->sink;
@@ -269,6 +278,8 @@ uint64_t resolver_push(struct resolver *resolver, const struct placed_sample *pl
     }
     if (resolver->steps.count && sink_wants_details(sink) && !resolver->with_lines)
         resolver->steps.items[0].variant |= KEEPS_OWN_LINE;
+    VEC_EACH(step, resolver->steps)
+        frame_cache_prefetch_entry(&sink->line_cache, hash_site(resolver, step->site));
     struct chain_check check = {.is_dwarf = placed->sample.stack.size > 0};
     while (resolver->steps.count) {
         const struct step *step = &resolver->steps.items[--resolver->steps.count];

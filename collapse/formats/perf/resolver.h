@@ -21,3 +21,6 @@ void resolver_free(struct resolver *resolver);
 
 /* Pushes the sample's frames, root first, and gives its chain_check_tag(). */
 uint64_t resolver_push(struct resolver *resolver, const struct placed_sample *placed);
+
+/* Asks for the memory that resolver_push() will first read of a sample. */
+void resolver_prefetch(const struct perf_sample *sample);

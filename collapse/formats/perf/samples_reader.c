@@ -11,7 +11,7 @@
 #include <stdio.h>
 
 /* A batch ends at the first of these. The last keeps the search of replaced mappings short. */
-enum { SHARE_SIZE = 64, SHARE_COUNT = 128, BATCH_BYTES = 8 << 20, BATCH_REPLACED = 512 };
+enum { SHARE_SIZE = 32, SHARE_COUNT = 256, BATCH_BYTES = 8 << 20, BATCH_REPLACED = 512 };
 
 struct reader {
     struct recording *recording;
@@ -25,6 +25,7 @@ struct reader {
     bool needs_marks;
 
     VEC(struct placed_sample) samples;
+    size_t batch_bytes; /* of their records */
     VEC(struct chunk *) held;
     struct shares *shares;
     VEC(struct resolver *) resolvers; /* by worker */
@@ -109,13 +110,13 @@ static bool apply(struct reader *reader, const struct perf_record *record)
 /* False if there is no more to read. */
 static bool gather(struct reader *reader)
 {
-    size_t bytes = 0;
-    while (reader->samples.count < SHARE_SIZE * SHARE_COUNT && bytes < BATCH_BYTES &&
+    reader->batch_bytes = 0;
+    while (reader->samples.count < SHARE_SIZE * SHARE_COUNT && reader->batch_bytes < BATCH_BYTES &&
            reader->tasks.past_count < BATCH_REPLACED) {
         struct ordered_record next;
         if (!ordering_next(reader->ordering, &next))
             return false;
-        bytes += RECORD_HEADER_SIZE + next.record.body.size;
+        reader->batch_bytes += RECORD_HEADER_SIZE + next.record.body.size;
         VEC_NEXT(reader->held) = next.chunk;
         if (!apply(reader, &next.record))
             return source_fail(sink_source(reader->sink), "offset %" PRIu64 ": a record of type %" PRIu32 " is damaged",
@@ -161,9 +162,8 @@ static void mark_sample(const struct reader *reader, struct sink *sink, const st
         waits_mark(reader->waits, sink, THREAD_CHOSEN, traced.next_tid, false);
 }
 
-static void name_share(void *context, size_t share, unsigned worker, struct sink *sink)
+static void name_share(struct reader *reader, size_t share, unsigned worker, struct sink *sink)
 {
-    struct reader *reader = context;
     struct resolver **resolver = &reader->resolvers.items[worker];
     if (!*resolver)
         *resolver = resolver_new(&reader->tasks, sink);
@@ -171,6 +171,8 @@ static void name_share(void *context, size_t share, unsigned worker, struct sink
     for (size_t i = share * SHARE_SIZE; i < MIN((share + 1) * SHARE_SIZE, reader->samples.count); i++) {
         const struct placed_sample *placed = &reader->samples.items[i];
         const struct perf_sample *sample = &placed->sample;
+        if (i + 1 < reader->samples.count)
+            resolver_prefetch(&placed[1].sample);
         sink_truncate(sink, 0);
         if (placed->root)
             sink_push_process(sink, placed->root);
@@ -191,10 +193,21 @@ static void name_share(void *context, size_t share, unsigned worker, struct sink
     }
 }
 
+/* The first task copies the next batch out of the file, which would otherwise leave all threads but one idle. A pipe is
+ * not read ahead, since waiting for it would hold up the records that have come. */
+static void run_task(void *context, size_t task, unsigned worker, struct sink *sink)
+{
+    struct reader *reader = context;
+    if (task)
+        name_share(reader, task - 1, worker, sink);
+    else if (sink_source(reader->sink)->file_size)
+        ordering_read_ahead(reader->ordering, reader->batch_bytes);
+}
+
 static bool name_batch(struct reader *reader)
 {
     size_t shares = (reader->samples.count + SHARE_SIZE - 1) / SHARE_SIZE;
-    bool ok = shares_run(reader->shares, name_share, reader, shares);
+    bool ok = shares_run(reader->shares, run_task, reader, 1 + shares);
     VEC_EACH(chunk, reader->held)
         ordering_release(reader->ordering, *chunk);
     reader->samples.count = reader->held.count = 0;

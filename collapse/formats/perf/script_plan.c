@@ -117,25 +117,32 @@ struct census {
     bool has_perf_comment;
 };
 
+static bool count_if_chained(struct census *census, struct slice line)
+{
+    bool is_chained = perf_is_indented_frame(line);
+    census->chained_frames += is_chained;
+    return is_chained;
+}
+
 /* False if the line looks like none of perf's. */
 static bool count_line(struct census *census, struct slice line, struct slice next)
 {
-    struct perf_header header;
-    enum anchor anchor = ANCHOR_TIME;
-    while (!perf_read_header(line, anchor, &header))
-        anchor--;
     if (noise_is_trace_frame(line) || log_prefix_size(line) || perf_is_source_line(line))
         return false;
     census->lines++;
     census->telling_lines += perf_is_telling(line);
     census->sideband += slice_holds(line, "PERF_RECORD_");
-    census->tabbed_frames += line.data[0] == '\t' && perf_address_end(line) == FRAME_ADDRESS_END;
-    bool has_frame = perf_find_frame(header.rest).size;
-    if (line.data[0] == '\t' ||
-        (perf_is_indented_frame(line) && (anchor == ANCHOR_NONE ? header.rest.data == line.data : !has_frame))) {
-        census->chained_frames += perf_is_indented_frame(line);
-        return perf_is_indented_frame(line);
+    if (line.data[0] == '\t') {
+        census->tabbed_frames += perf_address_end(line) == FRAME_ADDRESS_END;
+        return count_if_chained(census, line);
     }
+    struct perf_header header;
+    enum anchor anchor = ANCHOR_TIME;
+    while (!perf_read_header(line, anchor, &header))
+        anchor--;
+    bool has_frame = perf_find_frame(header.rest).size;
+    if ((anchor == ANCHOR_NONE ? header.rest.data == line.data : !has_frame) && count_if_chained(census, line))
+        return true;
     bool has_chain = !has_frame && (perf_is_indented_frame(next) || (anchor && perf_is_frame_line(next)));
     struct perf_thread thread = perf_read_thread(header.thread, true);
     if (!has_frame && !has_chain && !(anchor && thread.tid.size && (header.event.size || !header.rest.size)))
@@ -158,12 +165,12 @@ static bool count_line(struct census *census, struct slice line, struct slice ne
     return true;
 }
 
-static struct census take_census(const struct head *head)
+static struct census take_census(const struct head *head, bool stops_when_certain)
 {
     struct census census = {0};
     struct slice text = head->text;
     /* A program's output may come first, so the count starts with the first line of data. */
-    for (size_t budget = PROBE_LINES; text.size && budget;) {
+    for (size_t budget = PROBE_LINES; text.size && budget && !(stops_when_certain && census.unmistakable);) {
         struct slice line = slice_take_line(&text), ahead = text, next = slice_take_line(&ahead);
         census.headless_samples += !line.size && perf_is_indented_frame(next);
         if (perf_is_comment(line))
@@ -176,7 +183,7 @@ static struct census take_census(const struct head *head)
 
 enum match perf_script_probe(const struct head *head)
 {
-    struct census census = take_census(head);
+    struct census census = take_census(head, true);
     if (census.unmistakable || census.telling_lines >= 3 || census.tabbed_frames * 2 > census.lines)
         return MATCH_CERTAIN;
     if (census.has_perf_comment && !census.lines)
@@ -188,7 +195,7 @@ enum match perf_script_probe(const struct head *head)
 
 struct script_plan perf_find_plan(const struct head *head)
 {
-    struct census census = take_census(head);
+    struct census census = take_census(head, false);
     struct script_plan plan = {0};
     plan.has_chains = census.tabbed_frames || census.chained_frames > census.header_frames;
     size_t timed = census.by_anchor[ANCHOR_TIME].headers;
