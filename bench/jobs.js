@@ -33,8 +33,12 @@ const COLLAPSERS = {
 /** Those that do real work. */
 const OPTIONS = [
   '--focus=a.*e', '--ignore=visit', '--hide=^[a-m]', '--skip-after=main', '--merge-recursion', '--no-comm', '--max-depth=12',
-  '--time=0.1..', '--strip-hex', '--reverse', '--flamechart', '--top', '--all --tid --addrs',
+  '--time=0.1..', '--strip-hex', '--reverse', '--flamechart', '--top', '--all --tid --addrs', '--thread=.', '--group-by=module',
+  '--info', '--tree', '--callers=a', '--to=pprof', '--to=speedscope',
 ];
+
+/** For drawing straight from perf text, which unlike folded text has times, threads and modules. */
+const DRAWING_OPTIONS = ['', '--no-timeline', '--flamechart', '--static', '--to=text'];
 
 const RENDERERS = ['inferno-flamegraph', 'flamegraph.pl'];
 
@@ -55,7 +59,7 @@ function plainJob(way, file, ours, peers, flags = '') {
 
 /** Ours reads the compressed file itself; the peers need a pipe. */
 function compressedJob(tool, file, ours, peers, derive) {
-  const packed = derive(file, `${file.split('/').at(-1)}.${tool}`, `${tool} -c ${quote(file)}`);
+  const packed = derive(file, `${file.split('/').at(-1)}.${tool}`, `${tool} ${tool === 'xz' ? '-1' : ''} -c < ${quote(file)}`);
   const job = plainJob((program) => `${tool} -dc ${quote(packed)} | ${program}`, file, ours, peers);
   return { ...job, ours: WAYS.file(ours, packed) };
 }
@@ -125,6 +129,11 @@ export function jobsFor(name, getFile, derive) {
     for (const flags of ending === '.folded' ? [] : OPTIONS) {
       jobs[`fold ${flags}`] = () => plainJob(WAYS.file, getFile(), `stackcollapse ${flags}`, []);
     }
+    for (const flags of ending === '.folded' ? [] : DRAWING_OPTIONS) {
+      jobs[`draw the text ${flags}`.trim()] = () => plainJob(WAYS.file, getFile(), `flamegraph ${flags}`, []);
+    }
+    jobs['gate'] = () => plainJob(WAYS.file, getFile(), `stackcollapse --diff --fail-above 5% ${quote(getFile())}`, []);
+    jobs['fold xz'] = () => compressedJob('xz', getFile(), 'stackcollapse', collapsers, derive);
     jobs['draw pipe'] = () => plainJob(WAYS.pipe, drawn(), 'flamegraph', RENDERERS);
   }
   return Object.entries(jobs).map(([job, prepare]) => ({ name: job, prepare }));
