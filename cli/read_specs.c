@@ -53,7 +53,8 @@ const struct option_spec read_option_specs[] = {
     {"samples", NULL, set_flag, FIELD(samples), "Count samples instead of adding up their weights"},
     {"no-demangle", NULL, set_flag, FIELD(no_demangle), "Leave mangled C++ and Rust names as they are"},
     {"strict", NULL, set_flag, FIELD(strict), "Fail on a line that cannot be read, instead of counting it"},
-    {"threads", "N", set_count, FIELD(workers), "Threads to work on; by default one per processor, up to 8",
-     .letter = 'n', .alias = "nthreads", .least = 1, .most = 256},
+    {"threads", "N", set_count, FIELD(workers),
+     "Threads to work on; by default one per processor, up to 8, or 16 for many inputs", .letter = 'n',
+     .alias = "nthreads", .least = 1, .most = 256},
     {0},
 };

@@ -112,7 +112,7 @@ static struct profile *load(const char *const *paths, size_t count, struct sourc
         .paths = paths,
         .opened = opened,
         .progress = progress,
-        .threads = count >= MANY && !options->flame_chart ? workers_for(options, true) : 1,
+        .threads = count >= MANY && !options->flame_chart ? workers_for_many_inputs(options) : 1,
         .outcomes = NEW_ARRAY(struct outcome, count),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .first_failure = count,

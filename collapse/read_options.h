@@ -40,3 +40,6 @@ bool read_options_ask_for(const struct read_options *options, struct slice metri
 
 /* The threads to use for a job. A small one is done before another thread would have started. */
 unsigned workers_for(const struct read_options *options, bool is_large);
+
+/* The threads to use when each takes whole inputs. */
+unsigned workers_for_many_inputs(const struct read_options *options);

@@ -5,41 +5,6 @@ const bool hex_digits[256] = {
     ['8'] = true, ['9'] = true, ['a'] = true, ['b'] = true, ['c'] = true, ['d'] = true, ['e'] = true, ['f'] = true,
     ['A'] = true, ['B'] = true, ['C'] = true, ['D'] = true, ['E'] = true, ['F'] = true};
 
-const char *slice_find(struct slice text, const char *needle)
-{
-    for (const char *at; (at = slice_find_byte(text, needle[0])); text = slice_between(at + 1, slice_end(text)))
-        if (slice_starts(slice_between(at, slice_end(text)), needle))
-            return at;
-    return NULL;
-}
-
-const char *slice_find_last(struct slice text, const char *needle)
-{
-    for (size_t at = text.size; at--;)
-        if (text.data[at] == needle[0] && slice_starts(slice_from(text, at), needle))
-            return text.data + at;
-    return NULL;
-}
-
-static bool cut_at(struct slice text, const char *at, size_t size, struct slice *before, struct slice *after)
-{
-    if (at && before)
-        *before = slice_between(text.data, at);
-    if (at && after)
-        *after = slice_between(at + size, slice_end(text));
-    return at != NULL;
-}
-
-bool slice_cut(struct slice text, const char *separator, struct slice *before, struct slice *after)
-{
-    return cut_at(text, slice_find(text, separator), strlen(separator), before, after);
-}
-
-bool slice_cut_last(struct slice text, const char *separator, struct slice *before, struct slice *after)
-{
-    return cut_at(text, slice_find_last(text, separator), strlen(separator), before, after);
-}
-
 static bool is_not_slash(char c)
 {
     return c != '/' && c != '\\';

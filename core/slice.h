@@ -219,17 +219,48 @@ static inline struct slice slice_take_line(struct slice *text)
     return slice_trim_right(slice_take_until(text, '\n'));
 }
 
-const char *slice_find(struct slice text, const char *needle);
-const char *slice_find_last(struct slice text, const char *needle);
+/* These searches are inline so that the compiler knows the length of a needle. */
+static inline const char *slice_find(struct slice text, const char *needle)
+{
+    for (const char *at; (at = slice_find_byte(text, needle[0])); text = slice_between(at + 1, slice_end(text)))
+        if (slice_starts(slice_between(at, slice_end(text)), needle))
+            return at;
+    return NULL;
+}
+
+static inline const char *slice_find_last(struct slice text, const char *needle)
+{
+    for (size_t at = text.size; at--;)
+        if (text.data[at] == needle[0] && slice_starts(slice_from(text, at), needle))
+            return text.data + at;
+    return NULL;
+}
 
 static inline bool slice_holds(struct slice text, const char *needle)
 {
     return slice_find(text, needle) != NULL;
 }
 
+static inline bool slice_cut_at(struct slice text, const char *at, size_t size, struct slice *before,
+                                struct slice *after)
+{
+    if (at && before)
+        *before = slice_between(text.data, at);
+    if (at && after)
+        *after = slice_between(at + size, slice_end(text));
+    return at != NULL;
+}
+
 /* Splits around the first, or last, separator. Either result may be NULL. Nothing is written if there is none. */
-bool slice_cut(struct slice text, const char *separator, struct slice *before, struct slice *after);
-bool slice_cut_last(struct slice text, const char *separator, struct slice *before, struct slice *after);
+static inline bool slice_cut(struct slice text, const char *separator, struct slice *before, struct slice *after)
+{
+    return slice_cut_at(text, slice_find(text, separator), strlen(separator), before, after);
+}
+
+static inline bool slice_cut_last(struct slice text, const char *separator, struct slice *before, struct slice *after)
+{
+    return slice_cut_at(text, slice_find_last(text, separator), strlen(separator), before, after);
+}
 
 /* What follows the last slash or backslash. */
 struct slice slice_basename(struct slice path);

@@ -43,7 +43,7 @@ $(call runs_of,tests/shipping/*.bats): docs
 
 # A sanitized program is too slow to keep up with perf while it records switches.
 test-untimed: test-unit $(filter-out %/waits-recorded.bats,$(call runs_of,tests/cli/*.bats))
-test-threads: run/tests/unit/test_fixtures.c $(patsubst %,run/tests/cli/%.bats,fleet pipeline perf_data recording waits)
+test-threads: run/tests/unit/test_fixtures.c run/tests/unit/test_threads.c $(patsubst %,run/tests/cli/%.bats,fleet pipeline perf_data recording waits)
 
 test-sanitizers: test-asan test-tsan
 test-asan:

@@ -25,7 +25,7 @@ static void numbers_sort_as_with_qsort(void **state)
 
 static void names_sort_bytewise(void **state)
 {
-    enum { COUNT = 5000 };
+    enum { COUNT = 12000 };
     uint64_t seed = 1, sum = 0;
     struct names *names = names_new();
     name_id ids[COUNT];
