@@ -1,4 +1,4 @@
-// Times the viewer in Chromium, beside inferno's if inferno-flamegraph is on PATH. docs/viewer.md has the method.
+// Times the viewer in Chromium, beside inferno's if inferno-flamegraph is on PATH. docs/performance.md has the method.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
