@@ -28,6 +28,7 @@ later: $(filter deps clean,$(MAKECMDGOALS))
 	$(MAKE) $(LATER)
 else
 include tools/build.mk
+include tools/manual.mk
 include tools/check.mk
 include tools/ship.mk
 endif

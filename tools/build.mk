@@ -2,6 +2,7 @@
 .PHONY: all
 PROGRAM_FOLDER ?= $(BUILD)
 PROGRAMS := $(addprefix $(PROGRAM_FOLDER)/,stackcollapse flamegraph difffolded)
+NAMES := $(notdir $(PROGRAMS))
 all: $(PROGRAMS)
 
 # Optional libraries are looked for once in each build folder. `make WITH_LIBIBERTY=no` leaves one out.

@@ -1,0 +1,53 @@
+# The man pages, the HTML manual and the pictures in the docs.
+.PHONY: docs
+
+MAN_PAGES := $(NAMES:%=$(BUILD)/man/%.1)
+MANUAL := $(patsubst docs/%.md,$(BUILD)/manual/%.html,$(wildcard docs/*.md)) $(NAMES:%=$(BUILD)/manual/%.1.html) \
+    $(addprefix $(BUILD)/manual/,index.html examples.html ARCHITECTURE.html CHANGELOG.html example.svg)
+
+docs: $(MAN_PAGES) $(MANUAL)
+
+# A page's source has its name and its closing sections. What lies between comes from the program.
+.PRECIOUS: $(BUILD)/man/%.1.md
+$(BUILD)/man/%.1.md: share/man/%.md share/man/common.md $(PROGRAM_FOLDER)/%
+	@mkdir -p $(@D)
+	{ sed 4q $< && $(PROGRAM_FOLDER)/$* --describe markdown && sed 1,4d $< && echo && cat share/man/common.md; } > $@
+
+$(BUILD)/man/%.1: $(BUILD)/man/%.1.md
+	{ echo '.TH $(shell echo $* | tr a-z A-Z) 1 "" "Flashover $(VERSION)"' && cmark --to man $<; } > $@
+
+define RENDER
+@mkdir -p $(@D)
+tools/render-page $< > $@
+endef
+PAGE_TOOLS := tools/render-page share/manual.css
+$(BUILD)/manual/index.html: README.md $(PAGE_TOOLS)
+	$(RENDER)
+$(BUILD)/manual/%.html: docs/%.md $(PAGE_TOOLS)
+	$(RENDER)
+$(BUILD)/manual/%.html: $(BUILD)/man/%.md $(PAGE_TOOLS)
+	$(RENDER)
+$(BUILD)/manual/%.html: %.md $(PAGE_TOOLS)
+	$(RENDER)
+$(BUILD)/manual/examples.html: $(BUILD)/examples.md $(PAGE_TOOLS)
+	$(RENDER)
+$(BUILD)/manual/example.svg: docs/example.svg
+	@mkdir -p $(@D)
+	cp $< $@
+
+DEMO := share/demo/python.perf.txt.zst
+$(BUILD)/examples.md: $(DEMO) $(PROGRAMS)
+	$(BUILD)/stackcollapse -q --time ..11 $(DEMO) > $(BUILD)/first-half.folded
+	$(BUILD)/stackcollapse -q --time 11.. $(DEMO) > $(BUILD)/second-half.folded
+	{ printf '# Live examples\n\nPython at work on its own library. Click to zoom, press `/` to search and `?` for help.\n\n' && \
+	  $(BUILD)/flamegraph -q --merge-recursion --max-depth 30 $(DEMO) && echo && \
+	  $(BUILD)/flamegraph -q --flamechart --max-depth 20 $(DEMO) && echo && \
+	  $(BUILD)/flamegraph -q --diff --max-depth 20 --title 'First half against second' $(BUILD)/first-half.folded \
+	      $(BUILD)/second-half.folded; } > $@
+
+# The README's picture. It is committed, so it is rebuilt only on request.
+.PHONY: example
+EXAMPLE ?= docs/example.svg
+example: all
+	$(BUILD)/flamegraph -q --static --width 900 --skip-after PyEval_EvalCode --max-depth 20 \
+	    --title 'Python at work on its own library' $(DEMO) -o $(EXAMPLE)
