@@ -62,50 +62,6 @@ unsigned system_processors(void)
     return online > 0 ? (unsigned)online : 1;
 }
 
-#ifdef __linux__
-#include <setjmp.h>
-#include <signal.h>
-#include <sys/syscall.h>
-#include <time.h>
-
-static void abandon(int signal_number, siginfo_t *info, void *unused)
-{
-    if (info->si_code == SI_TIMER)
-        siglongjmp(*(sigjmp_buf *)info->si_value.sival_ptr, 1);
-}
-
-bool system_run_limited(void (*function)(void *), void *context, long milliseconds)
-{
-    sigjmp_buf way_out;
-    timer_t timer;
-    struct sigevent event = {
-        .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGVTALRM, .sigev_value.sival_ptr = &way_out};
-#ifndef sigev_notify_thread_id
-#define sigev_notify_thread_id _sigev_un._tid
-#endif
-    event.sigev_notify_thread_id = (pid_t)syscall(SYS_gettid);
-    sigaction(SIGVTALRM, &(struct sigaction){.sa_sigaction = abandon, .sa_flags = SA_SIGINFO | SA_NODEFER}, NULL);
-    if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0) {
-        function(context);
-        return true;
-    }
-    volatile bool has_finished = false;
-    if (sigsetjmp(way_out, 0) == 0) {
-        timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = milliseconds * 1000000}, NULL);
-        function(context);
-        has_finished = true;
-    }
-    timer_delete(timer);
-    return has_finished;
-}
-#else
-bool system_run_limited(void (*function)(void *), void *context, long milliseconds)
-{
-    function(context);
-    return true;
-}
-#endif
-
 unsigned system_terminal_width(int fd)
 {
     struct winsize size;

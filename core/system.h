@@ -16,7 +16,3 @@ void system_widen_pipe(int fd);
 /* Writes the places of newlines from `*start` on, and moves `*start` past what it searched. It stops at `end` or when
  * `places` is nearly full, and finds none only at `end`. `room` is at least 128. */
 size_t system_find_newlines(const char **start, const char *end, const char **places, size_t room);
-
-/* Runs a function that holds no resources, and abandons it if it takes this much processor time. False then.
- * Where a thread cannot have a timer of its own, there is no limit. */
-bool system_run_limited(void (*function)(void *), void *context, long milliseconds);

@@ -23,7 +23,7 @@ OWN_CPPFLAGS += -DHAVE_ELFUTILS
 LIBRARIES := -ldw -lelf $(LIBRARIES)
 ARCHIVES_NEED := -lbz2
 else
-LEFT_OUT := $(filter-out %/demangle.c,$(wildcard collapse/symbols/*.c)) \
+LEFT_OUT := $(filter-out %/demangle.c %/demangle_guards.c,$(wildcard collapse/symbols/*.c)) \
     $(addprefix collapse/formats/perf/,binaries.c inlined.c late_names.c ordering.c record_marks.c resolver.c sample.c samples_reader.c tasks.c)
 endif
 # Loading seven shared libraries takes longer than reading a small profile, so their archives are linked in if they exist.

@@ -1,19 +1,15 @@
 #include "collapse/symbols/demangle.h"
 
-#include "core/system.h"
+#include "collapse/symbols/demangle_guards.h"
 #include "core/utf8.h"
 
 #ifdef HAVE_LIBIBERTY
 #include <libiberty/demangle.h>
 #include <setjmp.h>
 
-/* Back references let a short symbol stand for an endless name. */
-enum { MAX_MANGLED_SIZE = 8 << 10, MAX_DEMANGLED_SIZE = 64 << 10 };
-
 struct job {
     char mangled[MAX_MANGLED_SIZE], readable[MAX_DEMANGLED_SIZE];
     size_t size;
-    bool has_succeeded;
     jmp_buf give_up;
 };
 
@@ -27,45 +23,29 @@ static void print(const char *text, size_t size, void *opaque)
     job->size += size;
 }
 
-static void run(void *opaque)
+static bool run(struct job *job)
 {
-    struct job *job = opaque;
     if (setjmp(job->give_up) != 0)
-        return;
+        return false;
     /* Rust's older names are also valid C++, so Rust goes first. */
     job->size = 0;
-    if ((job->has_succeeded = rust_demangle_callback(job->mangled, DMGL_ANSI, print, job)))
-        return;
+    if (is_safe_to_demangle_rust(job->mangled) && rust_demangle_callback(job->mangled, DMGL_ANSI, print, job))
+        return true;
     job->size = 0;
-    job->has_succeeded = cplus_demangle_v3_callback(job->mangled, DMGL_ANSI, print, job);
-}
-
-/* C++'s parameter packs and Rust's lifetime binders can keep libiberty busy for years, printing nothing. */
-static bool may_stall(struct slice name)
-{
-    if (slice_starts(name, "_R"))
-        return slice_holds(name, "FG") || slice_holds(name, "DG");
-    return name.size > 60 &&
-           (slice_holds(name, "Dp") || slice_holds(name, "sp") || slice_holds(name, "sZ") || slice_holds(name, "sP"));
+    return is_safe_to_demangle_cxx(job->mangled) && cplus_demangle_v3_callback(job->mangled, DMGL_ANSI, print, job);
 }
 
 bool demangle(struct buffer *out, struct slice symbol)
 {
-    enum { MOST_MILLISECONDS = 20 };                                /* a thousand times what a real name takes */
     if (slice_starts(symbol, "__Z") || slice_starts(symbol, "__R")) /* Mach-O's extra underscore */
         symbol = slice_from(symbol, 1);
     if ((!slice_starts(symbol, "_Z") && !slice_starts(symbol, "_R")) || symbol.size >= MAX_MANGLED_SIZE)
         return false;
     struct slice rest = symbol, name = slice_take_until(&rest, '@');
     struct job job;
-    job.has_succeeded = false;
     memcpy(job.mangled, name.data, name.size);
     job.mangled[name.size] = '\0';
-    if (!may_stall(name))
-        run(&job);
-    else if (!system_run_limited(run, &job, MOST_MILLISECONDS))
-        return false;
-    if (!job.has_succeeded)
+    if (!run(&job))
         return false;
     buffer_add(out, (struct slice){job.readable, job.size});
     buffer_add(out, slice_from(symbol, name.size));

@@ -22,6 +22,8 @@ static void symbols_are_tidied(void **state)
         {"_ZN4cart5totalEi", "cart::total"},
         {"__ZN4cart5totalEi", "cart::total"},
         {"_Znwm@plt", "operator new@plt"},
+        {"_RNvNtC1a3CFG8add_edge", "a::CFG::add_edge"},
+        {"_ZN1gIJDpPiEE1fEv", "g<(int*)...>::f"},
         {"_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write"},
         {"_ZThn8_N1A1fEi", "non-virtual thunk to A::f"},
         {"_Zebra", "_Zebra"},
