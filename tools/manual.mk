@@ -2,10 +2,12 @@
 .PHONY: docs
 
 MAN_PAGES := $(NAMES:%=$(BUILD)/man/%.1)
-MANUAL := $(patsubst docs/%.md,$(BUILD)/manual/%.html,$(wildcard docs/*.md)) $(NAMES:%=$(BUILD)/manual/%.1.html) \
-    $(addprefix $(BUILD)/manual/,index.html examples.html ARCHITECTURE.html CHANGELOG.html example.svg)
+# The files that pages show or link to.
+ATTACHMENTS := $(patsubst docs/%,$(BUILD)/manual/%,$(wildcard docs/*.svg docs/*.png docs/*.c))
+PAGES := index examples $(basename $(notdir $(wildcard docs/*.md))) $(NAMES:=.1) \
+    $(basename $(wildcard ARCHITECTURE.md CHANGELOG.md CONTRIBUTING.md))
 
-docs: $(MAN_PAGES) $(MANUAL)
+docs: $(MAN_PAGES) $(PAGES:%=$(BUILD)/manual/%.html) $(ATTACHMENTS)
 
 # A page's source has its name and its closing sections. What lies between comes from the program.
 .PRECIOUS: $(BUILD)/man/%.1.md
@@ -31,7 +33,7 @@ $(BUILD)/manual/%.html: %.md $(PAGE_TOOLS)
 	$(RENDER)
 $(BUILD)/manual/examples.html: $(BUILD)/examples.md $(PAGE_TOOLS)
 	$(RENDER)
-$(BUILD)/manual/example.svg: docs/example.svg
+$(ATTACHMENTS): $(BUILD)/manual/%: docs/%
 	@mkdir -p $(@D)
 	cp $< $@
 
@@ -51,3 +53,13 @@ EXAMPLE ?= docs/example.svg
 example: all
 	$(BUILD)/flamegraph -q --static --width 900 --skip-after PyEval_EvalCode --max-depth 20 \
 	    --title 'Python at work on its own library' $(DEMO) -o $(EXAMPLE)
+
+# Takes the README's picture again, which needs Chromium and pngquant. It is committed, so no other goal remakes it.
+.PHONY: screenshot
+screenshot: all
+	$(BUILD)/flamegraph -q --title 'Flashover at work' --height 18 --max-depth 17 --no-comm \
+	    --hide '^(_start|__libc_start.*|clone3|start_thread|parallel_run|work)$$' share/demo/zstd.perf.txt.zst -o $(BUILD)/screenshot.svg
+	chromium --headless --no-sandbox --disable-gpu --disable-background-networking --hide-scrollbars --virtual-time-budget=5000 \
+	    --window-size=1000,550 --force-device-scale-factor=2 --screenshot=$(BUILD)/screenshot.png \
+	    'file://$(abspath $(BUILD))/screenshot.svg#s=ZSTD'
+	pngquant --force --nofs --strip --output docs/viewer.png $(BUILD)/screenshot.png
