@@ -27,7 +27,8 @@ static bool is_tree_mark(char c)
     return marks[(unsigned char)c];
 }
 
-/* Most of a deep row's marks are those of the row before, which can be compared many at a time. */
+/* Takes the marks, such as `+ ! : |`, that indent a row, and returns how many there are. A deep row has mostly the same
+ * marks as the row before. Those are kept in `marks`, since comparing is faster than testing each byte. */
 static size_t take_marks(struct slice *line, struct buffer *marks)
 {
     marks->size = slice_common_prefix(buffer_slice(marks), *line);
@@ -59,7 +60,7 @@ static frame_id name_row(struct sink *sink, struct slice text)
     return sink_describe(sink, name, &details);
 }
 
-/* What follows `Thread_`: `ID`, `ID: NAME` or `ID   DispatchQueue_1: QUEUE  (serial)`. */
+/* Reads what follows `Thread_`, which is `ID`, `ID: NAME` or `ID   DispatchQueue_1: QUEUE  (serial)`. */
 static thread_id read_thread(struct sink *sink, struct slice text)
 {
     struct slice id = slice_take_while(&text, is_digit);
@@ -102,7 +103,7 @@ static bool is_summary_heading(struct slice line)
     return line_starts_with_any(line, starts);
 }
 
-/* A thread, or a function with its image or address. */
+/* Whether the text after a count names a thread, or a function with its image or address. */
 static bool is_row_text(struct slice text)
 {
     return slice_starts(text, "Thread_") || slice_holds(text, "  (in ") || slice_starts(text, "???") ||
@@ -117,11 +118,12 @@ static enum line_kind read_row(struct reader *reader, struct slice line)
     if (!indent || !slice_to_u64(slice_take_word(&line), &count))
         return LINE_STRAY;
     line = slice_trim_left(line);
-    /* Behind the tree's own marks, any name will do. */
+    /* A line that starts with the tree's own marks is surely a row, whatever its text. */
     if (!slice_starts(buffer_slice(&reader->marks), "    + ") && !is_row_text(line))
         return indent > THREAD_INDENT ? LINE_DAMAGED : LINE_STRAY;
     indented_tree_add(&reader->tree, indent, name_row(reader->sink, line), count);
-    if (slice_take(&line, "Thread_")) /* only now, since adding the row emits the rest of the thread before */
+    /* The thread is set only now, because adding the row emitted the last stacks of the previous thread. */
+    if (slice_take(&line, "Thread_"))
         reader->sink->thread = read_thread(reader->sink, line);
     return LINE_READ;
 }

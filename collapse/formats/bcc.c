@@ -30,12 +30,14 @@ static bool is_telling(struct slice line)
 static bool is_frame(struct slice line)
 {
     size_t indent = slice_indent(line);
-    /* A thread's name may have several words, but is set apart from what precedes it. */
+    /* A line of several words is usually a program's own output. A thread's line may look so too, but it has a run of
+     * blanks before the name, or ends in `[ID]`. */
     return (indent == 2 || indent == 4) && !slice_find_byte(line, '`') &&
            (!noise_is_prose(line) || slice_holds(slice_from(line, indent), "    ") || slice_last(line) == ']');
 }
 
-/* With no banner and no thread, all that shows is a count that lies deeper than the frame before it. */
+/* Output with no banner and no thread's line has no telling line. It is recognised by an indented count that follows a
+ * frame. */
 static enum match probe(const struct head *head)
 {
     size_t frame_indent = 0;
@@ -103,7 +105,8 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     }
 }
 
-/* The frames of a record that the next dividing line will tell the kind of. */
+/* The frames from `start` to the top of the stack. Whether they are the kernel's or a waker's is known only at the
+ * dividing line that follows them. */
 struct section {
     size_t start;
     bool is_waker;
@@ -141,7 +144,8 @@ static bool read_banner(struct sink *sink, struct slice line)
     return true;
 }
 
-/* A banner says what is counted from there on, which only the thread that commits can know. */
+/* A banner sets the metric of all the stacks after it. A worker sees only the banners in its own block, so the metric
+ * is carried forward here, where all stacks pass in order. */
 static void carry_metric(void *plan, struct sink *sink, struct emitted *stacks, size_t count)
 {
     struct metric_id *current = plan;

@@ -11,7 +11,7 @@
 
 struct reader {
     struct sink *sink;
-    bool has_stacks; /* the input, somewhere */
+    bool has_stacks; /* some map in the input has stacks */
     bool in_keys, in_histogram, has_empty_key;
     VEC(name_id) keys;
 };
@@ -41,7 +41,8 @@ static bool starts_record(const void *plan, struct slice previous, struct slice 
     return is_entry(line);
 }
 
-/* With debugging information, `@FILE:LINE` follows the offset, and perhaps `:COLUMN`. A symbol may hold an `@` too. */
+/* Returns the symbol without its location, which goes to `details`. With debugging information, `@FILE:LINE` follows
+ * the offset, and perhaps `:COLUMN`. The symbol itself may hold an `@` too. */
 static struct slice drop_location(struct slice symbol, struct frame_details *details)
 {
     struct slice rest = symbol;
@@ -53,7 +54,7 @@ static struct slice drop_location(struct slice symbol, struct frame_details *det
     return name;
 }
 
-/* `name+12`, or in perf mode `ADDRESS name+12 (MODULE)` */
+/* Reads `name+12`, or in perf mode `ADDRESS name+12 (MODULE)`. */
 static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
     struct frame_details details = {0};
@@ -77,7 +78,7 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     sink_describe_leaf(sink, &details);
 }
 
-/* A frame that has lost its indentation still shows its offset. */
+/* A frame is indented. One that has lost its indentation can still be recognised by its offset, as in `read+12`. */
 static bool is_frame(const struct sink *sink, struct slice line)
 {
     struct slice rest = line;
@@ -99,7 +100,8 @@ static void add_keys(struct reader *reader, struct slice text)
 static void close_keys(struct reader *reader)
 {
     struct sink *sink = reader->sink;
-    /* A map with no stacks is read only if asked for. An empty key is a stack that could not be taken. */
+    /* Where some maps have stacks, a map without any is read only if --metric asks for it. An empty key is a stack that
+     * bpftrace failed to take, so it counts as having one. */
     sink->only_if_asked = reader->has_stacks && !sink->stack.count && !reader->has_empty_key;
     while (reader->keys.count)
         sink_push_process(sink, reader->keys.items[--reader->keys.count]);
@@ -107,7 +109,7 @@ static void close_keys(struct reader *reader)
     reader->in_keys = false;
 }
 
-/* `7`, or stats()'s `count 2, average 3, total 7` */
+/* Emits the last number of a value, which is like `7`, or from stats() like `count 2, average 3, total 7`. */
 static void emit_value(struct sink *sink, struct slice text)
 {
     slice_drop_suffix(&text, " }");

@@ -17,12 +17,13 @@
 enum { MAX_EVENTS = 64, MAX_POSITIONS = 3 };
 
 struct event {
-    uint64_t scale;    /* from the file's unit to the metric's */
-    uint64_t part_sum; /* to check the `totals:` line against */
+    uint64_t scale;    /* converts from the file's unit to the metric's */
+    uint64_t part_sum; /* the costs so far, to check against the `totals:` line */
     struct call_graph graph;
 };
 
-/* What each `(7)` stands for. Writers count up from 1, so nearly all numbers can be looked up without hashing. */
+/* A file gives a name once, as `(7) name`, and from then on as `(7)`. This maps such numbers to what they stand for.
+ * Writers count up from 1, so nearly all can be looked up in an array. */
 enum { SMALL_NUMBERS = 1 << 16 };
 struct numbering {
     VEC(uint32_t) small;
@@ -37,9 +38,9 @@ struct reader {
     struct buffer event_names, thread;
     metric_columns columns;
     struct event *events;  /* one for each column */
-    size_t costs_needed;   /* how many of a line's costs reach the last of those columns */
-    size_t position_count; /* the numbers before the costs */
-    size_t line_position;  /* which of them is the line, from 1; 0 if none is */
+    size_t costs_needed;   /* how many of a line's costs must be parsed to cover those columns */
+    size_t position_count; /* how many numbers come before the costs on a line */
+    size_t line_position;  /* which of those is the line number, counting from 1; 0 if none is */
     bool is_xdebug, promises_totals, awaits_totals, is_new_part, has_weight, has_negative_cost;
 
     name_id object, file, inlined_file, callee_object, callee_file;
@@ -48,7 +49,7 @@ struct reader {
     bool is_call; /* the next cost line is that of a call */
 };
 
-/* 0 if the number stands for nothing yet. */
+/* Returns 0 if the number stands for nothing yet. */
 static inline uint32_t numbering_get(const struct numbering *numbering, uint64_t number)
 {
     return number < numbering->small.count ? numbering->small.items[number] : map_get(&numbering->large, number);
@@ -77,7 +78,7 @@ static __attribute__((noinline)) const char *scan_rare_number(struct slice text,
     return fits ? text.data : NULL;
 }
 
-/* Gives the end of the digits, whose number may have wrapped around. */
+/* Reads decimal digits, and returns a pointer past them. The caller must check for overflow, by their count. */
 static inline const char *scan_digits(const char *at, const char *end, uint64_t *value)
 {
     uint64_t number = 0;
@@ -94,7 +95,8 @@ static inline const char *skip_blanks(const char *at, const char *end)
     return at;
 }
 
-/* Passes a decimal or hexadecimal number and the blanks after it. NULL if there is none that fits. */
+/* Reads a decimal or hexadecimal number, and returns a pointer past the blanks after it. Returns NULL if there is no
+ * number, or if it does not fit 64 bits. */
 static inline __attribute__((always_inline)) const char *scan_number(const char *start, const char *end,
                                                                      uint64_t *value)
 {
@@ -107,7 +109,8 @@ static inline __attribute__((always_inline)) const char *scan_number(const char 
     return at && (at == end || is_blank(*at)) ? skip_blanks(at, end) : NULL;
 }
 
-/* Reads `(7) name`, `(7)` or `name`. Leaves the name, and gives the number plus 1, or else 0. */
+/* Takes the number from `(7) name` or `(7)`, and returns it plus 1. Returns 0 for a bare `name`. Any name is left in
+ * `text`. */
 static inline __attribute__((always_inline)) uint64_t take_name_number(struct slice *text)
 {
     const char *end = text->data + text->size, *at = skip_blanks(text->data, end);
@@ -138,7 +141,7 @@ static inline enum line_kind read_path(struct reader *reader, struct numbering *
 static frame_id function_frame(struct reader *reader, struct slice name, name_id object, name_id file)
 {
     struct slice module = names_text(reader->paths, object), bare = name;
-    /* Recursive calls go to `name'2`. */
+    /* callgrind names the deeper levels of a recursion `name'2` and so on. They all get the same frame. */
     if (slice_drop_while(&bare, is_digit).size && slice_drop_suffix(&bare, "'"))
         name = bare;
     bool is_nameless = slice_is(name, "???") || (slice_starts(name, "0x") && slice_all(slice_from(name, 2), is_hex));
@@ -156,7 +159,8 @@ static __attribute__((noinline)) function_id define_function(struct reader *read
     buffer_add_byte(key, '\n');
     buffer_add(key, names_text(reader->paths, object));
     buffer_add_byte(key, '\n');
-    if (!reader->is_xdebug) /* PHP's names are unique, and early versions do not give a callee's file */
+    /* Xdebug's key leaves the file out: PHP's names are unique, and early versions do not give a callee's file. */
+    if (!reader->is_xdebug)
         buffer_add(key, names_text(reader->paths, file));
     function_id id = 0;
     for (size_t i = 0; i < reader->columns.count; i++)
@@ -180,7 +184,8 @@ static inline enum line_kind read_function(struct reader *reader, struct slice t
     return *function ? LINE_READ : LINE_DAMAGED;
 }
 
-/* A position is a number, a step from the last one, or `*` for the same again. */
+/* Reads the positions that start a cost line. Each is a number, a step such as `+3` from the line before, or `*` for no
+ * change. Returns a pointer past them, or NULL if they cannot be read. */
 static const char *scan_positions(struct reader *reader, const char *at, const char *end)
 {
     for (size_t position = 1; position <= reader->position_count; position++) {
@@ -198,7 +203,8 @@ static const char *scan_positions(struct reader *reader, const char *at, const c
     return at;
 }
 
-/* Costs that are left out are 0. Xdebug's memory is negative where a function frees more than it takes. */
+/* Reads a line's costs. Any that are left out at its end are 0. So are negative ones, which Xdebug writes where a
+ * function frees more memory than it allocates. */
 static inline __attribute__((always_inline)) bool scan_costs(struct reader *reader, const char *at, const char *end,
                                                              uint64_t *costs)
 {
@@ -255,7 +261,7 @@ static __attribute__((noinline)) enum line_kind read_costs(struct reader *reader
     return LINE_READ;
 }
 
-/* Xdebug puts the unit in the event's name, except before version 3. */
+/* Xdebug has put the unit in the event's name since version 3. Before that, the names were `Time` and `Memory`. */
 static struct metric_id event_metric(struct reader *reader, struct slice name, uint64_t *scale)
 {
     *scale = slice_is(name, "Time_(10ns)") ? 10 : 1;
@@ -455,7 +461,7 @@ static bool is_events_line(struct slice line)
     return slice_starts(line, "events: ");
 }
 
-/* Every header line but `events:` is optional. */
+/* Every header line but `events:` is optional, so a file may have no telling line. */
 static enum match probe(const struct head *head)
 {
     return slice_holds(probe_find(head, is_events_line), "\nfn=") ? MATCH_CERTAIN : probe_for_line(head, is_telling);

@@ -54,7 +54,8 @@ static const struct json_rule rules[] = {
     {DATA, "cpuProfile", CPU_PROFILE},
     V8_PROFILE_RULES(CPU_PROFILE),
 
-    /* A file that was appended to a list with no closing bracket looks like one more event. */
+    /* If another profile was appended to a list with no closing bracket, it looks like one more event. These keys give
+     * it away. */
     {EVENT, "traceEvents", JOINED_PROFILE},
     {EVENT, "nodes", JOINED_PROFILE},
     {EVENT, "head", JOINED_PROFILE},
@@ -88,10 +89,10 @@ struct last_id {
 };
 
 struct reader {
-    struct v8_reader v8; /* its profile is what the current event holds of one */
+    struct v8_reader v8; /* its profile holds any samples and nodes of the current event */
     struct trace trace;
     struct event event;
-    struct buffer name, title, profile_id; /* of the event */
+    struct buffer name, title, profile_id; /* these are the current event's */
     struct last_id last_process, last_thread;
     name_id zero; /* stands for an id that is left out */
 };
@@ -112,7 +113,8 @@ static struct v8_profile *listed_profile(struct reader *reader)
     return &trace_sampled(&reader->trace, LISTED_PROFILE)->profile;
 }
 
-/* DevTools opens a profile on its thread and sends the chunks from another, so either may be written first. */
+/* Adds a `Profile` or `ProfileChunk` event to its profile. DevTools writes the first on the profiled thread and the
+ * chunks on another, so they may come in either order. */
 static void add_profile_part(struct reader *reader)
 {
     const struct event *event = &reader->event;
@@ -121,7 +123,7 @@ static void add_profile_part(struct reader *reader)
     if (reader->v8.profile.has_start)
         sampled->track = trace_track_place(&reader->trace, event->process, event->thread);
     else if (!sampled->profile.has_start && !sampled->profile.samples.count)
-        sampled->profile.start_ns = event->time_ns; /* the best guess, should the opening event be lost */
+        sampled->profile.start_ns = event->time_ns; /* the best guess, in case the opening event was lost */
     v8_append(&sampled->profile, &reader->v8.profile);
 }
 
@@ -143,7 +145,7 @@ static void add_span(struct reader *reader, struct slice name)
         json_parser_stop(reader->v8.parser, "an event has no usable time");
         return;
     }
-    /* clang ends with sums of the events above, each on a thread of its own. */
+    /* clang ends a trace with `Total ...` events that sum up the others. They would count the same time twice. */
     if (event->has_average && slice_starts(name, "Total "))
         return;
     struct track *track = trace_track(trace, event->process, event->thread);
@@ -186,7 +188,7 @@ static void add_event(struct reader *reader)
         json_parser_stop(reader->v8.parser, "another profile is inside this trace, whose list was not closed");
 }
 
-/* Ids are numbers or text. */
+/* Interns the id of a process or thread, which may be a number or any text. */
 static name_id read_id(struct reader *reader, struct last_id *last, struct slice text)
 {
     if (!text.size)

@@ -17,7 +17,7 @@ static bool is_process(struct slice line)
     return slice_take(&line, "PID ") && slice_take_while(&line, is_digit).size && slice_starts(line, " - ");
 }
 
-/* gdb's frames start alike, but go on with `in`. */
+/* gdb's frames start in the same way, but have ` in ` after the address. */
 static bool is_frame(struct slice line)
 {
     return slice_take(&line, "#") && slice_take_while(&line, is_digit).size &&
@@ -34,7 +34,7 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     struct slice module = SLICE("");
     slice_take_word(&line);
     slice_take_word(&line);
-    slice_take(&line, " - 1"); /* -v marks a return address so */
+    slice_take(&line, " - 1"); /* -v puts this after a return address */
     slice_cut_last(line, " - ", &line, &module);
     line = slice_trim(line);
     sink_push(sink, line.size ? tidy_name(sink, line) : tidy_nameless_name(sink, module));

@@ -14,7 +14,8 @@ static bool is_header(struct slice line)
             slice_starts(line, "Stack ("));
 }
 
-/* An exception's traceback has a comma before the `in`. */
+/* Splits `File "job.py", line 8 in work`. It refuses a frame of an exception's traceback, which has a comma before the
+ * `in`. */
 static bool split_frame(struct slice line, struct slice *file, struct slice *number, struct slice *function)
 {
     line = slice_trim_left(line);
@@ -49,7 +50,7 @@ static bool starts_record(const void *plan, struct slice previous, struct slice 
     return is_header(line);
 }
 
-/* All but ASCII is written as \xf6, \u20ac or \U0001f600. */
+/* Appends text with its escapes undone. Python writes every character outside ASCII like \xf6, \u20ac or \U0001f600. */
 static void add_unescaped(struct buffer *out, struct slice text)
 {
     for (struct slice before; slice_cut(text, "\\", &before, &text);) {
@@ -90,7 +91,8 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     sink_describe_leaf(sink, &details);
 }
 
-/* Since Python 3.14, the thread's name follows its id, in brackets. A dump of one thread may give neither. */
+/* Reads the thread from a header that has `Thread ID` or `Current thread ID`. Since Python 3.14, the thread's name
+ * follows in brackets. A dump of a single thread may give neither. */
 static thread_id read_thread(struct sink *sink, struct slice header)
 {
     struct slice name = SLICE("");

@@ -21,7 +21,8 @@ static bool drop_weight(struct slice *line, struct decimal *weight)
     return true;
 }
 
-/* Two blanks between the numbers, and one before them, are how our own output says that the first is part of a name. */
+/* Whether a line ends in two weights, as in `f 5 7`. When a name itself ends in a number, our own output shows that
+ * with two blanks before the weight and only one before the number. Such a line has one weight. */
 static bool has_two_weights(struct slice line)
 {
     struct slice rest = line;
@@ -39,7 +40,7 @@ static bool is_comment(struct slice line)
     return !line.size || slice_starts(line, "# ") || slice_is(line, "#");
 }
 
-/* A shell prompt, a log's line or a trace's can end in a number too. */
+/* Whether the text before a number is a shell prompt, a line of a log or a frame of an exception, and not a stack. */
 static bool is_stray(struct slice stack)
 {
     return !slice_find_byte(stack, ';') &&
@@ -51,7 +52,8 @@ static bool read_line(struct slice *line, struct decimal *weight)
     return drop_weight(line, weight) && !is_stray(*line);
 }
 
-/* In prose, a blank follows a semicolon. A table that is set apart by semicolons has none before its last number. */
+/* A telling line has frames joined by semicolons, then a blank and a number. Prose differs in having a blank after its
+ * semicolons. A table that is delimited by semicolons has no blank before its last number. */
 static bool is_telling(struct slice line)
 {
     struct decimal weight;
@@ -60,7 +62,7 @@ static bool is_telling(struct slice line)
            !slice_indent(rest) && !noise_is_prose(root) && !is_comment(root) && !slice_find_byte(root, '\x1b');
 }
 
-/* Whether a line that ends in a number is rather the row of a table. */
+/* Whether the text before a line's last number looks more like a table's row than like a stack. */
 static bool is_table_row(struct slice stack)
 {
     bool has_columns = slice_find_byte(stack, '\t') || slice_holds(slice_trim_left(stack), "  ");
@@ -87,12 +89,12 @@ struct census {
 static struct census take_census(const struct head *head)
 {
     struct census census = {0};
-    /* A program's output may come first, however long. */
+    /* A program's output of any length may come first. If much does, the census starts at the first telling line. */
     struct slice text = probe_find(head, is_telling), line;
     struct decimal weight;
     bool is_far = text.size && text.data - head->text.data > 4 << 10;
     text = is_far ? text : head->text;
-    census.unreadable = is_far ? 8 : 0; /* then one or two lines that fit prove nothing */
+    census.unreadable = is_far ? 8 : 0; /* so that one or two lines that happen to fit do not decide */
     for (size_t budget = PROBE_LINES; probe_line(&text, &line, &budget);) {
         bool has_two = has_two_weights(line);
         if (is_comment(line) || noise_is_trace_frame(line) ||
@@ -118,7 +120,8 @@ static struct census take_census(const struct head *head)
     return census;
 }
 
-/* Other profilers' text can end in a number where it was cut off: with no newline, no callers, and words or columns. */
+/* Whether the input looks like another profiler's text that was cut off just after a number. It then has no final
+ * newline and no line with callers, and it has words or columns where a name should be. */
 static bool is_cut_from_other_text(const struct head *head, const struct census *census)
 {
     struct slice last = head->text;
@@ -155,16 +158,17 @@ static const struct option_spec specs[] = {
 
 static const struct family family = {"Reading folded text", specs, .settings_size = sizeof(bool)};
 
-/* A stack's tag. */
+/* The tag of a stack whose line has only one weight. */
 enum { HAS_ONE_WEIGHT = 1 };
 
 struct plan {
-    bool has_stacks; /* so that a line of prose stands out */
+    bool has_stacks; /* most lines look like stacks, so a line of prose deserves a note */
     bool may_be_differential, has_line_with_one_weight;
 };
 
-/* Only the last line settles whether `f 5 7` is a differential or a function `f 5`. So until then its stack ends in
- * `f 5`, in a tree apart, and has both weights. */
+/* `f 5 7` is either a differential's line for `f`, or a plain line for a function named `f 5`. It is a differential
+ * only if every line has two numbers, which is not known until the end. Until then such stacks are held apart from the
+ * profile, with the leaf `f 5` and both weights, and finish() settles them. */
 static void *open_input(const struct head *head, struct sink *sink)
 {
     struct census census = take_census(head);
@@ -224,7 +228,8 @@ static struct slice bare_name(struct slice name, enum dialect dialect)
     return name;
 }
 
-/* Only a line with no callers is in doubt. It is kept, since a thread or an event can have such a name. */
+/* Gives a note if a line with no callers reads like a sentence. The line is still kept, since a thread or an event can
+ * have such a name. */
 static void note_doubts(struct sink *sink, struct slice stack)
 {
     const struct plan *plan = sink->plan;
@@ -237,10 +242,11 @@ struct reader {
     struct sink *sink;
     enum dialect dialect;
     struct slice previous;
-    VEC(size_t) ends; /* of the frames of the previous stack, with their semicolons */
+    VEC(size_t) ends; /* the offset past each frame of the previous stack and its semicolon */
 };
 
-/* Sorted input shares most of each line with the line before. */
+/* Makes the sink's stack that of a line. In sorted input most of a line is the same as the line before, so only the
+ * frames that differ are looked up. */
 static inline void push_stack(struct reader *reader, struct slice stack)
 {
     struct sink *sink = reader->sink;
@@ -269,7 +275,7 @@ static inline void push_stack(struct reader *reader, struct slice stack)
         reader->previous = stack;
 }
 
-/* For a line whose root is not that of the line before. False if it is no stack. */
+/* Checks a line whose root differs from that of the line before. Returns false if the line is not a stack. */
 static bool check_root(struct sink *sink, struct slice stack)
 {
     bool has_callers = slice_find_byte(stack, ';');
@@ -284,7 +290,8 @@ static bool check_root(struct sink *sink, struct slice stack)
     return true;
 }
 
-/* fgprof's stacks end in runtime.goexit, unless they were cut at 32 frames. No others do. */
+/* Fails if leaf-first and root-first stacks are mixed. fgprof's stacks end in runtime.goexit, unless it cut them short,
+ * and nobody else's do. */
 static void check_direction(const struct reader *reader, struct slice stack)
 {
     bool is_leaf_first = slice_ends(stack, ";runtime.goexit") && !slice_starts(stack, "runtime.goexit;");
@@ -318,10 +325,11 @@ static void parse_dialect(struct sink *sink, enum dialect dialect)
             sink_cut_off(sink);
             continue;
         }
-        /* ` 5 7` may be a differential's line with no stack, which only its first blank shows. */
+        /* ` 5 7` may be a differential's line with an empty stack. Only its leading blank shows that, so the blank
+         * stays. */
         if (!may_be_differential || !slice_all(slice_trim_left(stack), is_numeral))
             stack = slice_trim_left(stack);
-        slice_drop_suffix(&stack, ";"); /* heaptrack ends each frame with one */
+        slice_drop_suffix(&stack, ";"); /* heaptrack puts a semicolon after the last frame too */
         push_stack(&reader, stack);
         check_direction(&reader, stack);
         has_before = has_before && drop_weight(&stack, &before);
@@ -353,7 +361,7 @@ const struct format format_folded = {
     .family = &family,
 };
 
-/* Every goroutine starts in runtime.goexit, so that is the root. */
+/* Every goroutine's root is runtime.goexit. So stacks that end with it are leaf first, as fgprof writes them. */
 static enum match probe_fgprof(const struct head *head)
 {
     if (!slice_holds(head->text, ";runtime.goexit "))

@@ -15,7 +15,7 @@ static bool take_number(struct slice *line, uint64_t *number)
     return true;
 }
 
-/* The number is padded to two digits. Then comes `ADDRESS in FUNCTION`, or `FUNCTION (ARGUMENTS`. */
+/* A frame's number is padded to two columns. Then comes `ADDRESS in FUNCTION`, or `FUNCTION (ARGUMENTS`. */
 static bool is_telling(struct slice line)
 {
     struct slice rest = line, arguments;
@@ -44,7 +44,7 @@ static bool starts_record(const void *plan, struct slice previous, struct slice 
     return is_thread(line) || (is_first_frame(line) && !is_thread(previous));
 }
 
-/* `Thread 2 (Thread 0x7ff399a1b6c0 (LWP 31808) "srv"):`. Where the system's id is missing, gdb's number stands in. */
+/* Reads `Thread 2 (Thread 0x7ff399a1b6c0 (LWP 31808) "srv"):`. If the system's id is missing, gdb's number is used. */
 static thread_id read_thread(struct sink *sink, struct slice line)
 {
     if (!sink_wants_threads(sink) || !is_thread(line))
@@ -78,7 +78,8 @@ static void describe_frame(struct sink *sink, struct slice text)
     sink_describe_leaf(sink, &details);
 }
 
-/* The arguments follow a space, but so can parentheses within a template's arguments. */
+/* Returns the name before a frame's arguments. They start at ` (`, but that can also occur within a template's
+ * `<...>`. */
 static struct slice function_in(struct slice text)
 {
     struct slice name = text;
@@ -106,7 +107,8 @@ static name_id name_frame(struct sink *sink, struct slice text)
     return tidy_nameless_name(sink, module);
 }
 
-/* On opening a core, gdb announces frame 0 and goes on in a way that no backtrace does. */
+/* When gdb opens a core, it prints frame 0 on its own, which must not count as a stack. This recognises the lines that
+ * follow such an announcement, and that never follow frame 0 of a backtrace. */
 static bool follows_announcement(struct slice line)
 {
     return slice_starts(line, "[Current thread") || slice_starts(line, "(gdb) bt") ||
@@ -132,7 +134,8 @@ static void parse(const void *plan, struct sink *sink)
     for (struct slice line, previous = SLICE(""); sink_line(sink, &line); previous = line) {
         struct slice text = line;
         uint64_t number;
-        /* Wrapping can leave a frame with nothing telling on its line, but then it has the number that is due. */
+        /* A wrapped frame may have nothing telling on its first line. It is still accepted if it has the next
+         * number. */
         if (take_number(&text, &number) &&
             ((number && number == next_number) || is_first_frame(line) || is_telling(line))) {
             if (number < next_number && sink->stack.count)

@@ -1,4 +1,5 @@
-/* GHC's .prof, from +RTS -p. With -P the last two columns are there, and the weights are exact and not percentages:
+/* GHC's .prof, from +RTS -p. The last two columns come only with -P. They give exact weights, where the others give
+ * percentages:
  *
  *     COST CENTRE  MODULE  SRC         no.  entries  %time %alloc   %time %alloc  ticks     bytes
  *     MAIN         MAIN    <built-in>  168        0    2.6    0.0   100.0  100.0    510    456096
@@ -48,7 +49,7 @@ static void begin_tree(struct reader *reader, struct slice heading)
     reader->in_tree = true;
 }
 
-/* `Main.hs:3:1-20` or `Main.hs:(3,1)-(5,20)`. Text such as `<built-in>` names no file. */
+/* Reads `Main.hs:3:1-20` or `Main.hs:(3,1)-(5,20)`. Text such as `<built-in>` names no file. */
 static void read_source_span(struct slice span, struct frame_details *details)
 {
     struct slice file, rest;

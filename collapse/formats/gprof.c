@@ -24,7 +24,7 @@ struct reader {
     struct sink *sink;
     enum section section;
     bool has_flat, has_graph, is_vtune;
-    char separator; /* of VTune's CSV, or 0 */
+    char separator; /* the delimiter of VTune's CSV, or 0 for text */
     struct buffer respaced;
     VEC(struct flat_row {
         name_id name;
@@ -33,7 +33,7 @@ struct reader {
     flat_rows;
     struct call_graph graph;
     struct map indexes;    /* the function that each `[7]` stands for */
-    uint64_t lines_so_far; /* to notice the blank lines that part VTune's blocks */
+    uint64_t lines_so_far; /* a jump in this shows a blank line, which separates VTune's blocks */
     bool is_cycle_summary; /* the open block only repeats what its members' blocks say */
     VEC(struct caller {
         function_id function, cycle;
@@ -59,7 +59,7 @@ static bool is_telling(struct slice line)
     return is_graph_heading(line) || is_flat_heading(line);
 }
 
-/* Rows are mostly padding. */
+/* Skips leading spaces. Rows are mostly padding, so it takes four at a time. */
 static inline struct slice without_padding(struct slice text)
 {
     const char *at = text.data, *end = at + text.size;
@@ -132,7 +132,8 @@ static function_id function_of(struct reader *reader, const struct row *row)
     return id;
 }
 
-/* gprof has no times for calls within a cycle. So the cycle is a frame, with its members side by side below it. */
+/* Returns the function that stands for a row's cycle, or 0 if it is in none. gprof has no times for calls within a
+ * cycle, so the cycle becomes a frame that calls each of its members directly. */
 static function_id cycle_of(struct reader *reader, const struct row *row)
 {
     if (!row->cycle.size)
@@ -142,7 +143,7 @@ static function_id cycle_of(struct reader *reader, const struct row *row)
     return id;
 }
 
-/* Never 0, so that a call whose time was rounded away still joins its ends. */
+/* The weight is never 0, so that a call whose time was rounded away still links its caller and callee. */
 static weight_t arc_weight(const struct row *row)
 {
     return (weight_t)row->self_us + row->children_us + 1;
@@ -180,7 +181,8 @@ static void begin_block(struct reader *reader)
     reader->is_cycle_summary = false;
 }
 
-/* Lays a row of VTune's CSV out as text. The name, which is last but one, may hold the separator. */
+/* Rewrites a row of VTune's CSV with spaces, as in the text report. The name is the last cell but one, and may itself
+ * hold the separator. */
 static struct slice without_separators(struct reader *reader, struct slice line)
 {
     struct buffer *out = &reader->respaced;
@@ -210,7 +212,8 @@ static enum line_kind read_graph_line(struct reader *reader, struct slice line)
         begin_block(reader);
         return LINE_READ;
     }
-    /* Each call is printed with both its ends. A function's own block always has all its callers, so those are used. */
+    /* Skip the lines of callees. Each call is printed again in the callee's block, which always lists all its
+     * callers. */
     if (reader->graph.owner && slice_starts(line, "        ") && slice_ends(line, "]"))
         return LINE_READ;
     struct row row = {0};
@@ -318,7 +321,7 @@ static void emit_report(struct reader *reader)
 static void end_report(void *context)
 {
     struct reader *reader = context;
-    /* A rule closes each of gprof's blocks. */
+    /* gprof ends each block with a row of dashes, so a block that is still open was cut off. */
     if (!reader->is_vtune && (reader->graph.owner || reader->callers.count))
         sink_cut_off(reader->sink);
     if (!reader->sink->failed)

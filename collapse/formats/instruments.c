@@ -58,7 +58,7 @@ static void read_header(struct reader *reader, struct slice line)
     reader->weight_column = SIZE_MAX;
     for (size_t i = 0; i < COUNT_OF(weights); i++)
         reader->weight_column = MIN(reader->weight_column, table_column(table, weights[i]));
-    /* Other instruments have names of their own for it. */
+    /* Other instruments give the weight other headings, so fall back on the first column that is not a Self one. */
     for (size_t i = 0; i < table->headings.count && reader->weight_column == SIZE_MAX; i++)
         if (i != table->indented_column && table->headings.items[i].size &&
             !heading_starts(table->headings.items[i], "Self"))
@@ -67,7 +67,7 @@ static void read_header(struct reader *reader, struct slice line)
         sink_fail(reader->sink, "the call tree has no Weight column");
 }
 
-/* The metrics are the weight, whose unit the first row shows, and for allocations the count. */
+/* Offers the weight as a metric, in the unit that the first row shows. A tree of allocations has their count too. */
 static void offer_columns(struct reader *reader, enum dimension dimension)
 {
     struct sink *sink = reader->sink;

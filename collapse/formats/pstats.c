@@ -14,8 +14,8 @@ enum { REMEMBER = 0x80, TYPE_MASK = 0x7F };
 
 struct value {
     enum { INVALID, NUMBER, TEXT, FUNCTION, CALLS } kind;
-    uint32_t id;            /* of a text or a function */
-    double number, seconds; /* for calls, how many there were and their total time */
+    uint32_t id;            /* for TEXT, its name in `texts`; for FUNCTION, its function_id */
+    double number, seconds; /* for CALLS, how many there were and their total time */
 };
 
 struct reader {
@@ -40,7 +40,7 @@ static int next_type(const struct reader *reader)
     return slice_at(reader->cursor.rest, 0) & TYPE_MASK;
 }
 
-/* Takes the type byte, and gives the value's place in the table. */
+/* Takes the type byte. Returns the index in `remembered` at which the caller must store the value. */
 static size_t begin_value(struct reader *reader)
 {
     if (!(read_little_endian(reader, 1) & REMEMBER))
@@ -49,7 +49,7 @@ static size_t begin_value(struct reader *reader)
     return reader->remembered.count - 1;
 }
 
-/* A count of calls past 31 bits comes in digits of 15 bits. */
+/* Reads marshal's long integer, which has digits of 15 bits. Only a count of calls past 31 bits needs one. */
 static struct value read_long(struct reader *reader)
 {
     int64_t signed_count = (int32_t)read_little_endian(reader, 4);
@@ -96,12 +96,13 @@ static bool read_numbers(struct reader *reader, double numbers[4])
     return true;
 }
 
-/* `scan (demo.py:8)`, since names such as `__init__` say little alone. A built-in function has `~` or nothing for its
- * file. */
+/* Names a frame like `scan (demo.py:8)`, since names such as `__init__` say little alone. A built-in function has `~`
+ * or nothing for its file. */
 static frame_id function_frame(struct sink *sink, struct slice file, uint32_t line, struct slice name)
 {
     struct slice before_address;
-    if (slice_is(file, "~") || !file.size) /* an address would keep runs from comparing */
+    /* Any address is dropped from a built-in's name, because it differs between runs. */
+    if (slice_is(file, "~") || !file.size)
         return slice_cut_last(name, " at 0x", &before_address, NULL)
                    ? sink_name_printf(sink, "%.*s>", SLICE_ARG(before_address))
                    : sink_name(sink, name);
@@ -111,7 +112,7 @@ static frame_id function_frame(struct sink *sink, struct slice file, uint32_t li
                          &(struct frame_details){.function = name, .file = file, .line = line});
 }
 
-/* Gives the length, or 0 with nothing taken if no tuple comes next. */
+/* Takes the start of a tuple and returns its length. If no tuple comes next, it takes nothing and returns 0. */
 static uint64_t begin_tuple(struct reader *reader, size_t *place)
 {
     int type = next_type(reader);
@@ -121,13 +122,14 @@ static uint64_t begin_tuple(struct reader *reader, size_t *place)
     return read_little_endian(reader, type == ')' ? 1 : 4);
 }
 
-/* What is left to skip of one nested value: so many values, and then so many bytes. */
+/* What is left to skip of one nested value: first this many values, and then this many bytes. */
 struct pending {
     uint64_t values, bytes;
 };
 
-/* `python -m profile` names its outermost entry by the script's whole code object. That has to be walked, because later
- * entries refer to texts within it. Its fields are those of Python 3.8 to 3.10, or of 3.11 and later. */
+/* Skips a code object, and returns the name `<script>` for it. `python -m profile` uses the script's whole code object
+ * as the name of its outermost entry. It has to be walked, because later entries refer to texts within it. Its fields
+ * are those of Python 3.8 to 3.10, or of 3.11 and later. */
 static struct value read_code(struct reader *reader)
 {
     enum { OLD_COUNTS_SIZE = 24, NEW_COUNTS_SIZE = 20, VALUES_BEFORE_LINE = 8, LINE_SIZE = 4 };
@@ -226,7 +228,7 @@ static bool read_entry(struct reader *reader)
             return false;
         outside_calls -= calls.number;
         double seconds = calls.kind == CALLS ? calls.seconds : calls.number * seconds_per_call;
-        /* One more, so that a call whose time rounds to nothing still joins its ends. */
+        /* Add 1, so that a call whose time rounds to nothing still links its caller and callee. */
         call_graph_add_arc(&reader->graph, caller.id, function.id, SEEN_FROM_CALLEE, microseconds(seconds) + 1);
     }
     if (outside_calls > 0)
@@ -266,7 +268,7 @@ static void parse(const void *plan, struct sink *sink)
         read_profile(sink, &rest, input.size);
 }
 
-/* A dictionary whose first key is a tuple of three. */
+/* A file starts with a dictionary whose first key is a tuple of three. */
 static enum match probe(const struct head *head)
 {
     int tuple = slice_at(head->bytes, 1) & TYPE_MASK;

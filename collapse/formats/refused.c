@@ -1,4 +1,5 @@
-/* Profilers' files that are known but not read. Naming them keeps their lines from passing for folded text. */
+/* Files that we recognise but cannot read. Recognising them lets us say what to do instead, and keeps their lines from
+ * passing for folded text. */
 #include "collapse/reader.h"
 
 static enum match certain_if(bool is_match)

@@ -1,4 +1,5 @@
-/* speedscope's own format. Frames and units may come after their uses, so profiles wait until the end.
+/* speedscope's own format. Frames and units may come after the samples that use them, so nothing is emitted until the
+ * document ends.
  *
  *     {"shared":{"frames":[{"name":"a"}]},"profiles":[{"type":"sampled","unit":"seconds","samples":[[0]],"weights":[1]}]}
  */
@@ -58,15 +59,15 @@ static const struct json_rule rules[] = {
 
 #define NO_FRAME UINT32_MAX
 
-/* Times and weights are kept as they were written, in billionths, until their unit is known. */
+/* A profile's unit may come last. Until it is known, times and weights are kept as billionths of the number written. */
 enum { DECIMALS = 9, BILLION = 1000000000 };
 
-/* A frame that closes beneath others makes a new stack of all those, so their number is bounded. */
+/* When a frame closes while its callees stay open, they must all be pushed again. This limit bounds that work. */
 enum { MOST_FRAMES_ABOVE_CLOSED = 100 };
 
 static const struct unit {
     const char *name, *metric, *kept_as;
-    uint64_t scale; /* to the unit that it is kept in, or to millionths of that */
+    uint64_t scale; /* converts to the unit `kept_as`, with `decimals` decimal places */
     unsigned decimals;
 } units[] = {
     {"none", "weight", "", 1000000, 6},
@@ -88,8 +89,8 @@ struct listed_profile {
     name_id name;
     struct unit unit;
     weight_t start;          /* the time of the first sample */
-    VEC(uint32_t) frames;    /* of all samples */
-    VEC(size_t) sample_ends; /* among the frames */
+    VEC(uint32_t) frames;    /* the frames of all samples, end to end */
+    VEC(size_t) sample_ends; /* where each sample ends in `frames` */
     VEC(weight_t) weights;
     VEC(struct event) events;
 };
@@ -105,10 +106,11 @@ struct reader {
     VEC(struct listed_frame) frames;
     VEC(struct listed_frame) open; /* those that events have opened and not yet closed */
     VEC(struct listed_profile) profiles;
-    struct listed_profile *profile;       /* the last of those */
-    struct buffer frame_name, frame_file; /* of the frame that is being read */
+    struct listed_profile *profile;       /* the profile that is being read */
+    struct buffer frame_name, frame_file; /* these belong to the frame that is being read */
     uint32_t frame_line;
-    /* We wrote it, so its names and stacks are final, and its samples are runs with no gaps between them. */
+    /* The file is one that we exported. Its names and stacks are then taken exactly as they are. Its samples are packed
+     * together with no gaps, so they do not give true times. */
     bool is_ours;
 };
 
@@ -146,7 +148,7 @@ static weight_t read_amount(struct reader *reader, struct slice text)
     return amount;
 }
 
-/* 0 if the text is no line's number. */
+/* Returns 0 if the text is not a line number. */
 static uint32_t read_line(struct slice text)
 {
     int64_t line;
@@ -213,7 +215,7 @@ __attribute__((noinline)) static void read_other_value(struct reader *reader, un
     }
 }
 
-/* Nearly all of a large sampled profile is the frames of its samples, so their path is kept short. */
+/* Nearly all the values in a large sampled profile are the frames of samples, so they have this fast path. */
 static void read_value(void *state, unsigned place, struct slice text)
 {
     struct reader *reader = state;
@@ -274,7 +276,8 @@ static const struct json_grammar grammar = {rules, NULL, read_value, read_open, 
 static weight_t in_unit(weight_t amount, const struct unit *unit)
 {
     weight_t scaled = amount * unit->scale + BILLION / 2;
-    return scaled <= UINT64_MAX ? (uint64_t)scaled / BILLION : scaled / BILLION; /* the first is much faster */
+    /* Dividing 64 bits is much faster. */
+    return scaled <= UINT64_MAX ? (uint64_t)scaled / BILLION : scaled / BILLION;
 }
 
 static bool is_time(const struct unit *unit)
@@ -393,7 +396,8 @@ static void cover_start(struct sink *sink, const struct listed_profile *profile)
         sink_cover_time(sink, as_time(in_unit(profile->events.items[0].time, &profile->unit)), NO_TIME);
 }
 
-/* Our own weights keep their unit and their fractions, so that they fold to the same text as before. */
+/* Changes the unit so that weights keep the unit and the fractions that they were written with. A file that we exported
+ * then folds to the same text as the profile that it came from. */
 static void keep_as_written(struct unit *unit)
 {
     *unit = (struct unit){unit->name, unit->metric, unit->kept_as[0] ? unit->name : "", BILLION, DECIMALS};

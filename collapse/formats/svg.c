@@ -7,29 +7,29 @@
 #include "core/deflate.h"
 #include "profile/packed.h"
 
-/* A `scaled` element. */
+/* A `scaled` element, which says that a differential's Before weights were scaled, and gives the true totals. */
 struct scaling {
-    name_id metric; /* the sink's name */
+    name_id metric; /* a name in the sink */
     struct decimal real_totals[SIDE_COUNT];
     struct decimal stored_before; /* the total of the scaled weights that the graph holds */
 };
 
-/* Of all inputs. */
+/* The family's summary: the scalings of all inputs. */
 struct scalings {
     VEC(struct scaling) all;
 };
 
 struct reader {
     struct xml_reader xml;
-    size_t profile_depth; /* of the open profile element, or 0 */
+    size_t profile_depth; /* the depth of the open profile element, or 0 */
     bool has_profile;
     unsigned version;
     struct buffer deflated;
-    VEC(struct scaling) scalings; /* of the open profile element */
+    VEC(struct scaling) scalings; /* those in the open profile element */
     struct svg_picture picture;
 };
 
-/* What `--to html` puts around the SVG. */
+/* Whether a line starts the HTML page that `--to html` puts around the SVG. */
 static bool is_page(struct slice line)
 {
     return slice_starts(line, "<html class=\"flashover-page\"");
@@ -80,7 +80,9 @@ static void report_scalings(struct reader *reader, const struct profile *profile
     }
 }
 
-/* A graph's factor holds only while no other input adds to its Before. A comparison takes no Before from a graph. */
+/* Gives each metric of the finished profile the true totals that its graph recorded. They hold only if no other input
+ * added to that metric's Before; otherwise the user is told. With --diff there is nothing to restore, since Before then
+ * comes from the first input and not from a graph's own Before. */
 static void restore_scalings(void *summary, struct profile *profile, const struct read_options *options,
                              struct diag *diag)
 {

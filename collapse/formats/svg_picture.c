@@ -1,5 +1,5 @@
-/* A frame is a rectangle with a tooltip, which the earliest versions of flamegraph.pl put in an event
- * handler, of the rectangle or of its group:
+/* A frame is a rectangle with a tooltip. The earliest versions of flamegraph.pl put the tooltip in an event handler, on
+ * the rectangle or on its group:
  *
  *     <g><title>parse (1,200 samples, 60.00%)</title><rect x="10.0" y="37" width="708.0" height="15.0"/></g>
  *     <rect x="10.0" y="37" width="708.0" height="15.0" onmouseover="s('parse (1200 samples, 60.00%)')"/>
@@ -15,16 +15,16 @@ struct drawn_frame {
     name_id name;
     bool is_root;
     uint64_t total;
-    double change; /* of the self weight in a differential, as a share of the root's total */
+    double change; /* in a differential, the change in self weight, as a share of the root's total */
     double x, y, width;
-    double distance; /* of its row from the root's */
+    double distance; /* from the root's row to this frame's */
 
     /* Set once the frames are sorted. */
-    bool is_placed; /* the root leads to it */
+    bool is_placed; /* it is connected to the root through its callers */
     size_t caller, first_callee, next_sibling;
     uint64_t self, emitted;
     double bare_width; /* the part that no callee covers */
-    double covered;    /* by the callees that have been emitted */
+    double covered;    /* the width of the callees that have been emitted */
 };
 
 static bool parse_number(struct slice text, double *number)
@@ -64,7 +64,7 @@ static bool read_tooltip(struct svg_picture *picture, struct sink *sink, struct 
             frame->change /= 100;
             picture->is_differential = true;
         }
-        /* Every other frame's share has decimals. */
+        /* Only the root's share is written with no decimals. */
         frame->is_root = slice_is(shares, "100");
         if (frame->is_root) {
             picture->unit.size = 0;
@@ -125,7 +125,8 @@ static int compare_places(const void *left, const void *right)
     return a->x != b->x ? ORDER(a->x, b->x) : ORDER(a->width, b->width);
 }
 
-/* Puts the root first, and then each row from left to right. False unless the root is one, and alone in its row. */
+/* Puts the root first, and then each row from left to right. Returns false unless there is exactly one root, alone in
+ * its row. */
 static bool sort_frames(struct svg_picture *picture)
 {
     size_t roots = 0;
@@ -142,9 +143,11 @@ static bool sort_frames(struct svg_picture *picture)
     return roots == 1 && (picture->frames.count == 1 || picture->frames.items[1].distance > 0);
 }
 
-/* Rounding keeps the order of edges, so a frame's caller is the last in the row before that starts no later than it.
- * But a frame whose width was rounded to nothing may lie on the border of two. It is left out, and so its weight stays
- * with its true caller. False if a frame has no caller. */
+/* Finds each frame's caller, and returns false if one has none. Rounding keeps edges in order, so the caller is the
+ * last frame in the previous row that starts no further right.
+ *
+ * A frame whose width was rounded to 0 may lie on the border between two possible callers. It is left out, so that its
+ * weight stays with the true one. */
 static bool find_callers(struct drawn_frame *frames, size_t count)
 {
     const double most_rounding = 0.25, least_step = 1e-6;
@@ -180,8 +183,8 @@ static void link_callees(struct drawn_frame *frames, size_t count)
     }
 }
 
-/* Fractional weights were rounded one by one, so callees may add up to more than their caller. Then they each give
- * back one until they fit, and the root's total stays true. */
+/* Sets each frame's self weight to its total less its callees'. Fractional weights were rounded one by one, so the
+ * callees may add up to more than their caller. Then each loses 1 until they fit, which keeps the root's total true. */
 static void find_self_weights(struct drawn_frame *frames, size_t count)
 {
     for (struct drawn_frame *frame = frames; frame < frames + count; frame++) {
@@ -198,8 +201,8 @@ static void find_self_weights(struct drawn_frame *frames, size_t count)
     }
 }
 
-/* What to multiply a frame's change by, to have a weight. --negate turns the signs and leaves no mark. It shows only
- * where a frame would have gained more than it has. */
+/* Returns the factor that turns a frame's `change` into a weight. flamegraph.pl's --negate flips the signs and leaves
+ * no mark of that. It can be detected only where a frame would have gained more weight than it has. */
 static double scale_of_changes(const struct svg_picture *picture)
 {
     double total = (double)picture->frames.items[0].total, rounding = total / 10000 + 1;
@@ -216,7 +219,7 @@ static uint64_t rounded(double weight)
     return weight <= 0 ? 0 : weight >= (double)UINT64_MAX ? UINT64_MAX : (uint64_t)round(weight);
 }
 
-/* The root's own weight is that of outermost frames that were not drawn. */
+/* Emits a frame's own weight. The root's own weight is that of outermost frames that were too thin to be drawn. */
 static void emit_own(struct sink *sink, const struct drawn_frame *frame, enum side side, uint64_t weight)
 {
     if (!weight)
@@ -269,7 +272,7 @@ static void add_caveat(const struct svg_picture *picture, struct sink *sink)
     struct slice unit = buffer_slice(&picture->unit);
     buffer_add_text(
         &caveat, "Read from another tool's picture: frames that it left out as too thin count as their caller's own.");
-    /* Those tools call any weight samples unless they are told otherwise, so that word says nothing. */
+    /* Those tools call any weight "samples" unless they are told otherwise, so that unit is not worth repeating. */
     if (unit.size && unit.size <= LONGEST_UNIT && !slice_is(unit, "samples")) {
         buffer_add_text(&caveat, " Its weights are in ");
         buffer_add(&caveat, unit);

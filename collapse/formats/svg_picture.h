@@ -3,7 +3,7 @@
 
 #include "collapse/syntax/xml_reader.h"
 
-/* The frames of one document. All zeros is none. */
+/* The frames of one document. All zeros is an empty picture. */
 struct svg_picture {
     VEC(struct drawn_frame) frames;
     struct buffer tooltip, unit;

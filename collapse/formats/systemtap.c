@@ -6,7 +6,7 @@
 #include "collapse/shapes/counted_stacks.h"
 #include "collapse/tidy.h"
 
-/* An address with no symbol may stand alone. */
+/* A frame is `ADDRESS : SYMBOL [MODULE]`, or just an address if it has no symbol. */
 static bool is_frame(struct slice line)
 {
     line = slice_trim_left(line);

@@ -11,7 +11,7 @@
 #include "collapse/syntax/table.h"
 #include "collapse/tidy.h"
 
-/* Times are in milliseconds. They and percentages keep this many places. */
+/* Times, which are in milliseconds, and percentages are kept to this many decimal places. */
 enum { DECIMALS = 6, MILLION = 1000000 };
 
 struct reader {
@@ -20,7 +20,8 @@ struct reader {
     struct indented_tree tree;
     size_t level_column, name_column;
     size_t module_column, file_column, line_column; /* SIZE_MAX if they are not there */
-    size_t cells_needed, cells_wanted;              /* a row without the first so many is damaged */
+    /* A row is split into `cells_wanted`, and is damaged if it lacks `cells_needed`. */
+    size_t cells_needed, cells_wanted;
 };
 
 static bool is_header(struct slice line)
@@ -45,13 +46,14 @@ static struct slice unit_of(struct slice heading)
                                                         : "");
 }
 
-/* The default must not hang on the columns' order: amounts go before percentages, and elapsed time before the rest. */
+/* Ranks a column as a candidate for the default metric, so that the choice does not depend on the columns' order.
+ * Amounts rank above percentages, and then elapsed time above the rest. */
 static int rank_of(struct slice heading)
 {
     return 2 * (slice_last(heading) != '%') + heading_starts(heading, "Elapsed");
 }
 
-/* The metrics are what a row has of its own: the exclusive columns, and then the calls. */
+/* Offers as metrics the columns that leave out a row's callees: the exclusive ones, and then the number of calls. */
 static void offer_columns(struct sink *sink, const struct table *table, metric_columns *columns)
 {
     size_t usual = 0, calls = table_column(table, "Number of Calls");

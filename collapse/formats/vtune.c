@@ -15,10 +15,11 @@
 
 enum report { TOP_DOWN, CALLSTACKS, BOTTOM_UP };
 
-/* Seconds become microseconds, and percentages keep as many places. */
+/* Seconds are turned into microseconds, and percentages keep six decimal places too. */
 enum { MILLION = 1000000, PERCENT_DECIMALS = 6 };
 
-/* The line of headings, from a text report, is followed by any that wrap and then by a row of dashes. */
+/* How far the reader has come. In a text report the headings may wrap over several lines, and a row of dashes ends
+ * them. IN_TEXT_HEADER lasts until that row. */
 enum part { BEFORE_HEADER, IN_TEXT_HEADER, BEFORE_ROWS, IN_ROWS };
 
 /* A column of the report that holds a metric. */
@@ -38,14 +39,15 @@ struct reader {
     bool is_pasted;
     size_t function_column, caller_column, module_column, file_column, line_column;
     VEC(struct value_column) values;    /* the tree's columns hold indexes into these */
-    const struct value_column *leading; /* its cell decides whether a row can be used */
-    size_t cells_needed, cells_wanted;  /* a row without the first so many is not complete */
+    const struct value_column *leading; /* the first column kept; its cell decides whether a row can be used */
+    /* A row is split into `cells_wanted`, and is incomplete if it lacks `cells_needed`. */
+    size_t cells_needed, cells_wanted;
     struct indented_tree tree;
-    size_t chain_length; /* of callers so far, in a callstacks report */
+    size_t chain_length; /* in a callstacks report, the number of callers in the chain so far */
     VEC(weight_t) chain_weights;
 };
 
-/* In the order of preference, for a report that has several. */
+/* The headings of a column of functions. If a report has several, the earliest in this list is used. */
 static const char *const function_headings[] = {
     "Function",
     "Function Stack",
@@ -68,7 +70,7 @@ static bool find_delimiter(struct slice line, struct slice *delimiter)
     for (size_t i = 0; i < COUNT_OF(function_headings); i++)
         if (table_find_heading(line, function_headings[i], delimiter))
             return true;
-    /* The GUI has many groupings, which all end alike. */
+    /* The GUI has many more groupings, whose headings all end like this. */
     return slice_cut(slice_first(line, 80), " / Function / Call Stack\t", NULL, NULL) &&
            (*delimiter = SLICE("\t")).size;
 }
@@ -85,7 +87,7 @@ static bool is_header(struct slice line)
             heading_holds(line, "cpu") || table_find_heading(line, "Module", &delimiter));
 }
 
-/* With a colon for the delimiter, `CPU Time:Self` falls in two. */
+/* With a colon as the delimiter, a heading such as `CPU Time:Self` is split in two. This joins the halves again. */
 static void mend_colon_headings(struct table *table)
 {
     size_t count = 0;
@@ -138,7 +140,7 @@ static void read_header(struct reader *reader, struct slice header)
     find_columns(reader);
 }
 
-/* The rest of a wrapped heading starts under its beginning. */
+/* Whether a line holds the rest of a wrapped heading, which starts directly below the heading's first word. */
 static bool continues_headings(struct slice header, struct slice line)
 {
     size_t indent = slice_indent(line);
@@ -198,7 +200,8 @@ static bool may_end_early(const struct table *table)
     return !table->delimiter.size || slice_is(table->delimiter, "\t");
 }
 
-/* Tells the first row, which settles the columns, from a stray line. */
+/* Whether the line that was just split is the first row, and not a stray line. The first row settles what each column
+ * holds. */
 static bool is_first_row(const struct reader *reader)
 {
     const struct table *table = &reader->table;
@@ -221,7 +224,7 @@ static bool is_first_row(const struct reader *reader)
     return may_end_early(table) || table->cells.count >= MIN(table->headings.count, 3);
 }
 
-/* Judges a column by its heading and first cell. False if it is no metric. */
+/* Fills in `column` from its heading and its first cell. Returns false if the column is not a metric. */
 static bool describe_column(const struct reader *reader, size_t index, struct value_column *column)
 {
     struct slice name = reader->table.headings.items[index], cell = table_cell(&reader->table, index);
@@ -242,7 +245,8 @@ static bool describe_column(const struct reader *reader, size_t index, struct va
     return true;
 }
 
-/* Self is exact. In pasted rows Total is better if it has the same unit, since a folded row hides its callees. */
+/* Chooses between a metric's Self and Total columns. Self is exact, so it is usually better. But rows pasted from the
+ * GUI may be collapsed, which hides their callees, so there Total is better if it has the same unit. */
 static bool is_better(const struct reader *reader, const struct value_column *one, const struct value_column *other)
 {
     bool prefers_total = reader->is_pasted && one->dimension == other->dimension;
@@ -269,7 +273,7 @@ static void begin_rows(struct reader *reader, const struct value_column *column)
                                 "use Expand All before copying");
 }
 
-/* Given the first row. */
+/* Offers the metrics. The table must hold the cells of the first row. */
 static void offer_columns(struct reader *reader)
 {
     metric_columns *columns = &reader->tree.columns;
@@ -356,7 +360,8 @@ static frame_id name_row(const struct reader *reader, struct slice function)
     return sink_describe(sink, frame, &details);
 }
 
-/* A leaf's row, then chains of its callers. Only a chain's first row has its weight. */
+/* A callstacks report has a row for a leaf, and then one or more chains of rows for its callers. Only the first row of
+ * a chain has the chain's weight. */
 static void add_callstacks_row(struct reader *reader)
 {
     struct slice leaf = table_cell(&reader->table, reader->function_column);
@@ -389,7 +394,8 @@ static void add_row(struct reader *reader)
         indented_tree_add_row(&reader->tree, reader->table.indent, is_total ? NO_NAME : name_row(reader, function));
 }
 
-/* VTune puts a row's indent before its opening quote, where other programs see no quote. */
+/* Whether a name has an opening quote but no closing one. VTune puts a row's indent before the quote, so a spreadsheet
+ * does not see the cell as quoted, and splits the name at its commas. */
 static bool is_split_name(struct slice name)
 {
     return slice_take(&name, "\"") && !slice_find_byte(name, '"');

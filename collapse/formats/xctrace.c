@@ -10,8 +10,9 @@
 enum kind { WEIGHT, CYCLE_WEIGHT, TIME, THREAD, PROCESS, BACKTRACE, FRAME, BINARY, SOURCE, PATH, ELEMENT_KINDS };
 enum { KIND_BITS = 4 };
 
-/* Each element comes down to one value: a number, a name or a frame, or else a pair of them. A backtrace is where its
- * frames start and end, a thread is its number and its name, and a source is its line and its path. */
+/* Each element is reduced to one 64-bit value: a number, a name, a frame, or a pair of 32-bit values. A backtrace is
+ * the pair of where its frames start and end, a thread is its number and its name, and a source is its line and its
+ * path. */
 static uint64_t pair(uint64_t first, uint64_t second)
 {
     return first << 32 | (uint32_t)second;
@@ -30,20 +31,22 @@ static uint32_t second_of(uint64_t value)
 struct row {
     uint64_t weight, time_ns, backtrace, thread;
     name_id process;
-    enum kind weighed_by; /* TIME if it just counts as one */
+    enum kind weighed_by; /* WEIGHT or CYCLE_WEIGHT; or TIME if the row counts as one sample */
 };
 
 struct reader {
     struct xml_reader xml;
-    struct map places; /* among the values, from 1, by id and kind */
+    struct map places; /* from an id and a kind to an index in `values`, plus one */
     VEC(uint64_t) values;
-    VEC(frame_id) frames;    /* of all backtraces */
+    VEC(frame_id) frames;    /* the frames of all backtraces, end to end */
     VEC(struct row) waiting; /* where times are wanted, rows wait until the earliest is known */
 
     uint64_t row[ELEMENT_KINDS];
     bool has[ELEMENT_KINDS];
-    uint64_t backtrace_ids[2]; /* of a backtrace, and of the tagged-backtrace that newer versions put around it */
-    uint64_t open_ids[ELEMENT_KINDS]; /* of the other elements whose value is known only at their end */
+    /* The ids of the open backtrace, and of the tagged-backtrace that newer versions put around it. */
+    uint64_t backtrace_ids[2];
+    /* The ids of other open elements, whose value is known only at their end. */
+    uint64_t open_ids[ELEMENT_KINDS];
     bool is_open[ELEMENT_KINDS];
     enum kind text_kind;
     struct metric_id metrics[3];
@@ -82,7 +85,7 @@ static void set(struct reader *reader, enum kind kind, uint64_t id, uint64_t val
     }
 }
 
-/* The label is `main  0x8480c1 (shop, pid: 7)`. Newer versions put the id in parentheses. */
+/* Reads a thread's label, such as `main  0x8480c1 (shop, pid: 7)`. Newer versions put the id in parentheses. */
 static thread_id thread_of(struct sink *sink, struct slice label)
 {
     struct slice name = label, id = SLICE(""), process = SLICE("");
@@ -135,7 +138,7 @@ static void enter(struct xml_reader *xml, const char *element, const char **attr
         uint32_t place = map_get(&reader->places, id << KIND_BITS | kind);
         if (place)
             set(reader, kind, 0, reader->values.items[place - 1]);
-        else if (kind < BINARY) /* a stack is whole without its details */
+        else if (kind < BINARY) /* a missing detail is no error, since the stack is whole without it */
             xml_fail(xml, "an element refers to an id that has not come");
         return;
     }

@@ -17,7 +17,7 @@ function_id call_graph_function(struct call_graph *graph, struct slice key)
 
 bool call_graph_add_self(struct call_graph *graph, function_id function, weight_t weight)
 {
-    /* Function 0 keeps the total, which bounds every other sum of own weights. */
+    /* Function 0 holds the total. If that does not overflow, no other sum of own weights can. */
     struct function *functions = graph->functions.items;
     if (__builtin_add_overflow(functions[0].self, weight, &functions[0].self))
         return false;
@@ -103,11 +103,12 @@ void call_graph_drop_back_arcs(struct call_graph *graph)
 void call_graph_balance(struct call_graph *graph)
 {
     struct balance {
-        weight_t claimed; /* by the arcs into the function */
+        weight_t claimed; /* the sum of the arcs into the function */
         uint64_t total;
         uint32_t first_arc, unsettled_callees;
     } *balances = NEW_ARRAY(struct balance, graph->functions.count);
-    uint32_t *next_arcs = NEW_ARRAY(uint32_t, graph->arcs.count + 1); /* into the same function, numbered from 1 */
+    /* For each arc, the next one into the same function; arcs count from 1. */
+    uint32_t *next_arcs = NEW_ARRAY(uint32_t, graph->arcs.count + 1);
     for (uint32_t place = 1; place <= graph->arcs.count; place++) {
         const struct arc *arc = &graph->arcs.items[place - 1];
         if (!arc_weight(arc))
@@ -141,7 +142,7 @@ void call_graph_balance(struct call_graph *graph)
     free(balances);
 }
 
-/* A stable counting sort, by one end. */
+/* A stable counting sort of the arcs, by caller or by callee. */
 static void sort_arcs(struct flow *flow, bool by_callee)
 {
     size_t *starts = NEW_ARRAY(size_t, flow->function_count + 1);
@@ -218,7 +219,7 @@ void call_graph_emit(struct call_graph *graph, struct sink *sink)
     }
     for (size_t i = 0; i < flow.arc_count; i++) {
         const struct arc *arc = &graph->arcs.items[i];
-        /* What no arc claims starts a stack of its own. */
+        /* Calls from outside get no weight here, because flow_split() starts a stack with whatever no arc claims. */
         uint64_t weight = arc->caller == OUTSIDE_CALLER ? 0 : arc_weight(arc);
         flow.arcs[i] = (struct flow_arc){weight, ranks[arc->caller], ranks[arc->callee]};
     }

@@ -11,7 +11,8 @@ void counted_stacks_read(const struct counted_stacks *dialect, struct sink *sink
         struct decimal count;
         if (counted_is_count(line) && decimal_parse(slice_trim_left(line), &count)) {
             sink_emit_reversed(sink, count.digits);
-            sink->metric = (struct metric_id){0}; /* a banner's metric is given with the one record that follows it */
+            /* A banner sets the metric of one record; `review` can carry it on. */
+            sink->metric = (struct metric_id){0};
         } else if (is_blank(slice_at(line, 0)) && dialect->is_frame(line) && !sink_is_in_trace(sink, line)) {
             sink_push_line(sink, line, dialect->read_frame);
         } else if (!line.size || (dialect->read_banner && dialect->read_banner(sink, line))) {

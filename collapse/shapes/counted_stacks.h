@@ -1,4 +1,4 @@
-/* Blocks of indented frames, leaf first, each closed by a line with its count. */
+/* Reads records that are a list of indented frames, leaf first, and then a line with a count. */
 #pragma once
 
 #include "collapse/reader.h"
@@ -8,15 +8,19 @@ static inline bool counted_is_count(struct slice line)
     return is_digit(slice_last(line)) && slice_all(slice_trim_left(line), is_digit) && is_blank(line.data[0]);
 }
 
+/* A format's `starts_record`: a record starts after each count. */
 bool counted_starts_record(const void *plan, struct slice previous, struct slice line);
 
+/* The parts in which formats of this shape differ. */
 struct counted_stacks {
-    bool (*is_frame)(struct slice line); /* given an indented line */
+    bool (*is_frame)(struct slice line); /* is asked only about indented lines */
     line_reader *read_frame;
-    bool (*read_banner)(struct sink *sink, struct slice line); /* false if the line is none; may be NULL */
+    /* Optional; returns whether the line is a banner. */
+    bool (*read_banner)(struct sink *sink, struct slice line);
 
-    /* Optional, for what a line says of its record as a whole. It sees each frame's line once that is pushed, cached or
-     * not, and each count's line once that is emitted. */
+    /* Optional. It is called with each frame's line after the frame is pushed, and with each count's line after the
+     * stack is emitted. Unlike `read_frame`, it is called for cached lines too, so it can keep track of the record as a
+     * whole. */
     void (*follow)(void *context, struct sink *sink, struct slice line);
     void *context;
 };

@@ -4,14 +4,14 @@
 
 #define NONE UINT32_MAX
 
-/* A partial stack: a function, and the piece that it called. */
+/* A partial stack. It starts with `function`, and goes on as `callee_piece`, unless that is NONE. */
 struct piece {
     uint64_t weight;
     uint32_t function, callee_piece;
-    uint32_t next; /* that the same function holds */
+    uint32_t next; /* the next piece that the same function holds */
 };
 
-/* Where a function's pieces can go: to a caller, or with NONE to the root. */
+/* One of the ways out of a function for its pieces: to a caller, or, if `caller` is NONE, out as finished stacks. */
 struct outlet {
     weight_t remainder;
     uint64_t capacity, share;
@@ -20,17 +20,18 @@ struct outlet {
 
 struct splitter {
     struct flow *flow;
-    size_t *starts; /* by function: where its arcs in begin */
+    size_t *starts; /* for each function, the index of the first arc into it */
     VEC(uint32_t) callers_first;
     VEC(struct piece) pieces;
-    uint32_t *held; /* by function: its first piece */
+    uint32_t *held; /* for each function, the first piece that it holds */
     VEC(struct outlet) outlets;
     VEC(uint32_t) path;
     flow_emitter *emit;
     void *context;
 };
 
-/* Subtracts the smallest arc of the cycle at the end of the path, and gives the place of the first arc that is gone. */
+/* The arcs path_arcs[from] to path_arcs[to] form a cycle. Subtracts the weight of the lightest from them all, and
+ * returns the index in `path_arcs` of the first that is left with no weight. */
 static size_t cancel_cycle(struct flow_arc *arcs, const size_t *path_arcs, size_t from, size_t to)
 {
     size_t smallest = from;
@@ -43,14 +44,17 @@ static size_t cancel_cycle(struct flow_arc *arcs, const size_t *path_arcs, size_
     return smallest;
 }
 
-/* A depth-first walk up the arcs. Subtracting around a cycle keeps every function's balance. */
+/* Walks depth first from callees to callers, and cancels each cycle that it meets. Subtracting one weight all around a
+ * cycle does not change the difference between what enters a function and what leaves it. This also fills
+ * `callers_first`. */
 static void remove_cycles(struct splitter *splitter)
 {
     enum { UNSEEN = 0, DONE = -1 };
     struct flow *flow = splitter->flow;
     size_t *next_arc = NEW_ARRAY(size_t, flow->function_count), *path_arcs = NEW_ARRAY(size_t, flow->function_count);
     uint32_t *path = NEW_ARRAY(uint32_t, flow->function_count);
-    int64_t *places = NEW_ARRAY(int64_t, flow->function_count); /* on the path, from 1 */
+    /* UNSEEN, DONE, or the depth on the path, from 1. */
+    int64_t *places = NEW_ARRAY(int64_t, flow->function_count);
     memcpy(next_arc, splitter->starts, flow->function_count * sizeof *next_arc);
     /* Very many long cycles would take quadratic time. Past this much work, a cycle just loses its last arc. */
     int64_t budget = 100000 + 4 * (int64_t)flow->arc_count;
@@ -165,7 +169,8 @@ static void hand_up(struct splitter *splitter, uint32_t function)
     if (unclaimed)
         VEC_NEXT(splitter->outlets) = (struct outlet){.capacity = unclaimed, .caller = NONE, .place = NONE};
 
-    /* Splitting in proportion multiplies the pieces at each level. Filling one outlet after another only adds. */
+    /* Sharing each piece among all outlets is the better estimate, but it multiplies the pieces at each level. So where
+     * there are many, the outlets are filled one after another, which adds at most one piece for each. */
     bool in_proportion =
         splitter->outlets.count > 1 && count * splitter->outlets.count <= MAX(8, 200000 / flow->function_count);
     struct outlet *outlet = splitter->outlets.items;

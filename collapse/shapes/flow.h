@@ -1,4 +1,8 @@
-/* Splits a weighted call graph into paths, in whole numbers. docs/oprofile.md explains the method. */
+/* Splits a weighted call graph into stacks, with whole numbers for weights.
+ *
+ * First, cycles are removed. Then the functions are visited, callees before callers. Each holds partial stacks: one for
+ * its own weight, and those that its callees handed to it. It shares them among its callers, by the weights of their
+ * arcs. Whatever no arc claims is a finished stack, with that function as its root. */
 #pragma once
 
 #include <stddef.h>
@@ -10,13 +14,13 @@ struct flow_arc {
 };
 
 struct flow {
-    uint64_t *selves; /* by function; their sum fits 64 bits */
+    uint64_t *selves; /* each function's own weight; the sum must fit 64 bits */
     uint32_t function_count;
-    struct flow_arc *arcs; /* sorted by callee; their weights are used up */
+    struct flow_arc *arcs; /* sorted by callee; flow_split() changes their weights */
     size_t arc_count;
 };
 
-/* `path` is root first. */
+/* Receives one stack, as the numbers of its functions, root first. */
 typedef void flow_emitter(void *context, const uint32_t *path, size_t depth, uint64_t weight);
 
 void flow_split(struct flow *flow, flow_emitter *emit, void *context);

@@ -21,7 +21,8 @@ static void close_row(struct indented_tree *tree)
     tree->open.count--;
 }
 
-/* Rounded children can add up to more than their parent. */
+/* Subtracts the new row's weights from its parent's. They stop at 0, because rounded children can add up to more than
+ * their parent. */
 static void take_from_parent(struct indented_tree *tree)
 {
     size_t first = VEC_LAST(tree->open).first_own;

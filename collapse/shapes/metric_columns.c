@@ -5,7 +5,7 @@ static uint64_t key_of(struct metric_id metric)
     return (uint64_t)metric.name << 32 | metric.unit;
 }
 
-/* The count if no column is wanted. */
+/* Returns the index of the column to put first, or the number of columns if none is wanted. */
 static size_t find_leading(const metric_columns *columns, struct sink *sink, const bool *wanted, size_t usual)
 {
     const char *asked = sink->options->metric;
@@ -64,7 +64,7 @@ void metric_column_emit(const struct metric_column *column, struct sink *sink)
 
 void metric_columns_emit(const metric_columns *columns, struct sink *sink)
 {
-    /* The first is emitted even if it weighs nothing, to show that the input has stacks. */
+    /* The first column is emitted even if it weighs nothing, so that the input is not taken for empty. */
     VEC_EACH(column, *columns)
         if (column->weight || column == columns->items)
             metric_column_emit(column, sink);

@@ -1,4 +1,4 @@
-/* Input that gives each stack a weight in several columns, one for each metric. */
+/* Helps with input that gives each stack several weights, in one column for each metric. */
 #pragma once
 
 #include "collapse/sink.h"
@@ -16,11 +16,12 @@ struct metric_column {
     weight_t weight;
 };
 
-/* All zeros is none. */
+/* All zeros is an empty list. */
 typedef VEC(struct metric_column) metric_columns;
 
-/* Offers the metrics, and keeps the columns that the output can use, which may be none. The one that is likeliest to be
- * shown comes first. Only one column of each metric is kept. */
+/* Tells the sink which metrics the input has; `usual` is the index of the default. Then removes the columns that the
+ * output cannot use, which may be all of them, and any that repeat a metric. The column that is most likely to be shown
+ * is moved to the front. */
 void metric_columns_offer(metric_columns *columns, struct sink *sink, size_t usual);
 
 bool metric_columns_have_weight(const metric_columns *columns);
@@ -29,6 +30,7 @@ bool metric_columns_have_weight(const metric_columns *columns);
 void metric_column_emit(const struct metric_column *column, struct sink *sink);
 void metric_columns_emit(const metric_columns *columns, struct sink *sink);
 
-/* Only the first column decides whether a row is damaged, so that keeping more metrics never changes the one that is
- * shown. A cell of another column that cannot be read is passed here. It weighs nothing, with one note a column. */
+/* Call this for a cell that cannot be read, in any column but the first. The cell then weighs nothing, and the user
+ * gets one note for the column. Only a bad cell in the first column should make a row damaged, so that keeping more
+ * metrics never changes the one that is shown. */
 void metric_column_skip_cell(struct metric_column *column, struct sink *sink);

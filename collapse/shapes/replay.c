@@ -7,7 +7,7 @@ struct replay {
     struct sink *sink;
     const struct profile *profile;
     uint64_t start_ns;
-    frame_id *frames; /* by the profile's frame: the sink's, once it has been used */
+    frame_id *frames; /* for each of the profile's frames, the sink's frame, or 0 until it is used */
     struct metric_id *metrics;
     bool *wanted;           /* by metric */
     uint64_t *samples_left; /* by column: the part of its count of samples that has not been emitted yet */
@@ -32,7 +32,7 @@ static void go_to(struct replay *replay, node_id node)
     const struct tree *tree = replay->profile->tree;
     struct tree_path *path = &replay->path;
     tree_path_move(path, tree, node);
-    size_t hidden = replay->sink->options->no_comm; /* the first frame, which is the process */
+    size_t hidden = replay->sink->options->no_comm; /* --no-comm hides the first frame, which is the process */
     sink_truncate(replay->sink, path->shared - MIN(path->shared, hidden));
     for (size_t depth = MAX(path->shared, hidden); depth < path->nodes.count; depth++) {
         frame_id frame = tree->nodes.items[path->nodes.items[depth]].frame;
@@ -41,8 +41,8 @@ static void go_to(struct replay *replay, node_id node)
     }
 }
 
-/* Without a log only each metric's whole count of samples is known, so its first stacks carry all of it. A chart
- * would take that for their own. */
+/* Emits a node's own weight. Without a sample log, only each metric's total number of samples is known, so it all goes
+ * with the first stacks. A chart gets none, since it would take the number for those stacks' own. */
 static void emit_self(struct replay *replay, node_id node, size_t metric, enum side side)
 {
     const struct tree *tree = replay->profile->tree;
@@ -71,8 +71,9 @@ static void emit_tree(struct replay *replay)
     }
 }
 
-/* Times other than spans' were rounded down to a tick, so a window that ends between two ticks gains or loses some
- * samples. That is refused where they could be much of it. */
+/* Checks --time against the graph's clock. Except for spans, its times were rounded down to a tick, so a window with an
+ * edge between two ticks gains or loses some samples. That is an error if the window is only a few ticks long, and
+ * otherwise a note. */
 static void check_window(struct sink *sink, const struct sample_log *log)
 {
     enum { FEWEST_TICKS = 20 };

@@ -23,7 +23,7 @@ void spans_leave(struct spans *spans, int64_t time)
     spans_enter(spans, NO_NAME, time);
 }
 
-/* Of two that start together, the longer holds the shorter. */
+/* Orders spans by their start. Of two that start together, the longer is the caller, and comes first. */
 static int compare_spans(const void *left, const void *right)
 {
     const struct span *a = left, *b = right;
@@ -40,7 +40,8 @@ static bool is_sorted(const struct span *spans, size_t count)
     return true;
 }
 
-/* Sorts spans that were each written when they ended, and so after those within them. Any others are only shuffled. */
+/* Sorts in linear time if each span was written when it ended, and so after its callees. Spans in any other order may
+ * come out unsorted, but none is lost. */
 static void move_callers_first(struct span *spans, size_t count)
 {
     VEC(struct span) callers = {0};
@@ -114,7 +115,7 @@ static void pass_time(struct sweep *sweep, int64_t until)
     sweep->now = until;
 }
 
-/* One that outlasts its caller keeps that open, so no time is lost. */
+/* Closes the spans that end by `time`. A span that outlasts its caller keeps the caller open, so no time is lost. */
 static void close_until(struct sweep *sweep, int64_t time)
 {
     while (sweep->ends.count && VEC_LAST(sweep->ends) <= time) {

@@ -56,7 +56,8 @@ static void begin_track(struct trace *trace, uint32_t place)
     push_title(sink, "thread", track->thread, track->title, sink->options->tid);
 }
 
-/* A listed sample gives only its thread's id. The events may give that thread's name and process. */
+/* A sample of LISTED_PROFILE gives only its thread's id. This looks for the thread's name and process among the
+ * tracks. */
 static void find_listed_threads(struct trace *trace)
 {
     struct map tracks_by_id = {0};

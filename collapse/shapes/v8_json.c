@@ -14,7 +14,7 @@ const struct json_rule v8_rules[] = {
     {V8_CALL_FRAME, "functionName", V8_FUNCTION},
     {V8_CALL_FRAME, "url", V8_URL},
     {V8_CALL_FRAME, "lineNumber", V8_LINE},
-    /* Old files have no call frames. */
+    /* Old files have no `callFrame`, and put its members in the node itself. */
     {V8_NODE, "functionName", V8_FUNCTION},
     {V8_NODE, "url", V8_URL},
     {V8_NODE, "lineNumber", V8_LINE},
@@ -120,9 +120,9 @@ static void add_line_number(struct buffer *out, uint64_t line)
     buffer_add(out, slice_between(start, end));
 }
 
-/* Many functions share a name or have none, so the place in the source is part of it. That is where the function
- * begins. V8's `positionTicks` count hits by line, but do not say which samples those were, and so not what they weigh.
- */
+/* Names a frame `FUNCTION URL:LINE`, because many functions share a name or have none. The line is the one on which the
+ * function begins. V8's `positionTicks` count hits by line, but are not used: they do not say which samples the hits
+ * were, so their weight is unknown. */
 static frame_id frame_of(struct v8_reader *reader, const struct v8_open_node *node)
 {
     struct sink *sink = reader->sink;

@@ -4,7 +4,8 @@
 #include "collapse/shapes/v8_profile.h"
 #include "collapse/syntax/json_reader.h"
 
-/* A format leads to these places with V8_PROFILE_RULES, and numbers its own from V8_PLACES_END. */
+/* The places within a V8 profile. A format includes V8_PROFILE_RULES in its rules to reach them, and numbers its own
+ * places from V8_PLACES_END. */
 enum {
     V8_START = JSON_FIRST_PLACE,
     V8_NODES,
@@ -27,7 +28,7 @@ enum {
     V8_PLACES_END,
 };
 
-/* The members of a profile that lies at this place. */
+/* The rules for the members of a profile whose object is at `place`. */
 #define V8_PROFILE_RULES(place)                                                                                        \
     {place, "startTime", V8_START}, {place, "nodes", V8_NODES}, {place, "head", V8_NODE},                              \
         {place, "samples", V8_SAMPLES}, {place, "timeDeltas", V8_DELTAS},                                              \
@@ -35,13 +36,13 @@ enum {
         place, "timestamps", V8_TIMES                                                                                  \
     }
 
-/* The rules within those members. */
+/* The rules for what lies within those members. Use them as the grammar's `more_rules`. */
 extern const struct json_rule v8_rules[];
 
 /* A node whose object has not closed yet. Old files nest a node's children in it. */
 struct v8_open_node {
     int64_t id, parent, hits, line;
-    size_t first_child, first_text; /* where its own begin among the reader's children and texts */
+    size_t first_child, first_text; /* where this node's part of the reader's `children` and `texts` begins */
     struct v8_text {
         size_t start, size;
     } function, url;
@@ -65,7 +66,8 @@ void v8_read_value(void *state, unsigned place, struct slice text);
 void v8_read_open(void *state, unsigned place);
 void v8_read_close(void *state, unsigned place);
 
-/* An id, which is a number or, in some traces, any text. V8_NO_ID if the text is empty. */
+/* Returns an id as a number. Some traces use text for ids, and each such text is given a number of its own. Returns
+ * V8_NO_ID if the text is empty. */
 int64_t v8_read_id(struct sink *sink, struct slice text);
 
 void v8_reader_free(struct v8_reader *reader);

@@ -24,8 +24,8 @@ bool v8_is_timed(const struct v8_profile *profile, const struct sink *sink)
 
 /* A node in the call tree. These refer to each other by index, and index 0 is above all the profile's nodes. */
 struct branch {
-    uint64_t weight;  /* that has yet to be emitted */
-    uint32_t samples; /* that make up the weight, if that is a time */
+    uint64_t weight;  /* the weight that has yet to be emitted */
+    uint32_t samples; /* how many samples make up that weight, if it is a time */
     uint32_t parent, first_child, next_sibling;
     frame_id name;
     bool is_defined, is_on_path;
@@ -34,12 +34,13 @@ struct branch {
 struct walk {
     struct sink *sink;
     VEC(struct branch) branches;
-    /* The indexes by id. V8 counts its ids up from 1, so the map is only for other writers. */
+    /* These give a branch's index from its node's id. V8 counts its ids up from 1, so an array serves. The map is for
+     * files from other programs. */
     uint32_t *by_small_id;
     size_t small_id_count;
     struct map by_large_id;
-    uint32_t current;      /* the end of the path that is on the sink's stack */
-    VEC(uint32_t) descent; /* move_to()'s */
+    uint32_t current;      /* the branch whose stack the sink now has */
+    VEC(uint32_t) descent; /* scratch space for move_to() */
     unsigned decimals;
     bool lacks_nodes;
 };
@@ -137,19 +138,20 @@ static void emit_tree(struct walk *walk)
             next = branches[at].next_sibling;
         at = next;
     }
-    /* What the root does not lead to hangs from a cycle, which emitting it reports. */
+    /* Any weight that is left cannot be reached from the root, so its callers form a cycle. Trying to emit it reports
+     * that error. */
     for (uint32_t i = 1; i < walk->branches.count; i++)
         if (branches[i].weight)
             emit_branch(walk, i);
 }
 
-/* Old files list the start among the times. */
+/* Whether the first of the times is the start of the profile, and not a sample's. Old files are like that. */
 static bool lists_start(const struct v8_profile *profile)
 {
     return !profile->has_deltas && profile->times_ns.count == profile->samples.count + 1;
 }
 
-/* The time at this index, given the one before it. */
+/* Returns the time at this index. `previous` is the time before it, which a delta counts from. */
 static int64_t time_at(const struct v8_profile *profile, size_t index, int64_t previous)
 {
     return (int64_t)((uint64_t)profile->times_ns.items[index] + (profile->has_deltas ? (uint64_t)previous : 0));
@@ -169,8 +171,10 @@ void v8_cover_time(const struct v8_profile *profile, struct sink *sink)
     sink_cover_time(sink, sink_signed_time(earliest), sink_signed_time(latest));
 }
 
-/* A sample weighs the time since the one before. It is emitted by itself only if its time, thread or order matters.
- * V8's times now and then step back. Such a sample weighs nothing, and is counted with a neighbour that does. */
+/* Gives each sample the time since the one before as its weight. Weights are summed on the branches, unless the output
+ * needs each sample's time, thread or order; then they are emitted one by one.
+ *
+ * V8's clock now and then steps back. Such a sample weighs nothing, but is added to the sample count of a neighbour. */
 static void weigh_samples(struct walk *walk, const struct v8_profile *profile)
 {
     struct sink *sink = walk->sink;
@@ -185,10 +189,11 @@ static void weigh_samples(struct walk *walk, const struct v8_profile *profile)
     int64_t reached = profile->start_ns;
     if (first_time)
         reached = times[0];
-    else if (is_timed && !profile->has_deltas) /* with no start, the first weighs as much as the second */
+    /* No start is given, so the first sample weighs as much as the second. */
+    else if (is_timed && !profile->has_deltas)
         reached = (int64_t)(2 * (uint64_t)times[0] - (uint64_t)times[1]);
     int64_t time = reached;
-    uint32_t last = 0, uncounted = 0; /* the branch of the last sample that had weight, and the samples since */
+    uint32_t last = 0, uncounted = 0; /* the last branch that got weight, and the number of samples since */
     walk->decimals = is_timed && profile->samples.count ? 3 : 0;
     for (size_t i = 0; i < profile->samples.count && !sink->failed; i++) {
         bool has_time = i < profile->times_ns.count;

@@ -7,7 +7,7 @@
 
 struct v8_node {
     int64_t id;
-    uint64_t hits; /* used only where there are no samples */
+    uint64_t hits; /* the node's weight, if the profile lists no samples */
     frame_id name; /* NO_NAME for the root */
 };
 
@@ -15,13 +15,14 @@ struct v8_call {
     int64_t caller, callee;
 };
 
-/* All zeros is none. */
+/* All zeros is an empty profile. */
 struct v8_profile {
     VEC(struct v8_node) nodes;
     VEC(struct v8_call) calls;
-    VEC(int64_t) samples;   /* ids of nodes */
-    VEC(int64_t) times_ns;  /* where `has_deltas`, each counts from the one before, and the first from `start_ns` */
-    VEC(thread_id) threads; /* of each sample; empty if all are of the sink's thread */
+    VEC(int64_t) samples; /* the id of each sample's node */
+    /* With `has_deltas`, each time counts from the one before, and the first from `start_ns`. */
+    VEC(int64_t) times_ns;
+    VEC(thread_id) threads; /* each sample's thread; empty if all belong to the sink's current thread */
     int64_t start_ns;
     bool has_deltas, has_start;
 };
@@ -29,13 +30,14 @@ struct v8_profile {
 /* Adds a later part of the same profile. */
 void v8_append(struct v8_profile *profile, const struct v8_profile *part);
 
-/* Whether its samples will weigh microseconds, and not 1 each. */
+/* Whether the samples will be weighed in microseconds. Otherwise each weighs 1. */
 bool v8_is_timed(const struct v8_profile *profile, const struct sink *sink);
 
 /* Tells the sink of the earliest and the latest sample. */
 void v8_cover_time(const struct v8_profile *profile, struct sink *sink);
 
-/* Emits on top of the sink's stack. A node that is missing is `[unknown]`. */
+/* Emits the profile's stacks on top of the frames that the sink already has. A node that is referred to but never
+ * defined becomes `[unknown]`. */
 void v8_emit(const struct v8_profile *profile, struct sink *sink);
 
 /* Empties the profile, and keeps its memory for the next. */

@@ -1,16 +1,17 @@
-/* A place in source code, as reports print it. */
+/* Parses a place in source code, such as `main.c:12`, as reports print it. */
 #pragma once
 
 #include "collapse/sink.h"
 
-/* 0 if the text is no line number. */
+/* Returns the line number that the text holds, or 0 if it holds none. */
 static inline uint32_t file_line_number(struct slice text)
 {
     uint64_t number;
     return slice_to_u64(text, &number) && number <= UINT32_MAX ? (uint32_t)number : 0;
 }
 
-/* Sets the file and line from `FILE:LINE` or `FILE:LINE:COLUMN`. False, with nothing set, for any other text. */
+/* Sets the file and line of `details` from `FILE:LINE` or `FILE:LINE:COLUMN`. For any other text it sets nothing and
+ * returns false. */
 static inline bool file_line_parse(struct slice text, struct frame_details *details)
 {
     struct slice number = slice_drop_while(&text, is_digit);

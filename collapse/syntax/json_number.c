@@ -17,7 +17,8 @@ static bool take_exponent(struct slice *text, int64_t *exponent)
     return digits.size > 0;
 }
 
-/* The digit at an index into the whole part and the fraction together. There are zeros on both sides. */
+/* Returns the digit at `index`, counting through the whole part and then the fraction. Outside them every digit is
+ * 0. */
 static int digit_at(struct slice whole, struct slice fraction, int64_t index)
 {
     if (index < 0 || (size_t)index >= whole.size + fraction.size)

@@ -3,10 +3,11 @@
 
 #include "core/slice.h"
 
-/* The number times ten to the power of `decimals`, rounded. False if the text is no number, or is far past 64 bits. */
+/* Stores the number times ten to the power of `decimals`, rounded: `1.25` with 3 decimals is 1250. Returns false if the
+ * text is not a number, or if the result would have more than 36 digits. */
 bool json_wide_number(struct slice text, int decimals, __int128 *result);
 
-/* Adds the digits that the text starts with to the end of a number, and gives where they end. */
+/* Appends the digits at the start of the text to `*number`, and returns a pointer past them. */
 static inline const char *json_add_digits(const char *at, const char *end, uint64_t *number)
 {
     for (uint64_t digit; at < end && (digit = (uint64_t)(uint8_t)*at - '0') < 10; at++)
@@ -14,14 +15,14 @@ static inline const char *json_add_digits(const char *at, const char *end, uint6
     return at;
 }
 
-/* The same as json_wide_number(), and much faster, but false unless the number is as most are: with no sign or
- * exponent, no more than `decimals` decimals, and a result of less than 2^63. `decimals` is at most 9. */
+/* A much faster json_wide_number() for ordinary numbers. It returns false if the number has a sign, an exponent or more
+ * than `decimals` decimal places, or if the result is 2^63 or more. `decimals` is at most 9. */
 static inline bool json_usual_number(struct slice text, int decimals, int64_t *result)
 {
     static const uint32_t powers_of_ten[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000};
     uint64_t number = 0;
     const char *end = text.data + text.size, *at = json_add_digits(text.data, end, &number);
-    if (at == text.data || at - text.data > 19 - decimals) /* 19 digits cannot wrap around */
+    if (at == text.data || at - text.data > 19 - decimals) /* up to 19 digits cannot overflow */
         return false;
     if (at < end) {
         ptrdiff_t fraction_size = end - at - 1;
@@ -36,9 +37,10 @@ static inline bool json_usual_number(struct slice text, int decimals, int64_t *r
     return true;
 }
 
+/* The slow path of json_number(). */
 bool json_unusual_number(struct slice text, int decimals, int64_t *result);
 
-/* Any number whose result fits 64 bits. Nothing is written on failure. */
+/* Like json_wide_number(), for a result that fits 64 bits. On failure `*result` is left as it was. */
 static inline bool json_number(struct slice text, int decimals, int64_t *result)
 {
     return json_usual_number(text, decimals, result) || json_unusual_number(text, decimals, result);

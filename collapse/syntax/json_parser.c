@@ -10,7 +10,7 @@ struct ways {
     uint8_t any_member, element;
 };
 
-/* Where to go on when an array or object closes. */
+/* The values of `container` and `next` to restore when an array or object closes. */
 struct level {
     uint8_t container, next;
 };
@@ -22,9 +22,9 @@ struct json_parser {
     yajl_callbacks callbacks; /* yajl refers to these, and does not copy them */
 
     VEC(struct level) open; /* one for each array or object that is open */
-    unsigned container;     /* the place of the innermost */
+    unsigned container;     /* the place of the innermost of those */
     unsigned next;          /* the place of the value to come */
-    bool is_array[2];       /* of the two outermost */
+    bool is_array[2];       /* for the two outermost of those */
     enum json_status status;
     bool has_advanced, met_next_document;
     size_t backlog;
@@ -38,7 +38,8 @@ struct json_parser {
     } slots[KEY_SLOTS];
 };
 
-/* A key's first and last bytes, as one number. With its size, that is all of a key of up to eight bytes. */
+/* Packs a key's first and last bytes into one number. Two keys of up to eight bytes are equal if their sizes and these
+ * numbers are, so most keys need no further comparison. */
 static inline uint64_t ends_of(struct slice key)
 {
     const uint8_t *bytes = (const uint8_t *)key.data;
@@ -50,8 +51,8 @@ static inline uint64_t ends_of(struct slice key)
     return (uint64_t)first << 32 | last;
 }
 
-/* The one slot that can hold a key, which is not empty; or else a free one, whose place is JSON_IGNORED. No two rules
- * of one parent may have keys of the same size and ends. */
+/* Looks a key up in the hash table of rules. Returns the slot with the same parent, size and ends, or else a free slot,
+ * whose place is JSON_IGNORED. The key must not be empty, and no two rules may agree in all three. */
 static inline struct key_slot *slot_of(struct json_parser *parser, size_t parent, struct slice key)
 {
     uint64_t ends = ends_of(key);
@@ -107,7 +108,7 @@ static int on_boolean(void *context, int value)
     return on_null(context);
 }
 
-/* These two are kept out of on_key(), which then needs to save no registers for its usual work. */
+/* These two rare cases are not inlined, so that on_key() has no registers to save in the common case. */
 __attribute__((noinline)) static int on_any_key(struct json_parser *parser, struct slice key)
 {
     buffer_set(&parser->key, key);
@@ -216,7 +217,7 @@ static void restart(struct json_parser *parser, const char *opening)
         yajl_free(parser->yajl);
     parser->callbacks = (yajl_callbacks){0};
     parser->yajl = yajl_alloc(&parser->callbacks, &(yajl_alloc_funcs){allocate, reallocate, release}, parser);
-    /* Names are bytes here as in every other format, and each output deals with those that are no UTF-8. */
+    /* As in every other format, a name may be any bytes. Each output deals with invalid UTF-8 in its own way. */
     yajl_config(parser->yajl, yajl_dont_validate_strings, 1);
     yajl_parse(parser->yajl, (const unsigned char *)opening, strlen(opening));
     parser->callbacks = (yajl_callbacks){
@@ -266,8 +267,8 @@ void json_parser_begin(struct json_parser *parser)
     restart(parser, "");
 }
 
-/* Deals with a syntax error at the byte `last`. If it is a comma that the grammar allows, yajl is made ready to read
- * that byte again, and the result is true. */
+/* Handles a syntax error that yajl found at the byte `last`. If that is a `]` after a trailing comma which the grammar
+ * allows, this restarts yajl so that it can read the `]` again, and returns true. Otherwise it stops the parser. */
 static bool recover(struct json_parser *parser, char last)
 {
     unsigned char *message = yajl_get_error(parser->yajl, 0, NULL, 0);

@@ -58,7 +58,8 @@ static uint64_t count_newlines(struct slice text)
 
 bool json_read_document(struct sink *sink, enum json_kind kind, struct json_parser *parser)
 {
-    /* The last document's line was the current one while it was emitted, but the rest of that line is still unread. */
+    /* The line on which the previous document ended was counted, so that messages could name it. The rest of that line
+     * has yet to be read, and will count it again. */
     sink_uncount_line(sink);
     if (!find_document(sink, kind))
         return false;

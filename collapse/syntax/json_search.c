@@ -2,7 +2,7 @@
 
 #include "collapse/syntax/json_parser.h"
 
-/* A key alone tells nothing, since a log may have {"nodes":3}. What it holds must have the right shape too. */
+/* A key alone proves nothing, since a log may hold {"nodes":3}. So the rules also look at the shape of its value. */
 enum {
     NODES = JSON_FIRST_PLACE,
     NODE,
@@ -82,10 +82,11 @@ static void judge_bracket(void *state, unsigned place)
         decide(state, JSON_SPEEDSCOPE);
 }
 
-/* Each line of broken JSON may be tried as a start. The depth bounds how many of those tries see the same byte. */
+/* In broken JSON, every line that opens a bracket is tried as the start of a profile. The low limit on depth bounds how
+ * many of those tries can read the same byte. */
 static const struct json_grammar grammar = {rules, .value = judge_value, .open = judge_bracket, .most_depth = 64};
 
-/* Spares lines such as `[INFO] ready` a parse. */
+/* A quick test, so that lines such as `[INFO] ready` need not be parsed. */
 static bool may_open_profile(struct slice line)
 {
     char bracket = slice_at(line, 0);
@@ -121,14 +122,14 @@ static bool has_sign(struct slice line, const struct sign *sign)
 
 enum json_kind json_kind_of_line(struct slice line)
 {
-    /* A trace may hold V8's profiles, so the later signs outrank the earlier. */
+    /* A trace may hold V8's profiles, so the signs are tried from the last to the first, which puts V8's last. */
     for (size_t i = slice_find_byte(line, '"') ? COUNT_OF(signs) : 0; i-- > 0;)
         if (has_sign(line, &signs[i]))
             return signs[i].kind;
     return JSON_NO_PROFILE;
 }
 
-/* Parses until the kind is known, the JSON ends, or it turns out to be none. */
+/* Parses until the kind of profile is known, the document ends, or the text turns out not to be JSON. */
 static enum json_status try_document(struct judge *judge, struct slice *text)
 {
     if (!judge->parser)

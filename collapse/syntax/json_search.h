@@ -7,18 +7,20 @@ enum json_kind { JSON_NO_PROFILE, JSON_CPUPROFILE, JSON_TRACE, JSON_SPEEDSCOPE }
 
 struct json_found {
     enum json_kind kind;
-    size_t passed; /* bytes of whole lines in which no profile starts */
-    size_t start;  /* of the profile's opening bracket, on the line after those */
+    size_t passed; /* the size of the whole lines at the start in which no profile begins */
+    size_t start;  /* the offset of the profile's opening bracket, which is on the next line */
 
-    /* Without a profile: whether the text has JSON that is none, or that is not yet known to be one. */
+    /* If no profile was found, these say why one may yet follow: the text holds some other JSON, or it ends within JSON
+     * whose kind is not known yet. */
     bool has_other_json, is_undecided;
 
-    /* Whether the search ended at a line that is a piece of a profile, whose start is damaged or lost. */
+    /* The search stopped at a line from the middle of a profile whose start is damaged or missing. */
     bool is_at_fragment;
 };
 
-/* The text starts at a line. `is_whole` says that the input ends with it. */
+/* Finds the first profile in `text`, which must begin at the start of a line. `is_whole` says that no more input
+ * follows. With `stops_at_fragments`, the search also ends at a line that json_kind_of_line() recognises. */
 struct json_found json_search(struct slice text, bool is_whole, bool stops_at_fragments);
 
-/* The kind of profile that a line is a piece of, for where that line is seen alone. */
+/* Judges one line without its context. Returns the kind of profile that it is a piece of, or JSON_NO_PROFILE. */
 enum json_kind json_kind_of_line(struct slice line);

@@ -19,7 +19,8 @@ bool noise_names_exception(struct slice line)
     if (slice_starts(line, "Caused by") || slice_starts(line, "Suppressed: ") ||
         slice_starts(line, "Exception in thread ") || slice_starts(line, "Traceback ("))
         return true;
-    /* A logger may put its own words first. */
+    /* A logger may put its own words first, so each word is tried. It must end the line or be followed by a colon, and
+     * show two of three signs: it comes first, it has a package, or its name ends like an exception's. */
     for (bool is_first = true; line.size; is_first = false) {
         struct slice word = slice_take_word(&line), name = slice_take_while(&word, is_class_name_byte), class = name;
         if (word.size ? word.data[0] != ':' : line.size > 0)

@@ -1,9 +1,9 @@
-/* What programs and their logs put among a profile's lines. */
+/* Recognises what programs and their logs print among a profile's lines. */
 #pragma once
 
 #include "core/log_prefix.h"
 
-/* Whether a line is a frame of a Java, JavaScript or Python exception, or stands for such frames. */
+/* Whether a line is a frame of a Java, JavaScript or Python exception, or a line such as `... 3 more` among them. */
 bool noise_is_trace_frame(struct slice line);
 
 /* Whether a line names an exception, as the line above its frames does. */

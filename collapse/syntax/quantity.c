@@ -45,7 +45,7 @@ struct slice quantity_unit(enum dimension dimension)
     return slice_of(units[dimension]);
 }
 
-/* Locales set thousands and units apart with these. */
+/* Takes a character that some locale puts between thousands or before a unit. The last two are no-break spaces. */
 static bool take_space(struct slice *text)
 {
     return slice_take(text, " ") || slice_take(text, "'") || slice_take(text, "\xc2\xa0") ||

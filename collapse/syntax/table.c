@@ -18,7 +18,7 @@ bool heading_ends(struct slice heading, const char *suffix)
     return heading.size >= strlen(suffix) && heading_is(slice_from(heading, heading.size - strlen(suffix)), suffix);
 }
 
-/* The text from the first place that has the part, in either case; or nothing. */
+/* Finds `part` without regard to case. Returns the text from there on, which is empty if it was not found. */
 static struct slice find_part(struct slice text, const char *part)
 {
     while (text.size && ((text.data[0] | 0x20) != (part[0] | 0x20) || !heading_starts(text, part)))
@@ -36,7 +36,7 @@ static bool is_delimiter_byte(char c)
     return !is_word(c) && !is_one_of(c, "\")%"); /* a heading may end in `(ms)` or `%` */
 }
 
-/* Whether the bytes between two words end a cell, where a sentence or a line of code would go on. */
+/* Whether the bytes between two words look like a delimiter, and not like the punctuation of a sentence or of code. */
 static bool ends_cell(struct slice gap)
 {
     struct slice mark = slice_trim(gap);
@@ -72,7 +72,7 @@ void table_set_delimiter(struct table *table, struct slice delimiter)
         delimiter = slice_trim(delimiter);
     else if (slice_find_byte(delimiter, '\t'))
         delimiter = SLICE("\t");
-    /* Several of these in a row have unnamed columns between them. */
+    /* In `a,,b` the delimiter is one comma, and an unnamed column lies between the two. */
     if (is_one_of(slice_at(delimiter, 0), ",;"))
         delimiter.size = 1;
     table->delimiter = arena_copy(&table->texts, delimiter);
@@ -105,7 +105,8 @@ static bool is_padding(char c)
     return c == ' ';
 }
 
-/* A quote ends the cell unless it is doubled. The buffer has room for the whole line, so cells stay where they are. */
+/* Takes a cell whose opening quote is already taken. Two quotes in a row stand for one. Room for the whole line was
+ * reserved in `unquoted`, so adding to it never moves earlier cells. */
 static struct slice take_quoted(struct table *table, struct slice *line)
 {
     struct slice part = slice_take_until(line, '"');
@@ -121,7 +122,7 @@ static struct slice take_quoted(struct table *table, struct slice *line)
 
 static inline struct slice take_plain(const struct table *table, struct slice *line)
 {
-    enum { SHORT_CELL = 8 }; /* most are, and then a loop beats a call */
+    enum { SHORT_CELL = 8 }; /* most cells are this short, and then a loop is faster than memchr() */
     struct slice cell = *line;
     if (table->delimiter.size == 1) {
         for (size_t at = 0; at < MIN(cell.size, SHORT_CELL); at++) {
@@ -137,7 +138,8 @@ static inline struct slice take_plain(const struct table *table, struct slice *l
     return cell;
 }
 
-/* Instruments' CSV leaves the commas of `f(int, char)` unquoted. In the last column they can only be the name's. */
+/* Instruments' CSV does not quote a name such as `f(int, char)`. So if names are in the last column, the rest of the
+ * line is taken as one name, commas and all. */
 static struct slice take_unquoted(struct table *table, struct slice *line)
 {
     size_t column = table->cells.count;

@@ -1,4 +1,5 @@
-/* Rows of cells: delimited, with or without quotes, or in columns that a row of dashes marks out. */
+/* Splits the rows of a table into cells. Either a delimiter separates the cells, which may be quoted as in CSV, or they
+ * lie in fixed columns that a row of dashes marks out. */
 #pragma once
 
 #include "core/arena.h"
@@ -6,17 +7,17 @@
 
 enum { MAX_COLUMNS = 4096 };
 
-/* All zeros, and then a delimiter or a call of table_set_columns(). */
+/* Start with all zeros, and then call table_set_delimiter() or table_set_columns(). */
 struct table {
     struct slice delimiter;
-    VEC(size_t) starts; /* of fixed columns */
+    VEC(size_t) starts; /* the offset at which each fixed column starts */
     VEC(struct slice) headings;
     struct arena texts;
-    size_t indented_column; /* the one whose indent shows the depth in a tree */
+    size_t indented_column; /* the column whose indent shows a row's depth in a tree */
 
-    /* Of the row last split. They last as long as its line, or until the next split. */
+    /* The cells of the row that was last split. They are valid until the next split, and only while its line is. */
     VEC(struct slice) cells;
-    size_t indent; /* the blanks before the indented column's text, in or out of its quotes */
+    size_t indent; /* the number of blanks before the indented column's text, inside or outside its quotes */
     struct buffer unquoted;
 };
 
@@ -26,10 +27,11 @@ bool heading_starts(struct slice heading, const char *prefix);
 bool heading_ends(struct slice heading, const char *suffix);
 bool heading_holds(struct slice heading, const char *part);
 
-/* Whether a line has this heading as a whole cell. If so, `delimiter` is what sets it apart from its neighbour. */
+/* Whether a line has this heading as a whole cell. If so, `delimiter` is set to the text between that cell and its
+ * neighbour. */
 bool table_find_heading(struct slice line, const char *heading, struct slice *delimiter);
 
-/* The table keeps a copy. */
+/* Sets the delimiter from the text that table_find_heading() found. The table keeps its own copy. */
 void table_set_delimiter(struct table *table, struct slice delimiter);
 
 /* Whether a line has only delimiters and quotes, as a spreadsheet saves an empty row. */
@@ -38,26 +40,29 @@ bool table_is_empty_row(struct slice line);
 /* Whether a cell says that it has no value, as `n/a` does. */
 bool table_is_unavailable(struct slice cell);
 
+/* Whether a line is a row of dashes, such as `-----  ---`. */
 static inline bool table_is_rule(struct slice line)
 {
     return slice_starts(line, "--") && slice_ends(line, "-");
 }
 
+/* Gives the table fixed columns, one for each run of dashes in `rule`. */
 void table_set_columns(struct table *table, struct slice rule);
 
-/* Splits off the first `wanted` cells, trimmed. A line whose text runs across fixed columns has none. */
+/* Puts the line's first `wanted` cells, trimmed, in `table->cells`. If the columns are fixed and the line's text runs
+ * across a border between them, it gets no cells. */
 void table_split(struct table *table, struct slice line, size_t wanted);
 
-/* Empty if the row has no such cell. */
+/* Returns a cell of the row that was last split, or an empty slice if the row has no such cell. */
 static inline struct slice table_cell(const struct table *table, size_t column)
 {
     return column < table->cells.count ? table->cells.items[column] : SLICE("");
 }
 
-/* Adds a line to the headings. One that is wrapped takes several. */
+/* Splits a line into headings. Where the headings are wrapped, call this for each line, and the parts are joined. */
 void table_add_headings(struct table *table, struct slice line);
 
-/* SIZE_MAX if there is none. */
+/* Returns the index of the column with this heading, or SIZE_MAX if there is none. */
 size_t table_column(const struct table *table, const char *heading);
 
 void table_free(struct table *table);

@@ -26,7 +26,7 @@ static bool add_after_scheme(struct buffer *out, struct slice url)
     for (;;) {
         struct slice path = rest, user, host;
         struct slice authority = slice_take_until(&path, '/');
-        /* The `@` of `webpack://@scope/package` follows no user. */
+        /* In `webpack://@scope/package` nothing comes before the `@`, so there are no credentials to drop. */
         if (slice_find_byte(authority, '@') && slice_cut_last(authority, "@", &user, &host) && user.size)
             rest = slice_from(rest, user.size + 1);
         struct slice before_next = take_through_scheme(&rest);
@@ -49,7 +49,7 @@ static bool is_closing(char c)
     return is_one_of(c, ")]>\"',");
 }
 
-/* The end of a word that is not part of its URL: a line and a column, then closing punctuation. */
+/* Returns the end of a word that is not part of its URL, such as the `:10:4)` of `a.js?v=2:10:4)`. */
 static struct slice ending_of(struct slice word)
 {
     struct slice url = word;

@@ -15,7 +15,7 @@ static bool opens_tag(struct slice line)
 
 struct slice xml_root(const struct head *head)
 {
-    /* A whole document can be one line. */
+    /* This searches `bytes` and not `text`, because a whole document can be one line that is longer than the head. */
     struct slice rest = slice_trim_left(probe_find(&(struct head){.text = head->bytes}, opens_tag));
     while ((slice_starts(rest, "<?") || slice_starts(rest, "<!")) && slice_cut(slice_from(rest, 1), "<", NULL, &rest))
         rest = slice_between(rest.data - 1, slice_end(rest));
@@ -105,7 +105,7 @@ static bool is_whole_comment(struct slice line)
     return slice_starts(slice_trim_left(line), "<!--") && slice_cut(line, "-->", NULL, &after) && !after.size;
 }
 
-/* Passes over the lines before the next document. False if there is none. */
+/* Skips the lines before the next document. Returns false if there is no document. */
 static bool find_document(struct sink *sink)
 {
     for (struct slice text; !sink->failed && (text = source_peek(sink_source(sink), CHUNK_SIZE)).size;) {
@@ -117,7 +117,8 @@ static bool find_document(struct sink *sink)
             source_skip(sink_source(sink), (size_t)(slice_find_byte(line, '<') - text.data));
             return true;
         } else {
-            /* Many lines at a time, since each peek may move what is left. The last of them may not be whole yet. */
+            /* Skip many lines at once, since each peek may move the unread bytes. The last line is left, because it may
+             * not be whole yet. */
             size_t size = text.size - rest.size;
             while (!opens_tag(slice_take_line(&rest)) && rest.size)
                 size = text.size - rest.size;
@@ -147,12 +148,13 @@ void xml_each_document(struct sink *sink, void (*read_document)(struct sink *sin
 bool xml_read(struct xml_reader *reader)
 {
     struct sink *sink = reader->sink;
-    /* By now a source is UTF-8 or ASCII, even if its declaration says UTF-16. */
+    /* The source has already converted any UTF-16, so the encoding that the document declares must be ignored. */
     XML_Parser parser = reader->parser = allocated(XML_ParserCreate("UTF-8"));
     XML_SetUserData(parser, reader);
     XML_SetElementHandler(parser, on_enter, on_leave);
     XML_SetEntityDeclHandler(parser, on_entity);
-    /* Bytes stay in the source until expat is past them, because what follows the document is not expat's. */
+    /* Bytes are skipped in the source only once expat has parsed them. Whatever follows the document must stay there,
+     * for the next one. */
     for (uint64_t fed = 0, skipped = 0; !reader->size && !sink->failed;) {
         size_t unfinished = fed - skipped;
         if (unfinished > MAX_RECORD_SIZE) {

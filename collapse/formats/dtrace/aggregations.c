@@ -32,7 +32,7 @@ static void begin_printout(struct aggregations *all, struct sink *sink, unsigned
     }
 }
 
-/* Values rise within an aggregation, and no key comes twice. */
+/* Whether a record's value falls in a way that shows a new printout. Within one, values rise and no key comes twice. */
 static bool starts_over(const struct aggregations *all, const struct emitted *record)
 {
     if (!all->is_sorted || record->digits >= all->last_value || record->tag & IS_HISTOGRAM || record->side == BEFORE)
@@ -64,7 +64,8 @@ static void follow(struct aggregations *all, struct sink *sink, const struct emi
 void aggregations_review(struct aggregations *all, struct sink *sink, struct emitted *records, size_t count)
 {
     for (struct emitted *record = records; record < records + count; record++) {
-        /* With a key after the stack, a record that has no frames looks like a row of a table. */
+        /* In a printout whose key follows the stack, a record with an empty stack looks like a row of a table. It is
+         * not one if its value goes on rising. */
         bool is_table = record->tag & IS_TABLE_ROW &&
                         !(all->current && all->current->traits & HAS_KEY_AFTER && record->digits >= all->last_value);
         if (!is_table)

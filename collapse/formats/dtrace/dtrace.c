@@ -22,7 +22,7 @@ static const struct family family = {"Reading DTrace", specs, .settings_size = s
 struct plan {
     size_t frame_indent;
     bool has_keys, has_tabs, keeps_offsets;
-    struct aggregations aggregations; /* the committing thread's */
+    struct aggregations aggregations; /* only `review` and `finish` use this */
 };
 
 struct frame_line {
@@ -35,7 +35,8 @@ struct reader {
     struct sink *sink;
     VEC(struct frame_line) frames; /* leaf first */
     VEC(struct slice) keys;
-    struct slice number; /* alone on the line before: a key if frames follow, else a value */
+    /* A number that stood alone on the previous line. It is a key if frames follow, and otherwise a value. */
+    struct slice number;
     size_t blank_lines;
     unsigned traits;
     bool in_histogram;
@@ -89,7 +90,8 @@ static struct slice module_of(struct slice line)
     return module;
 }
 
-/* Only a record with two stack keys, and so two blank lines, can come from either side. */
+/* Returns IS_KERNEL_STACK or IS_USER_STACK if the record surely is one of those, and otherwise 0. A record with two
+ * stack keys, which shows as two blank lines, may hold either or both. */
 static unsigned domain_of(const struct reader *reader)
 {
     struct slice root = VEC_LAST(reader->frames).text, module = module_of(root);
@@ -139,7 +141,7 @@ static void end_record(struct reader *reader, struct slice value)
     clear(reader, 0);
 }
 
-/* Keys that share a line are padded apart. */
+/* Several keys may share a line, with two or more spaces between them. */
 static void add_keys(struct reader *reader, struct slice line)
 {
     for (struct slice key; (line = slice_trim_left(line)).size && reader->keys.count <= MAX_DEPTH;) {
@@ -171,7 +173,8 @@ static void read_message(struct reader *reader, struct slice line)
         sink_count_lost(reader->sink, drops);
 }
 
-/* Cut off, a key or a heading can pass for a value, but not for one that fills its column. */
+/* Whether this is a last line that was cut off and only seems to end in a value, as part of a key or a heading can. A
+ * true value is padded to the full width of its column. */
 static bool is_stump(const struct reader *reader, struct slice line)
 {
     struct slice before = line;
@@ -179,7 +182,7 @@ static bool is_stump(const struct reader *reader, struct slice line)
            dtrace_is_integer(slice_drop_word(&before)) && line.size - before.size < VALUE_END;
 }
 
-/* Where stacks are indented less than usual, so may be a program's own lines. */
+/* Where stacks are indented less than usual, a program's own output may have the same indent, so more is checked. */
 static bool is_frame(const struct reader *reader, struct slice line)
 {
     size_t indent = slice_indent(line), wanted = reader->plan->frame_indent;
@@ -190,7 +193,8 @@ static bool is_frame(const struct reader *reader, struct slice line)
     return indent == wanted && (indent || reader->frames.count) && !noise_is_prose(line);
 }
 
-/* DTrace pads a text key, but an editor may have trimmed it. A program's own indented line has several words. */
+/* A text key is known by the padding after it. An editor may have trimmed that, so a single word is taken for a key
+ * too: a program's own indented lines have several. */
 static bool is_key(const struct reader *reader, struct slice line)
 {
     struct slice rest = line, padding = slice_from(sink_raw_line(reader->sink), line.size);
@@ -248,7 +252,7 @@ static void settle_number(struct reader *reader, struct slice next_line)
         end_record(reader, number);
 }
 
-/* It is cut off before its value, or its histogram has no heading. */
+/* Drops a record that cannot be completed: it is cut off before its value, or its histogram has no heading. */
 static void abandon_record(struct reader *reader)
 {
     if (reader->frames.count && !reader->in_histogram)
@@ -256,7 +260,8 @@ static void abandon_record(struct reader *reader)
     clear(reader, 0);
 }
 
-/* A blank line ends a histogram, and so does the next record's key or a heading. */
+/* Whether a line is stray text within a histogram. A blank line, a heading, a message from DTrace or the start of the
+ * next record ends the histogram instead. */
 static bool is_interruption(const struct reader *reader, struct slice line)
 {
     return line.size && !dtrace_is_heading(line) && !slice_starts(line, "dtrace: ") &&
@@ -307,7 +312,8 @@ static void *open_input(const struct head *head, struct sink *sink)
     plan->frame_indent = census.frame_indent;
     plan->has_tabs = census.has_tabs;
     plan->has_keys = census.keyed_records > 0;
-    /* blondie, which indents with tabs, neither sorts nor merges its records. */
+    /* blondie, a profiler for Windows that imitates this format and indents with tabs, neither sorts nor merges its
+     * records. */
     plan->aggregations.is_sorted = census.frame_indent > 2 && census.falls <= 1 + census.records / (LONG_RUN * 2);
     plan->keeps_offsets = *(const bool *)family_settings(sink->options, &family);
     return plan;

@@ -13,19 +13,21 @@ bool dtrace_is_aligned_value(struct slice line);
 bool dtrace_is_bucket(struct slice line);
 bool dtrace_is_histogram_heading(struct slice line);
 
-/* `CPU ID FUNCTION:NAME`, or the line under it, whose first two columns are right-aligned. */
+/* Whether a line is the heading `CPU ID FUNCTION:NAME`, or the line under it that names the probe. */
 bool dtrace_is_heading(struct slice line);
 
-/* Prose quotes `like this`, or like `this'. */
+/* Whether a line is a heading, an address, or a frame with a backquote between its module and its function. Prose that
+ * merely quotes a word with backquotes does not count. */
 bool dtrace_is_telling(struct slice line);
 
-/* A frame that has lost its indentation. */
+/* Whether a line is a frame that has lost its indentation. */
 bool dtrace_is_bare_frame(struct slice line);
 
-/* Ends in a number that is set apart as a column. */
+/* Splits a line into its keys and the number at its end. Returns false unless two or more blanks come before that
+ * number. */
 bool dtrace_split_value(struct slice line, struct slice *keys, struct slice *value);
 
-/* What the first records show of the whole text. */
+/* What the first records show about the whole input. `falls` counts the values that are less than the one before. */
 struct dtrace_census {
     size_t records, keyed_records, symbolic_frames, falls, frame_indent;
     bool ends_in_frames, has_tabs;

@@ -1,4 +1,4 @@
-/* Java's exception traces, among any other lines of a log. Each stack counts once, a cause's too.
+/* Java's exception traces, among any other lines of a log. Each stack counts once, and so does that of each cause.
  *
  *     Caused by: java.lang.NumberFormatException: For input string: "x1"
  *     	at Shop.load(Shop.java:4)
@@ -7,16 +7,17 @@
 #include "collapse/formats/java/frames.h"
 #include "collapse/syntax/noise.h"
 
-/* A stack that a cause or a suppressed exception may share its roots with. */
+/* An earlier stack, from which a cause or a suppressed exception takes the frames that `... 2 more` stands for. `start`
+ * is an index into the reader's `frames`. */
 struct enclosing {
     size_t indent, start;
 };
 
 struct reader {
     struct sink *sink;
-    size_t indent; /* of the open stack's frames */
+    size_t indent; /* the indent of the current stack's frames */
     VEC(struct enclosing) levels;
-    VEC(name_id) frames; /* of all levels, each leaf first */
+    VEC(name_id) frames; /* the frames of all levels, each leaf first */
 };
 
 static bool is_telling(struct slice line)
@@ -40,7 +41,8 @@ static bool starts_record(const void *plan, struct slice previous, struct slice 
     return line.size && !is_blank(line.data[0]) && !slice_starts(line, "Caused by") && noise_names_exception(line);
 }
 
-/* A cause is enclosed by the last stack as deep as itself, and a suppressed exception by the last one less deep. */
+/* Completes the current stack with the `shared` outermost frames of the stack that encloses it, and emits it. For a
+ * cause, that is the last stack with the same indent. For a suppressed exception, it is the last with a smaller one. */
 static void end_stack(struct reader *reader, uint64_t shared)
 {
     struct sink *sink = reader->sink;
@@ -58,7 +60,7 @@ static void end_stack(struct reader *reader, uint64_t shared)
     sink_emit_reversed(sink, 1);
 }
 
-/* Only an exception that nothing caught names its thread. */
+/* Only an uncaught exception names its thread. */
 static thread_id read_thread(struct sink *sink, struct slice line)
 {
     struct slice name;

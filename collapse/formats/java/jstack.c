@@ -19,7 +19,7 @@ struct reader {
     bool in_thread, is_numbered, in_exception, after_blank;
     struct java_thread thread;
     struct slice header;
-    size_t carrier_depth; /* the frames before those of a mounted virtual thread */
+    size_t carrier_depth; /* how many frames are the carrier's, if a virtual thread is mounted */
 };
 
 static bool take_thread_number(struct slice *line)
@@ -31,7 +31,7 @@ static bool take_thread_number(struct slice *line)
     return true;
 }
 
-/* Quotes in a name are not escaped. */
+/* Splits `"NAME" DETAILS`. Quotes within a name are not escaped, so the name ends at the last one. */
 static bool split_header(struct slice line, struct slice *name, struct slice *details)
 {
     take_thread_number(&line);
@@ -48,7 +48,8 @@ static bool is_telling_header(struct slice line)
     return slice_holds(details, "prio=") || slice_holds(details, " Id=") || slice_holds(details, " Thread t@");
 }
 
-/* The report of a deadlock repeats stacks, under `"name":`. */
+/* A deadlock report repeats stacks under `"name":`. That counts as a header too, so that its frames do not join the
+ * previous thread's. */
 static bool is_header(struct slice line)
 {
     struct slice name, details;
@@ -77,8 +78,8 @@ static bool is_counted(const struct java_options *options, struct slice state)
     return slice_is(state, "RUNNABLE");
 }
 
-/* The system's id, in decimal as `top` shows it, or else Java's own number. jstack wrote the first in hex until JDK 19.
- */
+/* Returns the system's id for the thread, in decimal as `top` shows it, or else Java's own number. Until JDK 19, jstack
+ * wrote the system's id in hexadecimal. */
 static struct slice thread_id_in(struct slice header, struct buffer *scratch)
 {
     struct slice name, details = SLICE(""), id = SLICE("");
@@ -101,7 +102,8 @@ static void emit_thread(struct reader *reader)
     struct sink *sink = reader->sink;
     const struct java_options *options = java_options(sink);
     struct slice state = java_true_state(&reader->thread), name = reader->thread.name, stem = name;
-    /* Such a dump lists a mounted virtual thread by itself, so its carrier would count the same work again. */
+    /* Thread.dump_to_file lists a mounted virtual thread separately, so counting its carrier would count the same work
+     * twice. */
     if (reader->is_numbered && slice_ends(reader->thread.innermost[0], "Continuation.run"))
         state = SLICE("CARRIER");
     sink->only_if_asked = !is_counted(options, state);
@@ -109,7 +111,8 @@ static void emit_thread(struct reader *reader)
         sink_metric(sink, sink->only_if_asked || !options->states.count ? state : SLICE("threads"), SLICE("stacks"));
     if (sink_wants_threads(sink))
         sink->thread = sink_thread(sink, name, thread_id_in(reader->header, &sink->text), SLICE(""));
-    /* A mounted virtual thread is listed after its carrier, but runs on top of it. */
+    /* A mounted virtual thread is listed after its carrier, but runs on top of it. Three reversals swap the two
+     * parts. */
     sink_reverse(sink, reader->carrier_depth);
     sink_reverse(sink, 0);
     sink_reverse(sink, sink->stack.count - reader->carrier_depth);
@@ -139,7 +142,8 @@ static void begin_thread(struct reader *reader, struct slice line)
     reader->is_numbered = line.data[0] == '#';
 }
 
-/* `java.base/java.lang.Thread.run` loses its module, as in jstack's own lines. */
+/* Returns a frame's method without the module, so that `java.base/java.lang.Thread.run` matches jstack's own
+ * spelling. */
 static struct slice method_in(struct slice line)
 {
     struct slice method = java_method(line);

@@ -34,7 +34,7 @@ static bool is_service_thread(struct slice name)
 
 struct slice java_true_state(const struct java_thread *thread)
 {
-    /* The ends of the names of leaf methods that wait. */
+    /* A thread is waiting if the name of its leaf method ends in one of these. */
     static const struct clue waits[] = {
         {".waitForReferencePendingList", "BACKGROUND"},
         {".takeVirtualThreadListToUnblock", "BACKGROUND"},
@@ -73,7 +73,7 @@ struct slice java_true_state(const struct java_thread *thread)
     for (size_t i = 0; i < COUNT_OF(waits); i++)
         if (slice_ends(leaf, waits[i].text))
             return slice_of(waits[i].state);
-    /* Up to JDK 11, sockets and files are read by one native method. */
+    /* Up to JDK 11, one native method reads both sockets and files, so its caller tells which it is. */
     bool reads_socket = slice_ends(leaf, ".read0") && slice_ends(thread->innermost[1], "SocketDispatcher.read");
     return reads_socket ? SLICE("NETWORK") : SLICE("RUNNABLE");
 }

@@ -12,5 +12,6 @@ struct java_thread {
 /* The state that a thread's header gives after the name, as Thread.State spells it. Empty if there is none. */
 struct slice java_state_in_header(struct slice details);
 
-/* The JVM calls a thread RUNNABLE while it waits in native code. This gives WAITING, NETWORK or BACKGROUND then. */
+/* Returns the thread's state. The JVM calls a thread RUNNABLE even while it waits in native code. For such a thread
+ * this returns WAITING, TIMED_WAITING, NETWORK or BACKGROUND instead. */
 struct slice java_true_state(const struct java_thread *thread);

@@ -8,7 +8,7 @@ enum { AT_SIZE = 8, AT_METADATA = 24, AT_START = 32, AT_DURATION = 40, AT_TICKS 
 enum { RECORD_METADATA, RECORD_CHECKPOINT };
 enum { STRING_NULL, STRING_EMPTY, STRING_IN_POOL, STRING_UTF8, STRING_UTF16, STRING_LATIN1 };
 
-/* The JDK's values lie at most three deep. The limit stops a type that contains itself. */
+/* The JDK nests its values at most three deep. The limit guards against a type that contains itself. */
 enum { MAX_NESTING = 16 };
 
 static uint64_t header_number(struct slice header, size_t offset)
@@ -42,7 +42,8 @@ static bool is_ascii(char c)
 static void take_utf16(struct cursor *cursor, struct buffer *out)
 {
     uint64_t left = jfr_varint(cursor);
-    /* A unit below 128 is one byte, as in UTF-8. Nearly all strings have only those, and are copied at once. */
+    /* Each UTF-16 unit is a varint, so an ASCII character is one byte, as in UTF-8. Nearly all strings are ASCII, and
+     * are copied in one step. */
     struct slice rest = slice_first(cursor->rest, left), ascii = slice_take_while(&rest, is_ascii);
     cursor_bytes(cursor, ascii.size);
     if (out)
@@ -92,7 +93,8 @@ struct slice jfr_string(const struct jfr_chunk *chunk, uint64_t offset, struct b
     return buffer_slice(out);
 }
 
-/* Stack traces are long rows of varints. Each ends at a byte below 0x80, so eight bytes are counted at a time. */
+/* Skips `count` varints. Stack traces are long runs of them, so this looks at eight bytes at a time and counts those
+ * below 0x80, each of which ends a varint. */
 static void skip_varints(struct cursor *cursor, uint64_t count)
 {
     const uint64_t each_byte = 0x0101010101010101;
@@ -100,7 +102,8 @@ static void skip_varints(struct cursor *cursor, uint64_t count)
     while (count >= 8 && local.rest.size > 8) {
         struct cursor ahead = local;
         uint64_t ends = ~le64toh(cursor_u64(&ahead)) >> 7 & each_byte;
-        /* With no end among eight bytes, the ninth is one. Otherwise pass the last end, and add the ends up. */
+        /* If none of the eight ends a varint, the ninth does. Otherwise move past the last end. The multiplication adds
+         * up the ends. */
         cursor_bytes(&local, ends ? 8 - (size_t)__builtin_clzll(ends) / 8 : 9);
         count -= ends ? ends * each_byte >> 56 : 1;
     }
@@ -129,7 +132,7 @@ struct nesting {
 static struct nesting enter_field(struct cursor *cursor, const struct jfr_field *field)
 {
     uint64_t count = field->is_array ? jfr_varint(cursor) : 1;
-    /* Every item takes at least a byte, so the time spent follows the size of the input. */
+    /* Every item must take at least one byte. Otherwise a damaged count could keep us looping without reading. */
     if (count > cursor->rest.size || (field->encoding == AS_FIELDS && !field->type->fields.count))
         reject(cursor);
     return (struct nesting){field, count};
@@ -200,13 +203,13 @@ struct jfr_values jfr_constant(const struct jfr_chunk *chunk, enum jfr_role pool
 
 uint64_t jfr_constant_name(const struct jfr_chunk *chunk, enum jfr_role pool, uint64_t key)
 {
-    struct jfr_values values; /* clearing all of it would take as long as the rest */
+    struct jfr_values values; /* not cleared, since that would double the time of this function */
     values.of[FIELD_NAME] = 0;
     read_constant(chunk, pool, key, &values);
     return values.of[FIELD_NAME];
 }
 
-/* A record starts with its size, which counts itself, and its type. This gives the rest. */
+/* Takes a record and returns its body. A record starts with its size, which includes the size field, and its type. */
 static inline __attribute__((always_inline)) struct slice take_record(struct cursor *records, uint64_t *type_id)
 {
     size_t before = records->rest.size;
@@ -247,8 +250,8 @@ static bool read_checkpoint(struct jfr_chunk *chunk, struct slice bytes)
     return !body.overrun;
 }
 
-/* The tables keep their room, since the next chunk is likely to need as much. One that is mostly empty is dropped, so
- * that many small chunks after a large one do not each pay for its size. */
+/* Empties the tables for the next chunk. They keep their memory, since that chunk is likely to need as much. But a
+ * mostly empty one is freed, so that many small chunks after a large one do not each have to clear it. */
 static void forget_records(struct jfr_chunk *chunk)
 {
     chunk->events.count = 0;

@@ -43,17 +43,18 @@ struct jfr_chunk {
     VEC(struct jfr_type) types;
     struct map type_numbers; /* from an id to its index in `types`, plus one */
     const struct jfr_type *type_of[JFR_ROLE_COUNT];
-    struct map pools[JFR_ROLE_COUNT]; /* from a key to the offset of its constant */
+    struct map pools[JFR_ROLE_COUNT]; /* for each role, from a constant's key to its offset */
     bool has_events[JFR_ROLE_COUNT];
-    VEC(uint32_t) events; /* the offsets of those that have a role */
+    VEC(uint32_t) events; /* the offsets of the events that we use */
 };
 
-/* For each field, its number or key; for a string or an array, its offset in the chunk. A missing field is 0. */
+/* The fields of one value, by role. A number or a key is given as it is, and a string or an array as its offset in the
+ * chunk. A missing field is 0. */
 struct jfr_values {
     uint64_t of[FIELD_ROLE_COUNT];
 };
 
-/* Unlike in LEB128, a ninth byte gives all of its eight bits. */
+/* Takes a variable-length integer. It is like LEB128, except that a ninth byte is the last and gives all eight bits. */
 static inline uint64_t jfr_varint(struct cursor *cursor)
 {
     uint64_t value = 0;
@@ -79,34 +80,37 @@ static inline struct cursor jfr_cursor_at(const struct jfr_chunk *chunk, uint64_
 
 enum { JFR_HEADER_SIZE = 68 };
 
-/* The size that a header states, or 0 if the chunk has no metadata yet. */
+/* Returns the chunk's size as its header states it, or 0 if the chunk has no metadata yet. */
 uint64_t jfr_stated_size(struct slice header);
 
 /* Whether the JVM was still adding to the chunk, so that bytes may follow its stated size. */
 bool jfr_is_growing(struct slice header);
 
-/* Borrows the bytes. `chunk` is all zeros, or holds the file's previous chunk, which this one replaces. Gives NULL, or
- * the name of the part that is damaged; after that, the chunk can only be freed. */
+/* Reads a chunk's types, and indexes its constants and events. It borrows `bytes`. `chunk` must be all zeros, or hold
+ * the file's previous chunk, which is replaced. Returns NULL on success. Otherwise it returns the name of the damaged
+ * part, and the chunk can then only be freed. */
 const char *jfr_chunk_open(struct jfr_chunk *chunk, struct slice bytes);
 void jfr_chunk_free(struct jfr_chunk *chunk);
 
-/* Reads one value of a type. Damage shows as an overrun of the cursor. */
+/* Reads one value of a type into `values`. If the value is damaged, the cursor's `overrun` is set. */
 void jfr_read(const struct jfr_chunk *chunk, const struct jfr_type *type, struct cursor *cursor,
               struct jfr_values *values);
 
-/* Reads the event at one of the offsets in `events`. JFR_OTHER if it is damaged. */
+/* Reads the event at one of the offsets in `events`, and returns its role, or JFR_OTHER if it is damaged. */
 enum jfr_role jfr_read_event(const struct jfr_chunk *chunk, uint32_t offset, struct jfr_values *values);
 
-/* All zeros if the pool has no such key. */
+/* Returns the fields of a constant, which are all zeros if the pool has no such key. */
 struct jfr_values jfr_constant(const struct jfr_chunk *chunk, enum jfr_role pool, uint64_t key);
 
-/* The constant's FIELD_NAME alone. */
+/* A faster way to get only a constant's FIELD_NAME. */
 uint64_t jfr_constant_name(const struct jfr_chunk *chunk, enum jfr_role pool, uint64_t key);
 
-/* Puts the string at an offset into `out` as UTF-8, and gives it. Offset 0 is the empty string. */
+/* Replaces the contents of `out` with the string at an offset, in UTF-8, and returns them. Offset 0 is the empty
+ * string. */
 struct slice jfr_string(const struct jfr_chunk *chunk, uint64_t offset, struct buffer *out);
 
-/* Takes a string, and adds it to `out` unless that is NULL. One that lies in the pool of strings adds nothing. */
+/* Takes a string from the cursor, and appends it to `out` unless that is NULL. A reference to the pool of strings is
+ * taken but not followed. */
 void jfr_take_string(struct cursor *cursor, struct buffer *out);
 
 /* Replaces the chunk's types with those in the body of its metadata record. */

@@ -1,5 +1,5 @@
-/* Java Flight Recorder's binary files, from `java -XX:StartFlightRecording` and async-profiler. A file is a row of
- * chunks, and one is held at a time. Events that describe the machine or the command are never decoded. */
+/* Java Flight Recorder's binary files, from `java -XX:StartFlightRecording` and async-profiler. A file is a series of
+ * chunks, and only one is in memory at a time. Events that describe the machine or the command are never decoded. */
 #include "collapse/formats/java/options.h"
 #include "collapse/formats/jfr/stacks.h"
 
@@ -51,7 +51,7 @@ static weight_t unless_negative(uint64_t number)
     return number <= INT64_MAX ? number : 0;
 }
 
-/* Gives an event with no weight for one that does not count. */
+/* Returns an event's weight and metric. The weight is 0 if the event should not count. */
 static struct event weigh(const struct reader *reader, enum jfr_role role, const struct jfr_values *values)
 {
     weight_t amount = unless_negative(values->of[FIELD_AMOUNT]);
@@ -98,7 +98,8 @@ static void add_event(struct reader *reader, const struct event *event)
 
 static bool gather_events(struct reader *reader)
 {
-    /* async-profiler gives its CPU samples this state, and those taken by the clock a real one. */
+    /* async-profiler writes CPU samples and wall-clock samples as one type of event. It gives the CPU samples the state
+     * STATE_DEFAULT, whose key is 0, and the others a real thread state. */
     uint64_t state = jfr_constant_name(reader->chunk, JFR_THREAD_STATE, 0);
     reader->states_mean_wall = slice_is(jfr_string(reader->chunk, state, &reader->sink->text), "STATE_DEFAULT");
     VEC_EACH(offset, reader->chunk->events) {
@@ -177,7 +178,7 @@ static void read_chunk(struct sink *sink, struct jfr_chunk *chunk, struct slice 
     jfr_stacks_free(&reader.stacks);
 }
 
-/* The names of a chunk's methods are written after its events, so part of a chunk is of no use. */
+/* Reports an unfinished chunk. It cannot be used, because the names of its methods are written after its events. */
 static void leave_unfinished(struct sink *sink, uint64_t offset)
 {
     if (!offset || sink->options->strict)

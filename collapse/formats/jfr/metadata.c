@@ -42,7 +42,7 @@ static const struct meaning encodings[] = {
     {0},
 };
 
-/* Names share a role where no type that we use has two of them. */
+/* Several names may share a role, as long as no type that we use has two of them. */
 static const struct meaning field_roles[] = {
     {"name", FIELD_NAME},
     {"string", FIELD_NAME},
@@ -82,7 +82,7 @@ static int meaning_of(const struct meaning *table, struct slice name)
 struct metadata {
     struct cursor cursor;
     struct buffer text; /* all the strings, end to end */
-    VEC(size_t) starts; /* of each, and then the end of the last */
+    VEC(size_t) starts; /* where each string starts, and then where the last one ends */
 };
 
 static struct slice take_indexed_string(struct metadata *metadata)
@@ -122,7 +122,7 @@ static void read_element(struct jfr_chunk *chunk, struct metadata *metadata)
     }
 }
 
-/* This comes last, because a field may name a type that is declared after it. */
+/* Points each field at its type. This is done last, because a field may name a type that is declared after it. */
 static bool link_types(struct jfr_chunk *chunk)
 {
     VEC_EACH(type, chunk->types) {
@@ -165,7 +165,8 @@ bool jfr_read_metadata(struct jfr_chunk *chunk, struct cursor body)
         jfr_take_string(cursor, &metadata.text);
         VEC_NEXT(metadata.starts) = metadata.text.size;
     }
-    /* Children follow their parent, so a field belongs to the last class, and only a count of elements is needed. */
+    /* Children follow their parent, so a field belongs to the latest class. The tree need not be built: it is enough to
+     * count the elements that are still to come. */
     for (uint64_t left = 1; left && !cursor->overrun; left--) {
         read_element(chunk, &metadata);
         left += (uint32_t)jfr_varint(cursor);

@@ -10,8 +10,8 @@ static struct slice text_of(const struct jfr_chunk *chunk, enum jfr_role pool, u
     return jfr_string(chunk, jfr_constant_name(chunk, pool, key), out);
 }
 
-/* A class that the JVM generates is named after its address, and a lambda's has a serial number too, as in
- * `Shop$$Lambda$87+0x00007f1c/1043351526`. Both change from run to run. */
+/* Cuts from a generated class's name the parts that change from run to run: its address, and a lambda's serial number.
+ * `Shop$$Lambda$87+0x00007f1c/1043351526` becomes `Shop$$Lambda`. */
 static struct slice without_address(struct slice class)
 {
     const char *lambda = slice_find(class, "$$Lambda");
@@ -24,7 +24,8 @@ static struct slice without_address(struct slice class)
     return class;
 }
 
-/* JFR records lines but no files. Lines need one, so it is named after the outermost class, as is Java's custom. */
+/* JFR records line numbers but no file names. A line is of no use without a file, so the file is assumed to be named
+ * after the outermost class, as is the custom in Java. */
 static void describe_file(struct jfr_stacks *stacks, struct slice class)
 {
     if (!sink_wants_details(stacks->sink) || without_address(class).size != class.size)
@@ -34,7 +35,7 @@ static void describe_file(struct jfr_stacks *stacks, struct slice class)
     sink_describe_leaf(stacks->sink, &(struct frame_details){.file = buffer_slice(&stacks->scratch)});
 }
 
-/* Palettes go by the mark in a name, which also passes through folded text. */
+/* Adds a mark such as `_[j]` to the leaf's name. Palettes go by that mark, and it survives in folded text. */
 static void mark_leaf(struct jfr_stacks *stacks, enum frame_kind kind)
 {
     struct sink *sink = stacks->sink;
@@ -63,7 +64,8 @@ static void push_method(struct jfr_stacks *stacks, uint64_t key, uint64_t frame_
     uint64_t class_symbol = jfr_constant_name(chunk, JFR_CLASS, method.of[FIELD_TYPE]);
     struct slice class = text_of(chunk, JFR_SYMBOL, class_symbol, &stacks->class);
     struct slice name = text_of(chunk, JFR_SYMBOL, method.of[FIELD_NAME], &stacks->name);
-    /* async-profiler gives a native function a descriptor that returns no class, and its library as its class. */
+    /* async-profiler records a native function as a method whose descriptor ends in `)L;`, and whose class is its
+     * library. */
     bool is_native = slice_ends(text_of(chunk, JFR_SYMBOL, method.of[FIELD_DESCRIPTOR], &stacks->scratch), ")L;");
     if (!name.size) {
         sink_push(sink, tidy_nameless_name(sink, SLICE("")));

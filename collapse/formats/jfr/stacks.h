@@ -8,12 +8,13 @@
 struct jfr_stacks {
     struct sink *sink;
     const struct jfr_chunk *chunk;
-    struct map methods, threads, starts; /* from the chunk's keys; `starts` gives an index in `frames`, plus one */
-    VEC(frame_id) frames;                /* for each stack, its depth and then its frames, root first */
+    /* Caches by the chunk's keys; `starts` gives an index in `frames`, plus one. */
+    struct map methods, threads, starts;
+    VEC(frame_id) frames; /* for each stack, its depth and then its frames, root first */
     struct buffer name, class, scratch;
 };
 
-/* Replaces the sink's stack. A key that the chunk lacks gives an empty one. */
+/* Replaces the sink's stack with the one that has this key. If the chunk has no such key, the stack is left empty. */
 void jfr_set_stack(struct jfr_stacks *stacks, uint64_t key);
 
 thread_id jfr_thread(struct jfr_stacks *stacks, uint64_t key);

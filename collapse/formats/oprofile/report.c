@@ -2,7 +2,7 @@
 
 #include "collapse/tidy.h"
 
-/* `anon (tgid:7 range:0x1000-0x2000)` is `anon`. */
+/* Returns an image's file name. A memory region such as `anon (tgid:7 range:0x1000-0x2000)` becomes `anon`. */
 static struct slice short_image(struct slice image)
 {
     if (slice_last(image) == ')')
@@ -10,7 +10,7 @@ static struct slice short_image(struct slice image)
     return slice_basename(image);
 }
 
-/* An image without symbols has one row, which repeats its path. */
+/* An image without symbols has one row, with its path or `(no symbols)` in place of a symbol. */
 static bool is_nameless(const struct place *place)
 {
     return slice_starts(place->symbol, "/") || slice_is(place->symbol, "(no symbols)") ||
@@ -83,7 +83,8 @@ void oprofile_offer_events(struct sink *sink, metric_columns *events)
 
 function_id oprofile_function(struct sink *sink, struct call_graph *graph, const struct place *place)
 {
-    /* The vDSO's own count is under `[vdso] (RANGE)`, and its arcs under `anon (RANGE)`. */
+    /* opreport lists the vDSO's own count under `[vdso] (RANGE)`, but its arcs under `anon (RANGE)`. So a memory region
+     * is identified by its range alone. */
     struct slice image = place->image;
     bool is_region = slice_last(image) == ')' && slice_cut(image, " (tgid:", NULL, &image);
     struct buffer *key = &sink->text;

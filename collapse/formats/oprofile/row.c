@@ -30,7 +30,7 @@ static bool is_percent_byte(char c)
     return is_digit(c) || c == '.' || c == ',' || c == 'e' || c == '-';
 }
 
-/* `36.9364`, `9.9e-04` or `0` */
+/* Matches a percentage as opreport prints it: `36.9364`, `9.9e-04` or `0`. */
 static bool is_percent(struct slice word)
 {
     if (word.size != 6 && word.size != 7)
@@ -38,7 +38,7 @@ static bool is_percent(struct slice word)
     return is_digit(word.data[0]) && slice_all(word, is_percent_byte) && !slice_all(word, is_digit);
 }
 
-/* A value is padded to its width. One that does not fit is followed by a single space. */
+/* Takes a field that is padded to `width`. One that is too long for that is followed by a single space. */
 static struct slice take_field(struct slice *rest, size_t width)
 {
     const char *space = slice_find_byte(*rest, ' ');
@@ -59,7 +59,8 @@ static bool is_location(struct slice field)
            (slice_drop_while(&field, is_digit).size && slice_last(field) == ':');
 }
 
-/* Padding is two blanks or more, which no symbol has. */
+/* Takes the name of an image or application, if one comes next. It is told from a symbol by the padding after it, since
+ * no symbol holds two blanks in a row. */
 static bool take_padded_name(struct slice *rest)
 {
     struct slice after = *rest, field = take_field(&after, NAME_WIDTH);
@@ -143,7 +144,7 @@ struct place oprofile_read_place(struct slice rest, const struct columns *column
         place.image = take_field(&rest, NAME_WIDTH);
     if (columns->has_application)
         place.application = take_field(&rest, NAME_WIDTH);
-    if (!columns->has_image) /* it is left out only when each image is its application */
+    if (!columns->has_image) /* opreport omits the image column only when each image is its application */
         place.image = place.application;
     place.symbol = rest;
     return place;

@@ -16,9 +16,9 @@ struct reader {
     bool has_group_per_event; /* otherwise the groups are threads or processors, and add up */
     double percent_so_far;
 
-    struct indented_tree summary; /* its columns are the events, in every kind of report */
-    struct call_graph *graphs;    /* one for each of those */
-    metric_columns unplaced;      /* the counts of the symbol on the sink's stack that no row of -d has taken */
+    struct indented_tree summary; /* the summary's tree; every kind of report keeps its events in its columns */
+    struct call_graph *graphs;    /* for a call graph, one for each event */
+    metric_columns unplaced;      /* the current symbol's counts, less those that its rows from -d have taken */
     struct buffer respaced;
 };
 
@@ -33,7 +33,7 @@ static bool is_heading(struct slice line)
     return oprofile_read_heading(line, &columns);
 }
 
-/* Whether the line is a row with no heading to say so, as with -n. Its percentages and padding give it away. */
+/* Whether a line is recognisable as a row without a heading, as with -n. Its percentages and padding give it away. */
 static bool is_bare_row(struct slice line, struct columns *columns)
 {
     struct row row;
@@ -92,7 +92,7 @@ static enum line_kind read_other_line(struct reader *reader, struct slice line)
             return LINE_OF_NEXT_DOCUMENT;
         oprofile_add_event(reader->sink, &reader->summary.columns, event);
     } else if (oprofile_read_heading(line, &columns)) {
-        /* A summary repeats its heading, further in, above each application's images. */
+        /* A summary repeats its heading, with a deeper indent, above each application's images. */
         bool is_nested = columns.is_summary && reader->columns.is_summary && !slice_starts(line, "  samples");
         if (reader->has_started && !is_nested)
             return LINE_OF_NEXT_DOCUMENT;
@@ -143,7 +143,7 @@ static void add_graph_row(struct reader *reader, struct call_graph *graph, const
     }
 }
 
-/* `row` is the line as read with all its groups added up. */
+/* Sets each event's weight from a line. `row` is that line, already read with all its groups added up. */
 static void weigh_events(struct reader *reader, struct slice line, struct row row)
 {
     VEC_EACH(event, reader->summary.columns) {
@@ -211,7 +211,8 @@ static bool has_padding(struct slice name)
     return slice_find_byte(name, ' ') && slice_holds(name, "  ");
 }
 
-/* Whether the row has the report's columns. Padding is left in the last name if it has more. */
+/* Reads a row, and returns whether it has the report's columns. If it has more, they show as padding within the
+ * symbol's name. */
 static bool read_row(const struct reader *reader, struct slice line, struct row *row, struct place *place)
 {
     const struct columns *columns = &reader->columns;
@@ -220,19 +221,19 @@ static bool read_row(const struct reader *reader, struct slice line, struct row 
     *place = oprofile_read_place(row->rest, columns);
     if (!place->symbol.size || has_padding(place->symbol))
         return false;
-    if (columns->is_summary) /* its counts are padded on the left */
+    if (columns->is_summary) /* a summary's counts are right-aligned */
         return !is_digit(line.data[0]) || !slice_find_byte(slice_first(line, 9), ' ');
     return reader->is_call_graph || slice_indent(line) <= 2;
 }
 
-/* -d splits a symbol's row by address. */
+/* Reads one of the indented rows that -d adds below a symbol, one for each address. */
 static bool read_detail(const struct reader *reader, struct slice line, struct row *row)
 {
     return reader->columns.has_address && !reader->is_call_graph && is_blank(line.data[0]) &&
            oprofile_read_row(line, &reader->columns, SIZE_MAX, row);
 }
 
-/* Mail archives and web pages keep the padding as no-break spaces. */
+/* Mail archives and web pages turn the padding into no-break spaces. This turns them back. */
 static struct slice with_plain_spaces(struct reader *reader, struct slice line)
 {
     if (!slice_find_byte(line, '\xc2'))
@@ -262,11 +263,11 @@ static enum line_kind read_line(void *context, struct slice line)
     if (!read_row(reader, line, &row, &place)) {
         if (!is_bare_row(line, &guessed))
             return read_other_line(reader, line);
-        /* A flat report's row can have other columns only if a report made with -n was joined to it. */
+        /* A row with other columns than the rest of a flat report must start a second report, made with -n. */
         return reader->has_started && !reader->is_call_graph && !sink_line_is_cut(reader->sink) ? LINE_OF_NEXT_DOCUMENT
                                                                                                 : LINE_DAMAGED;
     }
-    /* Or it has the same columns, and then shows only by taking the shares past the whole. */
+    /* A second report made with -n may also have the same columns. Then it shows only when the percentages pass 100. */
     if (!reader->is_call_graph && !reader->columns.is_summary && !reader->columns.has_difference) {
         if (reader->percent_so_far > 99.9 && reader->percent_so_far + row.percent > 100.5)
             return LINE_OF_NEXT_DOCUMENT;

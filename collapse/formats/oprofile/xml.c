@@ -7,8 +7,8 @@
 #include "collapse/syntax/xml_reader.h"
 
 struct reference {
-    name_id application, image; /* in the reader's `texts` */
-    uint32_t symbol;            /* from 1 */
+    name_id application, image; /* these are names in the reader's `texts` */
+    uint32_t symbol;            /* the symbol's id plus one */
 };
 
 enum role { OWN, CALLER, CALLEE };
@@ -17,21 +17,21 @@ struct count {
     uint64_t value;
     struct reference owner, other;
     enum role role;
-    uint32_t column; /* among the wanted events */
+    uint32_t column; /* an index into the reader's `events` */
 };
 
 struct reader {
     struct xml_reader xml;
     struct names *texts;
     struct map symbol_names, symbol_files, symbol_lines;
-    struct map class_events; /* by the class's name; events are numbered from 1 */
+    struct map class_events; /* from a class's name to the number of its event, counting from 1 */
     metric_columns events;   /* once they are offered, only those that are wanted */
     size_t event_count;
     VEC(struct count) counts;
     bool has_offered, is_call_graph, has_several_applications;
 
-    struct count next; /* as far as the open elements say */
-    name_id module;    /* the innermost, outside the lists of callers and callees */
+    struct count next; /* the count that is being read, filled in as its elements open */
+    name_id module;    /* the innermost open module, not counting those of callers and callees */
     bool is_wanted;
 };
 
@@ -123,7 +123,8 @@ static void enter(struct xml_reader *xml, const char *element, const char **attr
         enter_symbol(reader, attributes);
     } else if (strcmp(element, "callers") == 0 || strcmp(element, "callees") == 0) {
         next->role = strcmp(element, "callers") == 0 ? CALLER : CALLEE;
-        /* The image is named only if the owner sits in a module. Else the symbol's own entry tells it. */
+        /* A caller or callee has its image given only if the owner is within a <module>. Otherwise function_of() takes
+         * it from the symbol's own entry. */
         next->other = (struct reference){next->owner.application};
         reader->is_call_graph = true;
     } else if (strcmp(element, "module") == 0) {
@@ -161,7 +162,7 @@ static void leave(struct xml_reader *xml, const char *element)
 
 static struct place place_of(const struct reader *reader, struct reference reference)
 {
-    /* As in the text, a call graph of one application is not put under its name. */
+    /* As in the text report, the stacks of a call graph start with the application only if there are several. */
     bool has_root = !reader->is_call_graph || reader->has_several_applications;
     return (struct place){names_text(reader->texts, has_root ? reference.application : NO_NAME),
                           names_text(reader->texts, reference.image),

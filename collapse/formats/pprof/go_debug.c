@@ -21,7 +21,7 @@ struct reader {
     uint64_t rate; /* bytes between heap samples, or cycles in a second */
     bool in_record;
     bool has_addresses, has_names; /* in any record of this profile */
-    bool has_weight;               /* the open record does */
+    bool has_weight;               /* the current record has a weight in some wanted metric */
     struct labels labels;
 };
 
@@ -86,7 +86,8 @@ static weight_t truncated(double value)
     return value < 0x1p100 ? (weight_t)value : ~(weight_t)0;
 }
 
-/* Small objects are seldom sampled, so each stands for many. */
+/* Estimates a record's true count or size from its sampled one. Go samples allocations by their bytes, so a small
+ * object is seldom sampled, and each one that is stands for many. */
 static weight_t heap_weight(const struct reader *reader, size_t type, const uint64_t *numbers)
 {
     const uint64_t *pair = type >= INUSE_OBJECTS ? numbers : numbers + 2;
@@ -153,7 +154,7 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
     struct slice address = slice_take_word(&line), name = SLICE("[unknown]");
     struct frame_details details = {0};
-    if (slice_is(address, "0x0")) /* threadcreate pads its stacks */
+    if (slice_is(address, "0x0")) /* the threadcreate profile pads its stacks with zeros */
         return;
     if (slice_cut(slice_trim_left(line), "+0x", &name, &line)) {
         slice_take_while(&line, is_hex);
@@ -163,14 +164,14 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     sink_describe_leaf(sink, &details);
 }
 
-/* `{"handler":"/order", "tenant":"acme"}` */
+/* Reads labels such as `{"handler":"/order", "tenant":"acme"}`. */
 static void read_labels(struct reader *reader, struct slice text)
 {
     for (struct slice key; slice_cut(text, "\"", NULL, &text) && slice_cut(text, "\":\"", &key, &text);)
         pprof_add_label(reader->sink, &reader->labels, key, slice_take_until(&text, '"'));
 }
 
-/* What follows a `#`: a frame, a record's labels, or one of the statistics that end a heap profile. */
+/* Reads what follows a `#`: a frame, a record's labels, or one of the statistics that end a heap profile. */
 static bool read_comment(struct reader *reader, struct slice text)
 {
     if (reader->in_record && slice_starts(text, "0x")) {

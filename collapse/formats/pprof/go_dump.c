@@ -22,7 +22,9 @@ static bool starts_record(const void *plan, struct slice previous, struct slice 
 struct reader {
     struct sink *sink;
     bool in_goroutine;
-    struct slice call; /* a frame only if a source line follows, since the program's own output can be mixed in */
+    /* The function on the previous line. It becomes a frame only if a source line follows, since the program's own
+     * output can be mixed in. */
+    struct slice call;
     struct labels labels;
 };
 
@@ -103,7 +105,8 @@ static void parse(const void *plan, struct sink *sink)
             reader.call.size = 0;
         } else if (is_header(line)) {
             begin_goroutine(&reader, line);
-        } else if (slice_starts(line, "created by ")) { /* the ancestors that GODEBUG can add come after this too */
+        } else if (slice_starts(line, "created by ")) {
+            /* This also leaves out the stacks of ancestors, which GODEBUG can add after this line. */
             end_goroutine(&reader);
         } else if (slice_starts(line, "...") && slice_ends(line, "elided...")) {
             if (reader.in_goroutine)

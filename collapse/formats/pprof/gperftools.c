@@ -1,4 +1,4 @@
-/* gperftools: the output of `pprof --text`, with or without --stacks, and the files that hold only addresses.
+/* The output of gperftools' `pprof --text`, with or without --stacks:
  *
  *     Total: 280 samples
  *     Stacks:
@@ -12,9 +12,9 @@ struct reader {
     struct sink *sink;
     struct buffer
         next_total;  /* a Total line, which counts only if a report then starts: programs print such lines too */
-    uint64_t factor; /* of the table's values; 0 before a report */
+    uint64_t factor; /* converts the table's values to the metric's unit; 0 before a report */
     bool has_stacks;
-    uint64_t value; /* of the open stack */
+    uint64_t value; /* the weight of the current stack */
 };
 
 static bool is_total(struct slice line)
@@ -25,7 +25,7 @@ static bool is_total(struct slice line)
            line_starts_with_any(line, units) && slice_all(slice_trim(line), is_letter);
 }
 
-/* `(00000000004012c7) …` */
+/* Whether the text starts with an address in parentheses, such as `(00000000004012c7)`. */
 static bool is_frame(struct slice text)
 {
     return slice_take(&text, "(") && slice_take_while(&text, is_hex).size >= 8 && slice_starts(text, ")");
@@ -40,7 +40,7 @@ static bool is_telling(struct slice line)
     return (is_total(line) && slice_ends(line, " samples")) || (pprof_read_flat_row(line, &row) && row.is_gperftools);
 }
 
-/* `(ADDRESS) FILE:LINE:NAME` */
+/* Reads `(ADDRESS) FILE:LINE:NAME`. */
 static void read_frame(struct sink *sink, struct slice line, unsigned variant)
 {
     struct slice name = line;

@@ -25,7 +25,8 @@ void pprof_add_label(struct sink *sink, struct labels *labels, struct slice key,
         if (slice_is(key, wanted->items[i]) && !labels->frames.items[i])
             labels->frames.items[i] =
                 sink_describe(sink, sink_name_printf(sink, "%s=%.*s", wanted->items[i], (int)value.size, value.data),
-                              &(struct frame_details){.kind = KIND_TASK}); /* so that --group-by leaves it as it is */
+                              /* This kind keeps --group-by from changing the frame. */
+                              &(struct frame_details){.kind = KIND_TASK});
 }
 
 void pprof_push_labels(struct sink *sink, struct labels *labels)
@@ -52,7 +53,7 @@ static bool has_key(const struct label_summary *summary, const struct profile *p
 {
     struct buffer name = {0};
     buffer_set(&name, slice_of(wanted));
-    buffer_replace_byte(&name, ';', ':'); /* as in every name */
+    buffer_replace_byte(&name, ';', ':'); /* sink_name() did the same to the keys */
     bool is_found = false;
     VEC_EACH(key, summary->keys)
         is_found |= slice_equal(profile_text(profile, *key), buffer_slice(&name));

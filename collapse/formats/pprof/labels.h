@@ -1,4 +1,5 @@
-/* --label, which makes root frames of the labels on samples, and the family of pprof's forms that share it. */
+/* The option --label, which turns the labels on samples into root frames. All of pprof's formats share it, as one
+ * family. */
 #pragma once
 
 #include "collapse/reader.h"
@@ -11,15 +12,16 @@ static inline const string_list *pprof_wanted_labels(const struct sink *sink)
     return family_settings(sink->options, &pprof_family);
 }
 
-/* The root frames of one sample. All zeros is none. */
+/* The root frames that one sample's labels make. All zeros is an empty set. */
 struct labels {
-    VEC(name_id) frames; /* in the options' order */
-    struct map reported; /* the keys that the family's summary is known to have */
+    VEC(name_id) frames; /* one for each --label, in order; NO_NAME if the sample lacks it */
+    struct map reported; /* the keys that were already added to the family's summary */
 };
 
+/* Records one label of the current sample. If --label names its key, it becomes the frame `KEY=VALUE`. */
 void pprof_add_label(struct sink *sink, struct labels *labels, struct slice key, struct slice value);
 
-/* Pushes them, and clears them for the next sample. */
+/* Pushes the sample's label frames, and clears them for the next sample. */
 void pprof_push_labels(struct sink *sink, struct labels *labels);
 
 void pprof_free_labels(struct labels *labels);
@@ -30,7 +32,8 @@ struct label_summary {
     struct map has_key;
 };
 
-/* Each form's `finish`. It has --label checked even if the input has no labels at all. */
+/* The `finish` of each of these formats. It makes the family's summary exist, so that --label is checked even if the
+ * input has no labels at all. */
 void pprof_expect_labels(void *plan, struct sink *sink);
 
 /* The family's `conclude`. It fails if --label names a key that no sample has. */

@@ -1,16 +1,18 @@
-/* The frames of each location, which samples refer to by id. A location has several where functions were inlined. */
+/* The frames of each location in a pprof profile. Samples refer to locations by id. A location has several frames where
+ * functions were inlined. */
 #pragma once
 
 #include "collapse/sink.h"
 
-/* All zeros is none. */
+/* All zeros is an empty table. */
 struct locations {
-    struct map places; /* by id: an index into `starts`, from 1 */
-    uint32_t counted;  /* the ids up to this are their own places */
+    struct map places; /* from an id to its index in `starts`, plus one */
+    uint32_t counted;  /* ids from 1 up to this came in order, and need no entry in `places` */
     VEC(uint32_t) starts;
     VEC(name_id) frames; /* innermost first */
 };
 
+/* Starts a location. Add its frames next, innermost first. */
 void locations_begin(struct locations *locations, uint64_t id);
 
 static inline void locations_add_frame(struct locations *locations, name_id name)
@@ -23,7 +25,8 @@ static inline size_t locations_end_of(const struct locations *locations, size_t 
     return index + 1 < locations->starts.count ? locations->starts.items[index + 1] : locations->frames.count;
 }
 
-/* Gives the frames of the location at this index their module, which may be NO_NAME. All but the last are inlined. */
+/* Sets the module of the frames of the location at this index, and marks all but the last of them as inlined. `module`
+ * may be NO_NAME. */
 void locations_describe(struct locations *locations, size_t index, struct sink *sink, name_id module);
 
 /* Pushes the location's frames, leaf first. False if there is no such location. */

@@ -1,5 +1,5 @@
-/* pprof's own format, profile.proto, which Go's /debug/pprof endpoints serve. Its fields come in any order and refer
- * to one another, so it is held whole and walked once for each kind. */
+/* pprof's own format, profile.proto, which Go's /debug/pprof endpoints serve. Its fields come in any order and refer to
+ * one another. So the whole file is held in memory, and walked once for each kind of field. */
 #include "collapse/formats/pprof/locations.h"
 #include "collapse/formats/pprof/pruning.h"
 #include "collapse/formats/pprof/samples.h"
@@ -28,7 +28,9 @@ enum wire { VARINT, FIXED_64, SIZED, FIXED_32 = 5 };
 struct field {
     uint64_t number, value;
     enum wire wire;
-    struct slice bytes; /* of a SIZED field, and of a VARINT too, so that it reads as a packed run of one */
+    /* The contents of a SIZED field. A VARINT has its own bytes here, so that it can be read like a packed list of
+     * one. */
+    struct slice bytes;
 };
 
 static inline bool next_field(struct cursor *cursor, struct field *field)
@@ -72,7 +74,7 @@ static bool fits_profile(const struct field *field)
            (field->wire == (field->number == STRING ? SIZED : VARINT) || field->number == COMMENT);
 }
 
-/* There is no magic number, but a few well-formed fields, some with bytes that no text has, are as good. */
+/* The format has no magic number. It is recognised by a few well-formed fields that hold bytes which no text has. */
 static enum match probe(const struct head *head)
 {
     struct cursor cursor = {head->bytes};
@@ -89,16 +91,16 @@ static enum match probe(const struct head *head)
 struct reader {
     struct sink *sink;
     const char *input_start;
-    struct slice all; /* of this profile */
+    struct slice all; /* the bytes of this profile */
     VEC(struct slice) strings;
     uint64_t drop_frames, keep_frames, default_type, caveat;
-    bool reads_threads;                       /* they are wanted, and some label gives one */
-    struct buffer thread[PPROF_THREAD_PARTS]; /* of one sample */
+    bool reads_threads;                       /* threads are wanted, and some label gives one */
+    struct buffer thread[PPROF_THREAD_PARTS]; /* the current sample's thread */
     struct sample_types types;
     size_t usual_type;
-    bool *has_weight;               /* by type */
-    struct sample_value *values;    /* by type, of one sample */
-    struct map functions, mappings; /* from ids to frames; a mapping's is for its code with no name */
+    bool *has_weight;               /* for each type, whether any sample has a value */
+    struct sample_value *values;    /* for each type, the current sample's value */
+    struct map functions, mappings; /* from ids to frames; a mapping's frame stands for its unnamed code */
     struct map modules;             /* from the ids of mappings to their files' names */
     struct locations locations;
     struct labels labels;
@@ -116,7 +118,7 @@ static void check(struct reader *reader, const struct cursor *cursor)
         fail_at(reader, cursor->rest.data, "the protobuf is cut off or damaged, or something else follows it");
 }
 
-/* The plain numbers of a small message, by field. */
+/* The integer fields of a small message, indexed by field number. `place` is where the message starts, for errors. */
 struct numbers {
     uint64_t of[8];
     uint64_t extras[PPROF_END_OF_EXTRAS - PPROF_FIRST_EXTRA];
@@ -149,7 +151,7 @@ static struct slice string_of(struct reader *reader, const struct numbers *numbe
     return string_at(reader, numbers->of[field], numbers->place);
 }
 
-/* PPROF_THREAD_PARTS if a label with this key says nothing of a thread. */
+/* Returns the part of a thread that a label with this key gives, or PPROF_THREAD_PARTS if it gives none. */
 static size_t thread_part_of(struct slice key)
 {
     static const char *const keys[] = PPROF_THREAD_KEYS;
@@ -212,7 +214,7 @@ static void read_named(struct reader *reader, const struct field *field)
     }
 }
 
-/* `nameless` is the frame for code with no name. */
+/* Returns the frame for one Line message of a location. `nameless` is the frame to use if it names no function. */
 static frame_id read_line(struct reader *reader, struct slice message, name_id nameless)
 {
     enum { FUNCTION_ID = 1, LINE_NUMBER = 2 };
@@ -220,7 +222,8 @@ static frame_id read_line(struct reader *reader, struct slice message, name_id n
     frame_id frame = map_get(&reader->functions, line.of[FUNCTION_ID]);
     struct frame_details details = {.line = line.of[LINE_NUMBER] <= UINT32_MAX ? (uint32_t)line.of[LINE_NUMBER] : 0};
     uint64_t kind = line.extras[PPROF_LINE_KIND - PPROF_FIRST_EXTRA];
-    if (kind && kind <= KIND_COUNT) { /* we wrote it, so even an empty name is the frame's own */
+    if (kind && kind <= KIND_COUNT) {
+        /* Only our own files have this field. In those, even an empty name is the frame's true name. */
         details.kind = (enum frame_kind)(kind - 1);
         details.function = string_at(reader, line.extras[PPROF_LINE_FUNCTION - PPROF_FIRST_EXTRA], line.place);
         frame = frame ? frame : sink_name(reader->sink, SLICE(""));
@@ -265,7 +268,7 @@ static void read_label(struct reader *reader, struct slice message)
 
 enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
 
-/* False if the sample weighs nothing in any wanted type. */
+/* Sets the columns' weights from a sample. Returns false if it weighs nothing in any wanted type. */
 static bool read_values(struct reader *reader, struct slice sample)
 {
     struct cursor cursor = {sample};
@@ -283,7 +286,7 @@ static bool read_values(struct reader *reader, struct slice sample)
     return false;
 }
 
-/* Notes which types have any weight, unless the usual one is known to. */
+/* Records which types have any weight. Once the default type is known to have some, the others no longer matter. */
 static void weigh_sample(struct reader *reader, const struct field *sample)
 {
     if (sample->number != SAMPLE || reader->has_weight[reader->usual_type])
@@ -296,7 +299,8 @@ static void weigh_sample(struct reader *reader, const struct field *sample)
             reader->has_weight[column] |= cursor_varint(&run) != 0;
 }
 
-/* A string such as `thread` may be only a function's name, so the labels have the last word. */
+/* Sets `reads_threads` if the sample has a label for a thread. It is not enough that the string table holds such a key,
+ * since `thread` may be just a function's name. */
 static void find_thread_label(struct reader *reader, const struct field *sample)
 {
     if (sample->number != SAMPLE)
@@ -320,7 +324,7 @@ static void read_labels(struct reader *reader, struct slice sample)
     for (struct field field; next_field(&cursor, &field);)
         if (field.number == SAMPLE_LABEL)
             read_label(reader, field.bytes);
-    /* With no times, threads are kept only if every sample has one. */
+    /* A profile without times keeps its threads only if every sample has one, so this one is given a placeholder. */
     if (reader->reads_threads && !thread[PPROF_THREAD_NAME].size && !thread[PPROF_THREAD_ID].size)
         buffer_set(&thread[PPROF_THREAD_NAME], SLICE("[no thread]"));
     reader->sink->thread =
@@ -329,7 +333,7 @@ static void read_labels(struct reader *reader, struct slice sample)
     pprof_push_labels(reader->sink, &reader->labels);
 }
 
-/* The values have been used by now, so their array holds the counts. */
+/* Reads the sample counts that our own files add. The values have been used by now, so their array is reused. */
 static void read_counts(struct reader *reader, struct slice counts)
 {
     struct cursor run = {counts};
@@ -363,7 +367,8 @@ static void read_sample(struct reader *reader, const struct field *sample)
     metric_columns_emit(&reader->types.columns, sink);
 }
 
-/* Text after a profile can pass for fields, but hardly for fields of the right types. */
+/* Whether a field has the wire type that profile.proto gives it. Text after a profile can pass for fields, but seldom
+ * for fields of the right types. */
 static bool has_right_wire(const struct field *field)
 {
     if (field->number <= STRING || field->number == PERIOD_TYPE)
@@ -383,8 +388,9 @@ static void walk(struct reader *reader, void (*read)(struct reader *, const stru
     check(reader, &cursor);
 }
 
-/* Joined profiles make one valid message, but each has its own run of sample types, and its own string table, which
- * starts with the empty string. Writers put one of those two before their samples, so the earlier starts a profile. */
+/* Returns the size of the first of several profiles that were joined, as by `cat`. Together they make one valid
+ * message. But each has its own run of sample types, and its own string table, which starts with the empty string.
+ * Writers put one of those two first, so the second profile starts at whichever of them comes again first. */
 static size_t first_profile_size(struct slice all)
 {
     struct cursor cursor = {all};

@@ -2,7 +2,8 @@
 
 enum { KEPT = 1, DROPPED, MAX_PATTERN_SIZE = 8 << 10, MAX_GROUPS = 100 };
 
-/* Real patterns are lists of names. Counted repeats, back references and repeats of repeats can stall regcomp(). */
+/* Whether a pattern from a file is safe to compile. Counted repeats, back references and repeats of repeats can stall
+ * regcomp(). Real patterns are just lists of names. */
 static bool is_tame(struct slice pattern)
 {
     size_t groups = 0;
@@ -68,7 +69,7 @@ void pruning_apply(struct pruning *pruning, struct sink *sink, size_t depth)
 {
     if (!pruning->has_drop)
         return;
-    /* Matches at the root are spared, or whole stacks would go. */
+    /* Matching frames at the root are kept, since cutting there would leave no stack at all. */
     while (depth < sink->stack.count && is_dropped(pruning, sink, sink->stack.items[depth]))
         depth++;
     while (depth < sink->stack.count && !is_dropped(pruning, sink, sink->stack.items[depth]))

@@ -1,4 +1,4 @@
-/* The output of `go tool pprof -raw`. Samples come before the locations that they name, so they wait.
+/* The output of `go tool pprof -raw`. Samples come before the locations that they name, so they are held until the end.
  *
  *     Samples:
  *     samples/count cpu/nanoseconds
@@ -15,7 +15,8 @@
 
 enum part { PREAMBLE, TYPES, SAMPLES, LOCATIONS, MAPPINGS };
 
-/* Its locations and then its labels are next in the reader's `items`, and its values in `values`. */
+/* A sample that is being held. Its location ids and then its label frames follow those of the previous sample in the
+ * reader's `items`. Its values are likewise in `values`. */
 struct listed_sample {
     uint32_t location_count, label_count;
 };
@@ -24,7 +25,8 @@ struct reader {
     struct sink *sink;
     enum part part;
 
-    /* The types are offered once the usual one shows a weight, or the samples end. Until then all samples are kept. */
+    /* The default metric depends on which types have any weight. So the types are offered only once the usual one shows
+     * a weight, or the samples end. Until then every sample is kept. */
     struct sample_types types;
     size_t usual_type;
     bool has_offered;
@@ -50,7 +52,7 @@ static bool is_telling(struct slice line)
     return is_start(line) || slice_starts(line, "PeriodType:");
 }
 
-/* `samples/count cpu/nanoseconds` */
+/* Reads a line such as `samples/count cpu/nanoseconds`. */
 static bool read_types(struct reader *reader, struct slice line)
 {
     for (struct slice rest = line, word; (word = slice_take_word(&rest)).size;)
@@ -86,7 +88,8 @@ static void keep_labels(struct reader *reader)
     reader->labels.frames.count = 0;
 }
 
-/* Most of the text is these, so the loop has no branch that depends on their lengths. */
+/* Appends a sample's location ids to `items`. Most of the input is such ids, so for speed the loop has no branch that
+ * depends on their lengths. */
 static bool read_ids(struct reader *reader, struct slice text)
 {
     VEC_RESERVE(reader->items, reader->items.count + text.size / 2 + 2);
@@ -108,7 +111,7 @@ static bool read_ids(struct reader *reader, struct slice text)
     return true;
 }
 
-/* `handler:[/order] tenant:[big corp]` */
+/* Reads labels such as `handler:[/order] tenant:[big corp]`. */
 static bool read_labels(struct reader *reader, struct slice line)
 {
     for (struct slice key, value; pprof_wanted_labels(reader->sink)->count && slice_cut(line, ":[", &key, &line);) {
@@ -119,7 +122,8 @@ static bool read_labels(struct reader *reader, struct slice line)
     return true;
 }
 
-/* Puts a value for each type after those that are kept. NULL if the text is anything else. */
+/* Reads one value for each type into the spare room at the end of `values`, and returns them. The caller keeps them by
+ * raising the count. Returns NULL if the text is anything else. */
 static const struct sample_value *read_values(struct reader *reader, struct slice text)
 {
     VEC_RESERVE(reader->values, reader->values.count + reader->types.count);
@@ -203,7 +207,7 @@ static bool read_location(struct reader *reader, struct slice line)
                !(read_function(slice_trim_left(line), &name, &system_name, &location) || slice_is(first, "??"))) {
         return false;
     }
-    frame_id frame = NO_NAME; /* until the mappings are known */
+    frame_id frame = NO_NAME; /* a frame with no name is named after its mapping, once that is known */
     if (name.size || system_name.size)
         frame = pprof_function_name(reader->sink, name, system_name);
     if (frame && sink_wants_details(reader->sink)) {
@@ -215,7 +219,7 @@ static bool read_location(struct reader *reader, struct slice line)
     return true;
 }
 
-/* `1: 0x400000/0x73e000/0x0 FILE BUILD-ID [FN]`, where an empty part still has its space */
+/* Reads `1: 0x400000/0x73e000/0x0 FILE BUILD-ID [FN]`. A part that is empty still has its space. */
 static bool read_mapping(struct reader *reader, struct slice line)
 {
     uint64_t id;

@@ -2,7 +2,7 @@
 
 #include "collapse/tidy.h"
 
-/* A count is a count of its type: samples, contentions, goroutine. */
+/* pprof's unit `count` says little, so the type is used as the unit instead: samples, contentions, goroutine. */
 static struct metric_id metric_of(struct sink *sink, struct slice type, struct slice unit)
 {
     return sink_metric(sink, type.size ? type : SLICE("unnamed"), slice_is(unit, "count") ? type : unit);
@@ -12,7 +12,7 @@ void pprof_add_type(struct sink *sink, struct sample_types *types, struct slice 
 {
     if (!types->count)
         types->counts_samples = slice_is(type, "samples") && slice_is(unit, "count");
-    /* Weights that had no name, as in folded text, are written with neither a type nor a unit. */
+    /* We write weights that have no metric, as from folded text, with neither a type nor a unit. They read back so. */
     struct metric_id metric = type.size || unit.size ? metric_of(sink, type, unit) : (struct metric_id){0};
     VEC_NEXT(types->columns) = (struct metric_column){metric, types->count++};
 }
@@ -25,7 +25,8 @@ void pprof_offer_types(struct sink *sink, struct sample_types *types, size_t usu
     for (size_t i = 0; has_weight && !has_weight[stated] && i < types->count; i++)
         usual = has_weight[i] ? i : usual;
     bool is_replaced = usual != stated && !sink->options->metric;
-    /* Go puts each count just before the sum that it is the count of. */
+    /* --samples asks for counts. Go puts each count just before the amount that goes with it, as alloc_objects is
+     * before alloc_space. */
     if (sink->options->samples && usual && usual < types->count &&
         columns->items[usual - 1].metric.unit == columns->items[usual - 1].metric.name)
         usual--;

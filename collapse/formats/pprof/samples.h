@@ -7,11 +7,11 @@
 #include "collapse/syntax/file_line.h"
 #include "collapse/syntax/quantity.h"
 
-/* A sample has a value for each type. All zeros is no types. */
+/* The types of a profile, such as cpu/nanoseconds. A sample has a value for each. All zeros is an empty list. */
 struct sample_types {
     metric_columns columns; /* one for each type; after pprof_offer_types(), only those that are wanted */
     size_t count;
-    bool counts_samples; /* the first type is `samples`, and the second what those samples weigh */
+    bool counts_samples; /* the first type counts samples, and the second is what they weigh */
 };
 
 struct sample_value {
@@ -21,40 +21,43 @@ struct sample_value {
 
 void pprof_add_type(struct sink *sink, struct sample_types *types, struct slice type, struct slice unit);
 
-/* `has_weight`, which may be NULL, tells for each type whether any sample has a value: if the usual type has none, the
- * last that has takes its place as the default. */
+/* Offers the types as metrics, with `usual` as the default. `has_weight`, which may be NULL, says for each type whether
+ * any sample has a value. If the usual type has none, the default is the last type that has. */
 void pprof_offer_types(struct sink *sink, struct sample_types *types, size_t usual, const bool *has_weight);
 
-/* Weighs the wanted columns, given a value for each type. False if they all weigh nothing. */
+/* Sets the weights of the wanted columns, given a value for each type. Returns false if they all weigh nothing. */
 bool pprof_weigh(struct sample_types *types, const struct sample_value *values);
 
-/* A name that differs from its system name was made readable by the profiler. Any other may still be mangled. */
+/* Interns a function's name, and demangles it if needed. A name that differs from its system name was already made
+ * readable by the profiler. */
 name_id pprof_function_name(struct sink *sink, struct slice name, struct slice system_name);
 
 /* Whether a line is one of those that describe the profile above a report, or a message of pprof's own. */
 bool pprof_is_preamble(struct slice line);
 
-/* Whether a line is `Type: NAME`, and then the name. */
+/* If a line is `Type: NAME`, sets `type` to the name and returns true. */
 bool pprof_read_type_line(struct slice line, struct slice *type);
 
 /* A row of the table `flat flat% sum% cum cum% name`. */
 struct flat_row {
     struct quantity flat;
     struct slice rest;
-    bool may_be_first;  /* its share is the sum of the shares so far */
-    bool is_gperftools; /* which gives shares one decimal, where Go gives two to those of 1% or more */
+    bool may_be_first;  /* its flat% equals its sum%, as in a table's first row */
+    bool is_gperftools; /* its percentages have one decimal; Go gives two from 1% up */
 };
 
 bool pprof_read_flat_row(struct slice line, struct flat_row *row);
 
-/* A report names its one type above, and shows the unit only in its values. Sets the sink's metric. */
+/* Sets the sink's metric for a text report, which names its type in the preamble but shows the unit only in its
+ * values. */
 void pprof_set_metric(struct sink *sink, struct slice type, enum dimension dimension);
 
 /* Drops ` (inline)` or ` (partial-inline)`, and gives the kind that it stood for. */
 enum frame_kind pprof_drop_inline_mark(struct slice *name);
 
-/* Moves the ` FILE:LINE` that -lines puts after a function to the details. False if there is none. */
+/* Removes the ` FILE:LINE` that -lines puts after a function, and stores it in `details`. Returns false if there is
+ * none. */
 bool pprof_drop_location(struct slice *name, struct frame_details *details);
 
-/* The frame for a table's row. Its name keeps any location, since the table has a row for each. */
+/* Returns the frame for a table's row. Any location stays in its name, since the table has a separate row for each. */
 frame_id pprof_row_frame(struct sink *sink, struct slice name, enum frame_kind kind);

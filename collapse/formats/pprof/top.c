@@ -83,7 +83,7 @@ static void emit_flat(struct sink *sink, frame_id frame, weight_t weight, bool i
     sink_emit_signed(sink, weight, is_negative);
 }
 
-/* `240ms 58.54% |   main.Do` */
+/* Reads the line of a caller or a callee, such as `240ms 58.54% |   main.Do`. */
 static bool read_arc(struct slice line, struct flat_row *row)
 {
     if (!quantity_parse(slice_take_word(&line), false, &row->flat) || slice_last(slice_take_word(&line)) != '%')

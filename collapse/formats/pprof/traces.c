@@ -12,7 +12,7 @@ enum { HAS_ADDRESSES = 1, HAS_LINES = 2 };
 
 struct plan {
     unsigned extras;
-    unsigned first_extras; /* as the first sample alone shows them */
+    unsigned first_extras; /* the same, judged by the first sample alone */
     char type[];
 };
 
@@ -21,7 +21,7 @@ static bool is_rule(struct slice line)
     return slice_starts(line, "-----------+---");
 }
 
-/* Python underlines the code in a traceback, at any indent. */
+/* A frame is indented to FRAME_COLUMN. A line of `^` or `~` there is Python underlining code in a traceback. */
 static bool is_frame(struct slice line)
 {
     return slice_starts(line, "             ") && !is_one_of(slice_at(line, FRAME_COLUMN), " ^~");
@@ -46,8 +46,8 @@ static bool take_address(struct slice *frame)
     return true;
 }
 
-/* One name can look as if it had an address or a location, but only an option gives them to all. Judges the first
- * samples of the report that the text starts. */
+/* Finds out whether the report at the start of `text` was made with -addresses or -lines, by its first samples. One
+ * name can merely look as if it had an address or a location, so most of the frames must have one. */
 static unsigned find_extras(struct slice text, size_t most_samples)
 {
     size_t samples = 0, frames = 0, addressed = 0, named = 0, located = 0;
@@ -80,7 +80,8 @@ static void *open_input(const struct head *head, struct sink *sink)
     return plan;
 }
 
-/* Only after a frame, so that a report's preamble stays with its first sample. */
+/* A record starts at a rule only if a frame comes before it, so that a report's preamble stays with its first
+ * sample. */
 static bool starts_record(const void *plan, struct slice previous, struct slice line)
 {
     struct quantity value;
@@ -104,10 +105,10 @@ struct reader {
     struct sink *sink;
     bool in_traces, in_sample;
     struct quantity value;
-    enum dimension dimension; /* of the sink's metric */
+    enum dimension dimension; /* the dimension of the sink's current metric */
     struct labels labels;
     size_t label_count;
-    bool has_preamble, has_other_type; /* since the last sample */
+    bool has_preamble, has_other_type; /* these are about the lines since the last sample */
 };
 
 static void end_sample(struct reader *reader)
@@ -130,7 +131,8 @@ static void push_frame(struct reader *reader, struct slice line)
         sink_push_hashed(reader->sink, line, frame_cache_hash_ends(line), reader->plan->extras, read_frame);
 }
 
-/* Blocks are read side by side, all with the first report's plan, so a report joined to it must have the same. */
+/* All blocks are read in parallel with the plan of the first report. So a second report in the same input must have the
+ * same sample type and options. */
 static void check_joined_report(struct reader *reader)
 {
     struct sink *sink = reader->sink;
