@@ -39,7 +39,7 @@ $(call runs_of,tests/*/*.test.js): run/%: all
 	FLASHOVER_BIN=$(BUILD) node --test $*
 
 $(call runs_of,tests/browser/*.test.js): tests/node_modules
-$(call runs_of,tests/shipping/*.bats): docs
+$(call runs_of,tests/shipping/*.bats) run/tests/browser/manual.test.js: docs
 
 # A sanitized program is too slow to keep up with perf while it records switches.
 test-untimed: test-unit $(filter-out %/waits-recorded.bats,$(call runs_of,tests/cli/*.bats))

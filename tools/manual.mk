@@ -6,8 +6,11 @@ MAN_PAGES := $(NAMES:%=$(BUILD)/man/%.1)
 ATTACHMENTS := $(patsubst docs/%,$(BUILD)/manual/%,$(wildcard docs/*.svg docs/*.png docs/*.c))
 PAGES := index examples $(basename $(notdir $(wildcard docs/*.md))) $(NAMES:=.1) \
     $(basename $(wildcard ARCHITECTURE.md CHANGELOG.md CONTRIBUTING.md))
+MANUAL := $(PAGES:%=$(BUILD)/manual/%.html) $(ATTACHMENTS)
 
-docs: $(MAN_PAGES) $(PAGES:%=$(BUILD)/manual/%.html) $(ATTACHMENTS)
+# A page whose source is gone would otherwise stay in the manual.
+docs: $(MAN_PAGES) $(MANUAL)
+	@rm -f $(filter-out $(MANUAL),$(wildcard $(BUILD)/manual/*))
 
 # A page's source has its name and its closing sections. What lies between comes from the program.
 .PRECIOUS: $(BUILD)/man/%.1.md
@@ -20,39 +23,37 @@ $(BUILD)/man/%.1: $(BUILD)/man/%.1.md
 
 define RENDER
 @mkdir -p $(@D)
-tools/render-page $< > $@
+tools/render-page $< $(@F) > $@
 endef
-PAGE_TOOLS := tools/render-page share/manual.css
+PAGE_TOOLS := tools/render-page share/manual/style.css share/manual/navigation.html
 $(BUILD)/manual/index.html: README.md $(PAGE_TOOLS)
 	$(RENDER)
 $(BUILD)/manual/%.html: docs/%.md $(PAGE_TOOLS)
 	$(RENDER)
-$(BUILD)/manual/%.html: $(BUILD)/man/%.md $(PAGE_TOOLS)
-	$(RENDER)
 $(BUILD)/manual/%.html: %.md $(PAGE_TOOLS)
 	$(RENDER)
-$(BUILD)/manual/examples.html: $(BUILD)/examples.md $(PAGE_TOOLS)
+$(BUILD)/manual/%.html: $(BUILD)/pages/%.md $(PAGE_TOOLS)
 	$(RENDER)
 $(ATTACHMENTS): $(BUILD)/manual/%: docs/%
 	@mkdir -p $(@D)
 	cp $< $@
 
-DEMO := share/demo/python.perf.txt.zst
-$(BUILD)/examples.md: $(DEMO) $(PROGRAMS)
-	$(BUILD)/stackcollapse -q --time ..11 $(DEMO) > $(BUILD)/first-half.folded
-	$(BUILD)/stackcollapse -q --time 11.. $(DEMO) > $(BUILD)/second-half.folded
-	{ printf '# Live examples\n\nPython at work on its own library. Click to zoom, press `/` to search and `?` for help.\n\n' && \
-	  $(BUILD)/flamegraph -q --merge-recursion --max-depth 30 $(DEMO) && echo && \
-	  $(BUILD)/flamegraph -q --flamechart --max-depth 20 $(DEMO) && echo && \
-	  $(BUILD)/flamegraph -q --diff --max-depth 20 --title 'First half against second' $(BUILD)/first-half.folded \
-	      $(BUILD)/second-half.folded; } > $@
+# In the manual, a man page's sections go under a heading with its name.
+.PRECIOUS: $(BUILD)/pages/%.1.md
+$(BUILD)/pages/%.1.md: $(BUILD)/man/%.1.md
+	@mkdir -p $(@D)
+	{ echo '# $*(1)' && sed 's/^#/##/' $<; } > $@
+
+$(BUILD)/pages/examples.md: share/manual/examples.md tools/run-examples $(wildcard share/demo/*.zst) $(PROGRAMS)
+	@mkdir -p $(@D)
+	(cd share/demo && PATH="$(abspath $(PROGRAM_FOLDER)):$$PATH" ../../tools/run-examples ../../$<) > $@
 
 # The README's picture. It is committed, so it is rebuilt only on request.
 .PHONY: example
 EXAMPLE ?= docs/example.svg
 example: all
 	$(BUILD)/flamegraph -q --static --width 900 --skip-after PyEval_EvalCode --max-depth 20 \
-	    --title 'Python at work on its own library' $(DEMO) -o $(EXAMPLE)
+	    --title 'Python at work on its own library' share/demo/python.perf.txt.zst -o $(EXAMPLE)
 
 # Takes the README's picture again, which needs Chromium and pngquant. It is committed, so no other goal remakes it.
 .PHONY: screenshot
