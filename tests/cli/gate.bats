@@ -95,7 +95,7 @@ recording() {
 }
 
 @test "the manual's CI job keeps a baseline, gates and writes a summary" {
-    awk '/^```/ { inside = $0 == "```bash"; next } inside' "$ROOT/docs/publishing.md" > gate.sh
+    awk '/^```/ { inside = $0 == "```bash"; next } inside' "$ROOT/docs/guides.md" > gate.sh
     export GITHUB_STEP_SUMMARY=summary.md
     recording 2000 2000 > usual
     recording 4000 4000 > slow
