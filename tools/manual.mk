@@ -4,8 +4,7 @@
 MAN_PAGES := $(NAMES:%=$(BUILD)/man/%.1)
 # The files that pages show or link to.
 ATTACHMENTS := $(patsubst docs/%,$(BUILD)/manual/%,$(wildcard docs/*.svg docs/*.png docs/*.c))
-PAGES := index examples $(basename $(notdir $(wildcard docs/*.md))) $(NAMES:=.1) \
-    $(basename $(wildcard ARCHITECTURE.md CHANGELOG.md CONTRIBUTING.md))
+PAGES := index examples $(basename $(notdir $(wildcard docs/*.md))) $(NAMES:=.1) ARCHITECTURE CHANGELOG CONTRIBUTING
 MANUAL := $(PAGES:%=$(BUILD)/manual/%.html) $(ATTACHMENTS)
 
 # A page whose source is gone would otherwise stay in the manual.
@@ -47,13 +46,6 @@ $(BUILD)/pages/%.1.md: $(BUILD)/man/%.1.md
 $(BUILD)/pages/examples.md: share/manual/examples.md tools/run-examples $(wildcard share/demo/*.zst) $(PROGRAMS)
 	@mkdir -p $(@D)
 	(cd share/demo && PATH="$(abspath $(PROGRAM_FOLDER)):$$PATH" ../../tools/run-examples ../../$<) > $@
-
-# The README's picture. It is committed, so it is rebuilt only on request.
-.PHONY: example
-EXAMPLE ?= docs/example.svg
-example: all
-	$(BUILD)/flamegraph -q --static --width 900 --skip-after PyEval_EvalCode --max-depth 20 \
-	    --title 'Python at work on its own library' share/demo/python.perf.txt.zst -o $(EXAMPLE)
 
 # Takes the README's picture again, which needs Chromium and pngquant. It is committed, so no other goal remakes it.
 .PHONY: screenshot

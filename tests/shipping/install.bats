@@ -66,8 +66,3 @@ main_job() {
     make_quietly -C flashover-* -j4 CFLAGS=-O0 install PREFIX="$PWD/prefix"
     main_job prefix/bin
 }
-
-@test "the README's picture is what make example draws" {
-    in_checkout example EXAMPLE="$PWD/example.svg"
-    cmp example.svg "$ROOT/docs/example.svg"
-}
