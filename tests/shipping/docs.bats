@@ -14,12 +14,11 @@ set_the_scene() {
     export HOME=$PWD
     compile spin
     mv spin program
-    ln -s "$ROOT/share" share
     cp "$FIXTURES/perf/crlf.txt" profile.txt
     cp small.folded before.folded
     sed 's/60/90/' small.folded > after.folded
     flamegraph before.folded -o before.svg
-    flamegraph after.folded -o after.svg
+    flamegraph after.folded | tee after.svg > out.svg
     cp "$FIXTURES/svg/constructed-picture.svg" old.svg
     echo : > hosts.txt
     touch cpu.prof
@@ -52,7 +51,7 @@ examples_of() {
     local only_as_root='^$'
     [[ $EUID = 0 ]] || only_as_root='context-switches|--metric wall'
     # install.bats tests building and installing. In place of process 4242, attach briefly to one of our own.
-    blocks sh "$1" | sed -E -e '/^(sudo )?make (deps|install|bench|test)/d' -e "/$only_as_root/d" \
+    blocks sh "$1" | sed -E -e '/^(sudo )?make( (deps|install|bench|test).*)?$/d' -e "/$only_as_root/d" \
         -e 's/--record make .*/--record .\/program/' \
         -e 's/(.*)--attach 4242 --duration [0-9]+(.*)/.\/program 20000 3>\&- \&\n\1--attach $! --duration 1\2\nkill $!/'
 }
