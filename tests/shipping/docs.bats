@@ -48,12 +48,13 @@ run_script() {
 
 # examples_of PAGE: prints the page's shell examples, fitted to this test.
 examples_of() {
-    local only_as_root='^$'
-    [[ $EUID = 0 ]] || only_as_root='context-switches|--metric wall'
-    # install.bats tests building and installing. In place of process 4242, attach briefly to one of our own.
-    blocks sh "$1" | sed -E -e '/^(sudo )?make( (deps|install|bench|test).*)?$/d' -e "/$only_as_root/d" \
-        -e 's/--record make .*/--record .\/program/' \
-        -e 's/(.*)--attach 4242 --duration [0-9]+(.*)/.\/program 20000 3>\&- \&\n\1--attach $! --duration 1\2\nkill $!/'
+    # install.bats tests building and installing.
+    local edits=(-e '/^(sudo )?make( (deps|install|bench|test).*)?$/d' -e 's|--record make .*|--record ./program|')
+    # In place of process 4242, attach for a second to one that is started for the purpose.
+    edits+=(-e 's|(.*)--attach 4242 --duration [0-9]+(.*)|./program 20000 3>\&- \&\n\1--attach $! --duration 1\2\nkill $!|')
+    # An ordinary user may not record context switches, nor on some kernels any call chain that includes the kernel.
+    [[ $EUID = 0 ]] || edits+=(-e '/context-switches|--metric wall/d' -e 's/^perf record -g/& --user-callchains/')
+    blocks sh "$1" | sed -E "${edits[@]}"
 }
 
 @test "the tutorial finds the line at fault, and its fix makes the program faster" {
@@ -65,7 +66,7 @@ examples_of() {
     awk '/^```/ { if (kind == "diff") print "END"; kind = substr($0, 4) }
          /^```diff/ { print "patch --fuzz=0 concordance.c << \"END\"" }
          !/^```/ && (kind == "sh" || kind == "diff")' "$ROOT/docs/tutorial.md" |
-        sed 's/1-20000 --head-count 1000000/1-2000 --head-count 400000/' | run_script
+        sed 's/1-20000 --head-count 1000000/1-2000 --head-count 250000/' | run_script
     # Which of the loop's two lines gets the samples depends on the compiler and the processor.
     stackcollapse --top=1 --group-by line before.svg | grep -E " add_place:concordance.c:($line|$((line + 1)))$"
     stackcollapse --diff --top=1 before.svg after.svg | grep -E ' -[0-9.]+% +add_place$'
@@ -104,7 +105,8 @@ examples_of() {
     needs_perf
     set_the_scene
     for page in "$ROOT"/README.md "$ROOT"/docs/*.md; do
-        case $page in */tutorial.md | */languages.md | */drawing.md) continue ;; esac
+        # These have tests of their own, above and in library.bats.
+        case $page in */tutorial.md | */languages.md | */drawing.md | */library.md) continue ;; esac
         echo "$page"
         examples=$(examples_of "$page")
         [ -z "$examples" ] || run_script <<< "$examples"
@@ -134,11 +136,12 @@ examples_of() {
 
 @test "the HTML manual's links all lead somewhere, and its examples are live" {
     cd "$BIN/manual"
-    links=$(grep -ohE '<(a href|img src)="[A-Za-z0-9.-]+[#"][a-z-]*' ./*.html | cut -d '"' -f 2 | sort -u)
+    # A link within a page gets that page's name.
+    links=$(grep -oE '<(a href|img src)="[A-Za-z0-9._#-]+"' ./*.html | sed -E 's/^([^:]*):[^"]*"#/"\1#/' | cut -d '"' -f 2 | sort -u)
     for link in $links; do
-        [ -f "${link%#*}" ] || { echo "$link"; false; }
-        [[ $link != *#* ]] || grep "id=\"${link#*#}\"" "${link%#*}" || { echo "$link"; false; }
-    done
+        [ -f "${link%#*}" ] || echo "$link"
+        [[ $link != *#* ]] || grep -q "id=\"${link#*#}\"" "${link%#*}" || echo "$link"
+    done | lacks .
     [ "$(grep -c '^<script>' examples.html)" = 3 ]
     grep -q '<table>' formats.html
 }
