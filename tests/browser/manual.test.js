@@ -48,8 +48,7 @@ test('each live example opens on the frames that its text names, and gives their
   const named = [['main', 'parse', 'source_read'], ['command_load', 'graph_new'], ['source_read', 'fill_gzip']];
   for (const [index, viewer] of (await liveExamples(page)).entries()) {
     await viewer.root.scrollIntoViewIfNeeded();
-    const labels = await viewer.root.locator('text:visible').allTextContents();
-    assert.deepEqual(named[index].filter((name) => !labels.includes(name)), [], `example ${index + 1} lacks these frames`);
-    assert.match(await viewer.root.textContent(), /Total [\d.]+ m?s/);
+    for (const name of named[index]) await viewer.root.locator(`text:text-is("${name}"):visible`).first().waitFor();
+    assert.match(await viewer.text('.fo-details'), /Total [\d.]+ m?s/);
   }
 });
