@@ -1,5 +1,8 @@
 #include "collapse/symbols/symbol_table.h"
 
+#include "core/sort.h"
+
+/* Added to the rank of a symbol that has a size, so that it outranks every symbol that has none. */
 enum { HAS_SIZE = 1 << 16 };
 
 void symbol_table_add(struct symbol_table *table, uint64_t start, uint64_t size, uint64_t limit, const char *name,
@@ -10,42 +13,44 @@ void symbol_table_add(struct symbol_table *table, uint64_t start, uint64_t size,
         (struct symbol){start, size ? start + size : limit, name, order, rank | (size ? HAS_SIZE : 0)};
 }
 
-/* A radix sort, which keeps the symbols of one address in the order of adding. A large program has several hundred
- * thousand, whose addresses differ in only three or four bytes. */
-static void sort_by_start(struct symbol *symbols, size_t count)
+static bool is_sorted(const struct symbol_table *table)
 {
-    enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
-    uint64_t varying_bits = 0;
+    for (size_t i = 1; i < table->symbols.count; i++)
+        if (table->symbols.items[i - 1].start > table->symbols.items[i].start)
+            return false;
+    return true;
+}
+
+/* Sorts by the 32 bits of the start address from bit `shift` up. Symbols that tie keep their order. */
+static void sort_by_half(struct symbol_table *table, unsigned shift)
+{
+    size_t count = table->symbols.count;
+    uint64_t *keys = NEW_ARRAY(uint64_t, count);
     for (size_t i = 0; i < count; i++)
-        varying_bits |= symbols[i].start ^ symbols[0].start;
-    struct symbol *spare = NEW_ARRAY(struct symbol, count), *from = symbols, *to = spare;
-    for (unsigned shift = 0; shift < 64; shift += DIGIT_BITS) {
-        if ((varying_bits >> shift) % DIGITS == 0)
-            continue;
-        size_t places[DIGITS + 1] = {0};
-        for (size_t i = 0; i < count; i++)
-            places[(from[i].start >> shift) % DIGITS + 1]++;
-        for (size_t digit = 0; digit < DIGITS; digit++)
-            places[digit + 1] += places[digit];
-        for (size_t i = 0; i < count; i++)
-            to[places[(from[i].start >> shift) % DIGITS]++] = from[i];
-        struct symbol *filled = to;
-        to = from;
-        from = filled;
-    }
-    if (from != symbols)
-        memcpy(symbols, from, count * sizeof *symbols);
-    free(spare);
+        keys[i] = table->symbols.items[i].start >> shift << 32 | i;
+    sort_numbers(keys, count);
+    struct symbol *sorted = NEW_ARRAY(struct symbol, count);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = table->symbols.items[(uint32_t)keys[i]];
+    free(keys);
+    free(table->symbols.items);
+    table->symbols.items = sorted;
+    table->symbols.capacity = count;
+}
+
+/* Symbols at one address stay in the order in which they were added. A sort key has room for only half an address, so
+ * this sorts by the low half and then by the high half. Most programs lie within 4 GiB and need only the first. */
+static void sort_by_start(struct symbol_table *table)
+{
+    for (unsigned shift = 0; shift < 64 && !is_sorted(table); shift += 32)
+        sort_by_half(table, shift);
 }
 
 void symbol_table_finish(struct symbol_table *table, bool (*prefers)(const char *name, const char *to_other))
 {
+    sort_by_start(table);
     struct symbol *symbols = table->symbols.items;
-    size_t sorted = 1, kept = 0;
-    while (sorted < table->symbols.count && symbols[sorted - 1].start <= symbols[sorted].start)
-        sorted++;
-    if (sorted < table->symbols.count)
-        sort_by_start(symbols, table->symbols.count);
+    size_t kept = 0;
     VEC_EACH(symbol, table->symbols) {
         struct symbol *last = kept ? &symbols[kept - 1] : NULL;
         if (!last || last->start != symbol->start) {
