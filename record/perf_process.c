@@ -133,7 +133,7 @@ bool perf_process_start(struct perf_process *perf, const struct record_options *
     return false;
 }
 
-void perf_process_nudge(const struct perf_process *perf)
+void perf_process_flush(const struct perf_process *perf)
 {
     char answers[256];
     recv(perf->control_fd, answers, sizeof answers, MSG_DONTWAIT);

@@ -29,7 +29,7 @@ bool perf_process_start(struct perf_process *perf, const struct record_options *
 void perf_process_listen(struct perf_process *perf);
 
 /* Has perf pass on what it holds, which it would otherwise do only when its buffer is half full. */
-void perf_process_nudge(const struct perf_process *perf);
+void perf_process_flush(const struct perf_process *perf);
 
 /* Asks perf to write the rest and end. From any thread, any number of times. */
 void perf_process_stop(const struct perf_process *perf);

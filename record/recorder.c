@@ -82,7 +82,7 @@ static void *watch(void *argument)
         poll(ready, COUNT_OF(ready), (int)ceil(fmax(0, fmin(left, TICK_MS))));
         if (ready[0].revents)
             perf_process_listen(perf);
-        perf_process_nudge(perf);
+        perf_process_flush(perf);
         has_ended = options->record ? ready[1].revents != 0 : perf->messages_fd < 0 || is_gone(options->attach);
         recorder->has_timed_out = !has_ended && milliseconds_now() >= deadline;
     }

@@ -125,9 +125,10 @@ static bool commit(struct driver *driver, struct sink *sink, struct block *block
     size_t old_size = driver->seam.size;
     if (!extend_seam(driver, buffer_slice(&block->before)))
         return false;
-    /* Searching only when the size passes a power of two keeps the work linear. */
+    /* The seam is searched for boundaries only when its size passes a power of two, which keeps the work linear. */
+    bool passed_power_of_two = (old_size ^ driver->seam.size) > old_size;
     if (!block->has_boundary)
-        return (old_size ^ driver->seam.size) <= old_size || shorten_seam(driver, sink);
+        return !passed_power_of_two || shorten_seam(driver, sink);
     return commit_seam(driver, sink, driver->seam.size) && sink_commit(sink, &block->batch) &&
            extend_seam(driver, buffer_slice(&block->after));
 }

@@ -66,6 +66,13 @@ static bool beats(const struct format *format, enum match match, const struct ve
            lines_explained(format, head) > lines_explained(best->format, head);
 }
 
+/* Nearly all binary files hold the byte 1, and text does not. A zero byte would prove less: logs can start with many.
+ */
+static bool looks_binary(const struct head *head)
+{
+    return slice_find_byte(head->bytes, '\1');
+}
+
 static struct verdict weigh(const struct head *head)
 {
     struct verdict best = {.match = MATCH_MORE};
@@ -78,7 +85,7 @@ static struct verdict weigh(const struct head *head)
             best = (struct verdict){*entry, match, best.wants_more};
     }
     if (!best.format)
-        best.wants_more |= !slice_find_byte(slice_trim_right(head->bytes), '\1');
+        best.wants_more |= !looks_binary(head);
     else if (best.match == MATCH_CERTAIN && best.format->standing == STANDING_PROFILE)
         best.wants_more = false;
     else

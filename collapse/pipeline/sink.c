@@ -185,7 +185,7 @@ void sink_emit_reversed(struct sink *sink, weight_t weight)
 }
 
 /* What a reader says of a whole source must take effect after the stacks that it has emitted so far. */
-static struct input *catch_up(struct sink *sink)
+static struct input *commit_pending(struct sink *sink)
 {
     if (sink->route->source && (sink->route->batch->stacks.count || has_derived_stacks(sink)) && !sink->failed)
         sink_end(sink);
@@ -194,19 +194,19 @@ static struct input *catch_up(struct sink *sink)
 
 void sink_offer_metrics(struct sink *sink, const struct metric_id *metrics, size_t count, size_t usual, bool *wanted)
 {
-    input_offer_metrics(catch_up(sink), metrics, count, usual, wanted);
+    input_offer_metrics(commit_pending(sink), metrics, count, usual, wanted);
 }
 
 void sink_cover_time(struct sink *sink, uint64_t start_ns, uint64_t end_ns)
 {
-    struct input *input = catch_up(sink);
+    struct input *input = commit_pending(sink);
     input_clock_see(&input->clock, start_ns);
     input_clock_see(&input->clock, end_ns);
 }
 
 void sink_end_document(struct sink *sink)
 {
-    input_end_document(catch_up(sink));
+    input_end_document(commit_pending(sink));
     sink->metric = (struct metric_id){0};
     sink_truncate(sink, 0);
 }
@@ -246,7 +246,7 @@ static struct place replace_step(struct profile *profile, node_id node, struct p
 
 void sink_replace_frames(struct sink *sink, frame_replacer *push, void *context)
 {
-    struct input *input = catch_up(sink);
+    struct input *input = commit_pending(sink);
     if (!input_clock_flush(&input->clock, input->collector))
         sink_fail(sink, OVERFLOW_MESSAGE);
     transform_rewrite(input->collector->profile, replace_step, &(struct replacement){sink, push, context});
@@ -273,8 +273,9 @@ bool sink_fail(struct sink *sink, const char *format, ...)
 
 void sink_note(struct sink *sink, const char *format, ...)
 {
+    enum { MOST_NOTE_BYTES = 16 << 10 };
     struct buffer *notes = &sink->route->batch->notes;
-    if (notes->size > 16 << 10)
+    if (notes->size > MOST_NOTE_BYTES)
         return;
     va_list arguments;
     va_start(arguments, format);

@@ -67,18 +67,23 @@ static void count_line(struct sink *sink, struct line_tally *tally)
         tally->first = sink_line_in_batch(sink);
 }
 
-void sink_cut_off(struct sink *sink)
+static void count_unreadable(struct sink *sink)
 {
     count_line(sink, &sink->route->batch->findings.unreadable);
     if (sink->options->strict)
         sink_fail(sink, "this line cannot be read");
 }
 
+void sink_cut_off(struct sink *sink)
+{
+    count_unreadable(sink);
+}
+
 void sink_damaged(struct sink *sink)
 {
     if (!sink_line_is_cut(sink))
         count_line(sink, &sink->route->batch->findings.damaged);
-    sink_cut_off(sink);
+    count_unreadable(sink);
 }
 
 void sink_pass_over(struct sink *sink)
@@ -99,7 +104,7 @@ void sink_unreadable(struct sink *sink)
     if (hides_data(sink->route->input->format, last_line(sink)))
         sink_damaged(sink);
     else
-        sink_cut_off(sink);
+        count_unreadable(sink);
 }
 
 bool sink_is_in_trace(const struct sink *sink, struct slice line)

@@ -34,7 +34,9 @@ static bool is_worth_copying(const struct binary *binary, int fd)
 static Elf *open_original(struct binary *binary)
 {
     int fd = -1;
-    if (!binary->mapped.pid && !binary->mapped.end) { /* the reader of text checks each symbol itself */
+    /* The text of `perf script` gives no proof of which file ran, so its reader checks each symbol instead. */
+    bool is_from_text = !binary->mapped.pid && !binary->mapped.end;
+    if (is_from_text) {
         fd = *binary->origin->symfs ? file_open("%s%s", binary->origin->symfs, binary->path.data) : -1;
         return file_as_elf(fd >= 0 ? fd : file_open("%s", binary->path.data), false);
     }

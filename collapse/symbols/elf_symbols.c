@@ -33,7 +33,7 @@ Elf_Scn *elf_section_named(Elf *elf, const char *name)
     return NULL;
 }
 
-static bool names_code(const GElf_Sym *symbol, const GElf_Shdr *section, const char *name)
+static bool is_code_symbol(const GElf_Sym *symbol, const GElf_Shdr *section, const char *name)
 {
     int type = GELF_ST_TYPE(symbol->st_info), visibility = GELF_ST_VISIBILITY(symbol->st_other);
     /* Arm marks stretches of code and data with $x and $d. */
@@ -56,7 +56,7 @@ static bool add_symbols(Elf *elf, GElf_Word type, struct symbol_table *table)
             home.sh_flags = 0;
         const char *name = home.sh_flags & SHF_EXECINSTR ? elf_strptr(elf, header.sh_link, symbol.st_name) : NULL;
         int binding = GELF_ST_BIND(symbol.st_info);
-        if (name && *name && names_code(&symbol, &home, name))
+        if (name && *name && is_code_symbol(&symbol, &home, name))
             symbol_table_add(table, symbol.st_value, symbol.st_size, home.sh_addr + home.sh_size, name,
                              binding == STB_GLOBAL ? GLOBAL
                              : binding == STB_WEAK ? WEAK
@@ -140,7 +140,7 @@ static void add_plt_entries(Elf *elf, struct symbol_table *table)
     free(imports.names.items);
 }
 
-static void measure(const char *name, size_t *underscores, size_t *length)
+static void measure_demangled(const char *name, size_t *underscores, size_t *length)
 {
     struct buffer readable = {0};
     if (demangle(&readable, slice_of(name)))
@@ -167,8 +167,8 @@ static bool prefers(const char *name, const char *other)
     size_t underscores[2], lengths[2];
     if (strcmp(name, other) == 0 || is_same_but_for_variant(name, other))
         return false;
-    measure(name, &underscores[0], &lengths[0]);
-    measure(other, &underscores[1], &lengths[1]);
+    measure_demangled(name, &underscores[0], &lengths[0]);
+    measure_demangled(other, &underscores[1], &lengths[1]);
     return underscores[0] != underscores[1] ? underscores[0] < underscores[1] : lengths[0] > lengths[1];
 }
 

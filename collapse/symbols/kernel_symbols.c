@@ -44,18 +44,18 @@ static enum kinship kinship_of(const struct binary *binary)
     return UNPROVEN;
 }
 
-struct plan {
+struct landmarks {
     uint64_t anchor; /* where the anchor symbol is, or 0 */
     bool ends_alike; /* the kernel ends where the recorded one did */
 };
 
-static struct plan read_kallsyms(struct binary *binary, int fd)
+static struct landmarks read_kallsyms(struct binary *binary, int fd)
 {
     enum { LONGEST_FUNCTION = 1 << 20 };
-    struct plan plan = {0};
+    struct landmarks landmarks = {0};
     struct source *source = file_as_text(fd);
     if (!source)
-        return plan;
+        return landmarks;
     struct lines lines;
     lines_of_source(&lines, source);
     uint64_t address;
@@ -63,17 +63,17 @@ static struct plan read_kallsyms(struct binary *binary, int fd)
         if (!slice_hex_to_u64(slice_take_until(&line, ' '), &address) || !address)
             continue;
         struct slice name = slice_from(line, 2);
-        if (!plan.anchor && slice_equal(name, binary->origin->kernel_anchor))
-            plan.anchor = address;
+        if (!landmarks.anchor && slice_equal(name, binary->origin->kernel_anchor))
+            landmarks.anchor = address;
         /* Which of these perf takes for the end depends on its version. */
         if (address == binary->origin->kernel_end && (slice_is(name, "_etext") || slice_is(name, "_edata")))
-            plan.ends_alike = true;
+            landmarks.ends_alike = true;
         if (is_one_of(slice_at(line, 0), "tTwWdDbB") && slice_at(name, 0) != '$')
             symbol_table_add(&binary->symbols, address, 0, address + MIN(LONGEST_FUNCTION, ~address),
                              arena_copy(&binary->symbols.texts, name).data, 0);
     }
     source_free(source);
-    return plan;
+    return landmarks;
 }
 
 /* The kernel is put at another address on each boot. Its modules are too, but not all by the same distance. */
@@ -93,16 +93,16 @@ static void move_symbols(struct symbol_table *table, uint64_t distance)
 void load_kernel_symbols(struct binary *binary)
 {
     enum kinship kinship = kinship_of(binary);
-    struct plan plan = read_kallsyms(binary, kinship == OTHER_KERNEL ? -1 : file_open("/proc/kallsyms"));
+    struct landmarks landmarks = read_kallsyms(binary, kinship == OTHER_KERNEL ? -1 : file_open("/proc/kallsyms"));
     uint64_t recorded_anchor = binary->origin->kernel_anchor_address;
     const char *problem = kinship == OTHER_KERNEL ? ANOTHER : binary->symbols.symbols.count ? UNIDENTIFIED : HIDDEN;
     /* The start alone proves nothing: all kernels that are not put at a random address start at the same one. */
-    if (kinship == UNPROVEN && !(plan.anchor == recorded_anchor && plan.ends_alike))
+    if (kinship == UNPROVEN && !(landmarks.anchor == recorded_anchor && landmarks.ends_alike))
         binary->symbols.symbols.count = 0;
     if (!binary->symbols.symbols.count && binary->build_id.size)
-        plan = read_kallsyms(binary, binary_open_cached(binary, "kallsyms"));
-    if (plan.anchor && recorded_anchor && plan.anchor != recorded_anchor)
-        move_symbols(&binary->symbols, recorded_anchor - plan.anchor);
+        landmarks = read_kallsyms(binary, binary_open_cached(binary, "kallsyms"));
+    if (landmarks.anchor && recorded_anchor && landmarks.anchor != recorded_anchor)
+        move_symbols(&binary->symbols, recorded_anchor - landmarks.anchor);
     symbol_table_finish(&binary->symbols, NULL);
     binary->problem = binary->symbols.symbols.count ? NULL : problem;
 }

@@ -4,7 +4,7 @@
 #include "collapse/symbols/inlines.h"
 #include "collapse/symbols/jit_symbols.h"
 #include "collapse/symbols/kernel_symbols.h"
-#include "collapse/symbols/unwind.h"
+#include "collapse/symbols/unwind_rules.h"
 
 #include <elfutils/libdw.h>
 
@@ -24,7 +24,7 @@ struct binaries *binaries_new(const char *symfs)
     return store;
 }
 
-static void let_go(struct binary *binary)
+static void close_held_files(struct binary *binary)
 {
     file_close(&binary->held);
     file_close(&binary->jit.tmp_folder);
@@ -32,7 +32,7 @@ static void let_go(struct binary *binary)
 
 static void binary_free(struct binary *binary)
 {
-    let_go(binary);
+    close_held_files(binary);
     unwind_rules_free(binary->unwind_rules);
     inline_index_free(binary->inline_index);
     dwarf_end(binary->dwarf);
@@ -100,7 +100,7 @@ static void take_slot(struct binary **slot, struct binary *binary)
 {
     if (*slot && *slot != binary) {
         pthread_mutex_lock(&(*slot)->lock);
-        let_go(*slot);
+        close_held_files(*slot);
         pthread_mutex_unlock(&(*slot)->lock);
     }
     *slot = binary;
@@ -158,7 +158,7 @@ void binary_load_now(struct binary *binary)
             load_jit_symbols(binary);
         else if (binary->kind == BINARY_FILE || binary->kind == BINARY_VDSO)
             load_elf_files(binary);
-        let_go(binary);
+        close_held_files(binary);
     }
     binary->is_loaded = true;
     pthread_mutex_unlock(&binary->lock);

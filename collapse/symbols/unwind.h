@@ -2,9 +2,7 @@
 #pragma once
 
 #include "collapse/symbols/architecture.h"
-#include "collapse/symbols/binary.h"
-
-enum { REGISTER_COUNT = 33 };
+#include "collapse/symbols/unwind_rules.h"
 
 /* What perf sampled of a thread. */
 struct thread_state {
@@ -35,9 +33,6 @@ static inline uint64_t unwind_address(const struct unwinding *unwinding)
     return unwinding->registers[unwinding->pc_register] - !unwinding->is_exact;
 }
 
-/* NULL if the loaded binary has no rule for the address. A rule lasts as long as its binary. */
-const struct unwind_rule *unwind_rule_at(struct binary *binary, uint64_t address);
-
 enum unwind_result {
     UNWIND_STEPPED,
     UNWIND_LEFT_SIGNAL_FRAME, /* it stepped too, out of the trampoline that a signal handler returns to */
@@ -54,5 +49,3 @@ enum unwind_result unwind_python_trampoline(struct unwinding *unwinding);
 /* On arm64, a function that has not saved its link register has no frame record, so a chain of frame pointers skips
  * its caller. Gives the return address into that caller, or 0 if the leaf's rule does not show that it was skipped. */
 uint64_t unwind_skipped_caller(const struct thread_state *state, const struct unwind_rule *leaf_rule);
-
-void unwind_rules_free(struct unwind_rules *rules);

@@ -1,57 +1,6 @@
 #include "collapse/formats/perf/health.h"
 
-/* kernel.perf_event_max_stack, unless it was changed */
-enum { USUAL_MAX_STACK = 127, FEW_SAMPLES = 100 };
-
-/* Why a chain does not reach the start of its thread. TROUBLE_COUNT if it does, or if there is no telling. */
-static enum trouble why_cut(const struct chain_check *check)
-{
-    enum { STUB_FRAMES = 2, FEW_FRAMES = 3 };
-    unsigned root = check->outermost.traits;
-    bool ends_dump = check->seen & FRAME_ENDS_DUMP;
-    if (check->seen & FRAME_IS_ENTRY || !check->frames)
-        return TROUBLE_COUNT;
-    if (check->frames == USUAL_MAX_STACK && !check->is_dwarf)
-        return DEEP_CHAIN;
-    if (!check->user_frames)
-        return TROUBLE_COUNT;
-    if (root & FRAME_IS_PYTHON || (root & FRAME_IN_JIT && check->seen & FRAME_RUNS_PYTHON))
-        return ends_dump && check->user_frames > 100 ? SHORT_DUMP : PYTHON_CHAIN;
-    /* Of the common JITs, only the JVM's gives up the frame pointer. What is left in it can point past the copy. */
-    if (root & FRAME_IN_JIT && (!ends_dump || check->user_frames <= STUB_FRAMES))
-        return JVM_CHAIN;
-    if (ends_dump)
-        return check->user_frames <= FEW_FRAMES && !(root & FRAME_NAMELESS) ? LARGE_FRAME : SHORT_DUMP;
-    if (check->is_dwarf)
-        return root & FRAME_NAMELESS ? PROGRAM_NAMELESS : NO_UNWIND_TABLES;
-    return check->user_frames <= STUB_FRAMES ? BROKEN_CHAIN : TROUBLE_COUNT;
-}
-
-uint64_t chain_check_tag(const struct chain_check *check, bool has_chain, bool is_sampled)
-{
-    enum trouble cut = has_chain ? why_cut(check) : NO_CHAIN;
-    struct checked_frame culprit = cut == PROGRAM_NAMELESS                    ? check->outermost
-                                   : check->innermost.traits & FRAME_NAMELESS ? check->innermost
-                                                                              : check->culprit;
-    bool runs_python = check->seen & FRAME_RUNS_PYTHON;
-    uint64_t tag = (uint64_t)is_sampled << IS_SAMPLED | (uint64_t)check->has_nameless_kernel << KERNEL_NAMELESS;
-    if (cut != TROUBLE_COUNT)
-        tag |= 1U << cut;
-    if (culprit.name)
-        tag |= 1U << (!(culprit.traits & FRAME_IN_JIT) ? PROGRAM_NAMELESS
-                      : runs_python                    ? PYTHON_NOT_INJECTED
-                                                       : JIT_NAMELESS);
-    /* A chain that is cut may have lost the trampolines. */
-    if (runs_python && check->seen & FRAME_IS_ENTRY && !(check->seen & FRAME_IN_JIT))
-        tag |= 1U << PYTHON_NAMELESS;
-    return tag | (uint64_t)(tag & 1U << PROGRAM_NAMELESS ? culprit.name : check->outermost.name) << 32;
-}
-
-uint64_t health_tag_of_wait(uint64_t tag, bool is_short)
-{
-    uint64_t cuts = 1U << SHORT_DUMP | 1U << LARGE_FRAME | 1U << JVM_CHAIN | 1U << PYTHON_CHAIN;
-    return tag & ~(1U << IS_SAMPLED | (is_short ? cuts : 0));
-}
+enum { FEW_SAMPLES = 100 };
 
 /* The notes on these name the module or function that is most to blame. */
 static bool has_suspect(enum trouble trouble)

@@ -205,8 +205,12 @@ static struct slice unit_of(struct slice event)
     struct slice name = slice_take_until(&modifiers, ':'), terms = slice_take_until(&after_name, '/');
     if (slice_is(name, "cpu-clock") || slice_is(name, "task-clock") || slice_is(name, "offcpu-time"))
         return SLICE("nanoseconds");
-    /* Modifiers are a few letters. What else follows a colon names a tracepoint, whose period could be anything. */
-    return modifiers.size > 4 || (slice_find_byte(event, '/') && !are_sampling_terms(terms)) ? SLICE("") : name;
+    /* A colon is followed either by a few modifiers, as in `cycles:ppp`, or by the name of a tracepoint, as in
+     * `sched:sched_switch`. A tracepoint's period could count anything, so it has no unit. */
+    enum { MOST_MODIFIERS = 4 };
+    bool is_tracepoint = modifiers.size > MOST_MODIFIERS;
+    bool is_raw_event = slice_find_byte(event, '/') && !are_sampling_terms(terms);
+    return is_tracepoint || is_raw_event ? SLICE("") : name;
 }
 
 struct metric_id perf_metric(struct sink *sink, struct slice event, bool has_period)

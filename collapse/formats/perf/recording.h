@@ -38,6 +38,7 @@ enum record_type {
     RECORD_LOST_SAMPLES = 13,
     RECORD_SWITCH = 14,
     RECORD_SWITCH_CPU_WIDE = 15,
+    RECORD_KSYMBOL = 17,
     RECORD_ATTR = 64, /* from here on they are perf's own, and not the kernel's */
     RECORD_TRACING_DATA = 66,
     RECORD_BUILD_ID = 67,

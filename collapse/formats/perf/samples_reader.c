@@ -13,6 +13,8 @@
 /* A batch ends at the first of these. The last keeps the search of replaced mappings short. */
 enum { SHARE_SIZE = 32, SHARE_COUNT = 256, BATCH_BYTES = 8 << 20, BATCH_REPLACED = 512 };
 
+enum { SIZE_WORTH_THREADS = 256 << 10 };
+
 struct reader {
     struct recording *recording;
     struct sink *sink;
@@ -220,7 +222,7 @@ void perf_read_samples(struct recording *recording, struct waits *waits, struct 
     struct source *source = sink_source(sink);
     struct reader *reader = NEW(struct reader);
     *reader = (struct reader){recording, sink, ordering_new(recording, source), .waits = waits};
-    unsigned workers = workers_for(sink->options, !source->file_size || source->file_size > 256 << 10);
+    unsigned workers = workers_for(sink->options, !source->file_size || source->file_size > SIZE_WORTH_THREADS);
     reader->shares = shares_new(sink, workers);
     VEC_EXTEND(reader->resolvers, workers);
     prepare_marks(reader);

@@ -171,7 +171,9 @@ static unsigned inlining_variant(const struct sink *sink, const struct frame_lin
         return has_own_line ? 0 : ADDS_INLINED;
     if (has_own_line || (slice_equal(own.address, inner.address) && !slice_equal(own.module, inner.module)))
         return 0;
-    return ADDS_INLINED | (inner.address.size == 16 ? 0 : IS_CALLER); /* below the kernel is where the code stopped */
+    /* The first frame outside the kernel holds the address at which the program stopped, and not a return address. */
+    bool callee_is_in_kernel = inner.address.size == 16;
+    return ADDS_INLINED | (callee_is_in_kernel ? 0 : IS_CALLER);
 }
 
 /* perf also says `(inlined)` of a function whose symbol has another name, but then no frame at its address follows. */
@@ -333,7 +335,7 @@ static void count_lost(struct sink *sink, struct slice record)
         sink_count_lost(sink, lost);
 }
 
-static void read_record(struct reader *reader, const struct perf_header *header)
+static void read_bookkeeping(struct reader *reader, const struct perf_header *header)
 {
     struct sink *sink = reader->sink;
     count_lost(sink, header->rest);
@@ -354,7 +356,7 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
     end_sample(reader);
     reader->frames.count = reader->ahead_count = 0;
     if (header->rest.size && perf_is_bookkeeping(header->rest)) {
-        read_record(reader, header);
+        read_bookkeeping(reader, header);
         return;
     }
     /* Cut off, a header could be added to the wrong metric, or have the start of an address taken for a period. */

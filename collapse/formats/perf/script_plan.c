@@ -79,6 +79,15 @@ static bool has_same_columns(const struct script_plan *plan, const struct perf_h
     return (plan->has_ids ? parts.tid.size : !has_evident_ids(thread)) && (plan->has_comm || !parts.comm.size);
 }
 
+/* Reads the line as a header by the most reliable anchor that it has, and returns that anchor. */
+static inline enum anchor read_by_best_anchor(struct slice line, struct perf_header *header)
+{
+    enum anchor anchor = ANCHOR_TIME;
+    while (!perf_read_header(line, anchor, header))
+        anchor--;
+    return anchor;
+}
+
 bool perf_read_sure_header(const struct script_plan *plan, struct slice line, struct perf_header *header)
 {
     if (!line.size || line.data[0] == '\t' || perf_is_comment(line))
@@ -86,9 +95,7 @@ bool perf_read_sure_header(const struct script_plan *plan, struct slice line, st
     if (plan->has_chains && slice_last(line) == ')' && perf_address_end(line) >= FRAME_ADDRESS_END &&
         !slice_holds(line, ":  "))
         return false;
-    enum anchor anchor = ANCHOR_TIME;
-    while (!perf_read_header(line, anchor, header))
-        anchor--;
+    enum anchor anchor = read_by_best_anchor(line, header);
     if (anchor == ANCHOR_NONE && (plan->has_chains || !header->rest.size))
         return false;
     if (anchor == ANCHOR_EVENT && plan->has_chains && slice_last(line) == ')' && perf_address_end(line) &&
@@ -137,9 +144,7 @@ static bool count_line(struct census *census, struct slice line, struct slice ne
         return count_if_chained(census, line);
     }
     struct perf_header header;
-    enum anchor anchor = ANCHOR_TIME;
-    while (!perf_read_header(line, anchor, &header))
-        anchor--;
+    enum anchor anchor = read_by_best_anchor(line, &header);
     bool has_frame = perf_find_frame(header.rest).size;
     if ((anchor == ANCHOR_NONE ? header.rest.data == line.data : !has_frame) && count_if_chained(census, line))
         return true;
@@ -167,6 +172,7 @@ static bool count_line(struct census *census, struct slice line, struct slice ne
 
 static struct census take_census(const struct head *head, bool stops_when_certain)
 {
+    enum { LONGEST_COUNTED_LINE = 8 << 10 };
     struct census census = {0};
     struct slice text = head->text;
     /* A program's output may come first, so the count starts with the first line of data. */
@@ -175,7 +181,8 @@ static struct census take_census(const struct head *head, bool stops_when_certai
         census.headless_samples += !line.size && perf_is_indented_frame(next);
         if (perf_is_comment(line))
             census.has_perf_comment |= slice_starts(line, "# captured on") || slice_starts(line, "# perf version");
-        else if (line.size && line.size < 8 << 10 && (count_line(&census, line, next) || budget < PROBE_LINES))
+        else if (line.size && line.size < LONGEST_COUNTED_LINE &&
+                 (count_line(&census, line, next) || budget < PROBE_LINES))
             budget--;
     }
     return census;

@@ -30,7 +30,7 @@ static void release(struct space *space)
 }
 
 /* Samples may still point to it. */
-static void keep_for_now(struct tasks *tasks, struct space *space)
+static void keep_until_batch_ends(struct tasks *tasks, struct space *space)
 {
     space->users++;
     VEC_NEXT(tasks->changed) = space;
@@ -41,7 +41,7 @@ static void set_space(struct tasks *tasks, struct task *task, struct space *spac
     if (space)
         space->users++;
     if (task->space)
-        keep_for_now(tasks, task->space);
+        keep_until_batch_ends(tasks, task->space);
     release(task->space);
     task->space = space;
 }
@@ -114,7 +114,7 @@ static void add_mapping(struct tasks *tasks, struct space *space, struct mapping
     size_t first = first_ending_after(space, added.start), last = first, count = 0;
     for (; last < space->now.count && space->now.items[last].start < added.end; last++) {
         if (!space->past.count)
-            keep_for_now(tasks, space);
+            keep_until_batch_ends(tasks, space);
         VEC_NEXT(space->past) = space->now.items[last];
         VEC_LAST(space->past).until = added.since;
         tasks->past_count++;
@@ -244,7 +244,7 @@ static void apply_fork(struct tasks *tasks, uint32_t pid, uint32_t tid, struct t
 bool tasks_apply(struct tasks *tasks, const struct perf_record *record)
 {
     enum { IS_SYNTHESIZED_FORK = 1 << 13 }; /* of a process that was running already, whose own mappings follow */
-    enum { IS_EXEC = 1 << 13, RECORD_KSYMBOL = 17 };
+    enum { IS_EXEC = 1 << 13 };
     if (record->type == RECORD_KSYMBOL)
         return apply_kernel_function(tasks, record);
     if (record->type == RECORD_MMAP || record->type == RECORD_MMAP2)

@@ -43,7 +43,7 @@ struct waits {
     bool omits_sampled_waits; /* they have no times, and would cost the other samples theirs */
     struct map places;        /* by thread id, from 1 */
     VEC(struct followed_thread) threads;
-    struct map scheduler_frames; /* by frame: 1 for no, 2 for yes */
+    struct map scheduler_frames; /* from a frame to its frame_owner */
 };
 
 struct waits *waits_new(void)
@@ -135,9 +135,10 @@ static void copy_frames(frame_list *list, const frame_id *frames, size_t count)
 
 static bool is_scheduler_frame(struct waits *waits, struct sink *sink, frame_id frame)
 {
-    if (!map_get(&waits->scheduler_frames, frame))
-        map_put(&waits->scheduler_frames, frame, 1 + scheduler_owns(sink_text(sink, frame)));
-    return map_get(&waits->scheduler_frames, frame) == 2;
+    enum frame_owner { NOT_YET_KNOWN, OTHER_CODE, SCHEDULER };
+    if (map_get(&waits->scheduler_frames, frame) == NOT_YET_KNOWN)
+        map_put(&waits->scheduler_frames, frame, scheduler_owns(sink_text(sink, frame)) ? SCHEDULER : OTHER_CODE);
+    return map_get(&waits->scheduler_frames, frame) == SCHEDULER;
 }
 
 static struct sink *begin_stack(struct sink *sink, const frame_list *frames, thread_id thread, uint64_t time_ns)
@@ -181,7 +182,7 @@ static void emit_sampled_wait(struct waits *waits, struct sink *sink)
     if (waits->has_switch || !read_options_ask_for(sink->options, SLICE("off-cpu")))
         return;
     struct sink *derived = begin_stack(sink, &waits->stack, waits->sample.thread, waits->sample.time_ns);
-    emit_derived(derived, waits->off_cpu, waits->sample.digits, health_tag_of_wait(waits->sample.tag, false));
+    emit_derived(derived, waits->off_cpu, waits->sample.digits, chain_check_tag_of_wait(waits->sample.tag, false));
     waits->has_sampled_wait = true;
 }
 
@@ -235,7 +236,7 @@ static void keep_stack(struct waits *waits, struct sink *sink, struct followed_t
         depth--;
     copy_frames(&thread->stack, waits->stack.items, depth);
     thread->has_stack = waits->has_switch_stack = true;
-    thread->stack_tag = health_tag_of_wait(waits->sample.tag, is_short);
+    thread->stack_tag = chain_check_tag_of_wait(waits->sample.tag, is_short);
 }
 
 static void begin_wait(struct waits *waits, struct followed_thread *thread, enum state state, bool is_preempted)
@@ -279,7 +280,7 @@ static void follow(struct waits *waits, struct sink *sink, struct followed_threa
 }
 
 /* Any thread may have switched any number of times among the lost records. */
-static void doubt_all(struct waits *waits, uint64_t time_ns)
+static void doubt_all_threads(struct waits *waits, uint64_t time_ns)
 {
     VEC_EACH(thread, waits->threads) {
         if (thread->state == ENDED)
@@ -305,7 +306,7 @@ static void read_mark(struct waits *waits, struct sink *sink, const struct emitt
         waits->end_ns = MAX(waits->end_ns, mark->time_ns);
     }
     if (activity == RECORDS_LOST) {
-        doubt_all(waits, mark->time_ns);
+        doubt_all_threads(waits, mark->time_ns);
         return;
     }
     /* 0 is the idle task, and -1 one that has exited. */
