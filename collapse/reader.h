@@ -3,15 +3,18 @@
 
 #include "collapse/sink.h"
 
+/* A probe's answer. MATCH_MORE means that it needs more of the input to decide. */
 enum match { MATCH_NO, MATCH_MORE, MATCH_PLAUSIBLE, MATCH_CERTAIN };
 
-/* Any log may hold stack dumps and exceptions, so those formats give way to the ones listed before them. */
+/* Which format wins when several match equally well; the first here is the strongest. A real profile beats stack dumps
+ * and exceptions, since those can turn up in any log, including one that holds a profile. */
 enum standing { STANDING_PROFILE, STANDING_DUMP, STANDING_EXCEPTIONS };
 
 /* The start of an input. */
 struct head {
     struct slice bytes;
     struct slice text; /* the same, without a last line that is cut off */
+    /* True if the input ends here. */
     bool is_whole;
 };
 
@@ -24,38 +27,40 @@ struct format {
     const struct family *family; /* optional */
     const char *cure_for_loss;   /* optional: another way to lose fewer samples than a lower rate */
 
-    /* Whether a line is one that this format writes, and that no other format and no ordinary log does. Such a line
-     * gives the format away in a head, and shows where it begins within an input of another format. */
+    /* Returns true for a "telling" line: one that this format writes, and that no other format or ordinary log does.
+     * Detection looks for such lines. They also reveal where this format begins in the middle of another one. */
     bool (*is_telling)(struct slice line);
 
-    /* Optional. Judges the head, where a telling line is not enough. MATCH_MORE asks for a longer head. */
+    /* Optional. Decides whether the input is in this format. Without a probe, one telling line in the head is proof. */
     enum match (*probe)(const struct head *head);
 
-    bool is_folded; /* or a dialect of it: with no metric, so that many such inputs can be read in any order */
+    bool is_folded; /* true for folded text and its dialects */
 
     /* If set, the input is recognised only to be refused, with this message. */
     const char *refusal;
 
-    /* Optional. May put another source, and its format, in the place of these. The caller frees the one that is left.
-     */
+    /* Optional. May replace the source and the format, as perf.data does when it has to be read through `perf script`.
+     * The new source then owns the old one. The caller frees whichever source is left in `*source`. */
     bool (*convert)(struct source **source, const struct format **format, const struct read_options *options,
                     struct diag *diag);
 
-    /* Optional. Settles what all threads must agree on. To `parse` the result is read-only. It is released by
-     * `close`, or else by free(). The sink has no lines yet. */
+    /* Optional. Returns the plan: whatever all threads must agree on, such as which columns the input has. `parse` must
+     * not change the plan. `close` frees it, or free() does if there is no `close`. The sink has no lines yet. */
     void *(*open)(const struct head *head, struct sink *sink);
     void (*close)(void *plan);
 
-    /* Optional. Whether a record starts at `line`, so that input cut there reads the same as when whole. With this,
-     * `parse` gets blocks of whole records on any thread. Without, it gets the whole source. */
+    /* Optional. Returns true if a record starts at `line`, so that the input can be split there without changing how it
+     * reads. If a format has this, `parse` is called for blocks of whole records, on several threads at once. If not,
+     * `parse` is called once, for the whole source. */
     bool (*starts_record)(const void *plan, struct slice previous, struct slice line);
 
     void (*parse)(const void *plan, struct sink *sink);
 
-    /* Optional. Sees all stacks in the order of the input, one run after another, and may change their metrics. */
+    /* Optional. Is shown all emitted stacks in the order of the input, a batch at a time and on one thread at a time.
+     * It may change the plan and the stacks' metrics. */
     void (*review)(void *plan, struct sink *sink, struct emitted *stacks, size_t count);
 
-    /* Optional. Runs once all is reviewed. */
+    /* Optional. Is called once, after the last stack has been reviewed. */
     void (*finish)(void *plan, struct sink *sink);
 };
 
@@ -69,7 +74,7 @@ static inline bool probe_line(struct slice *text, struct slice *line, size_t *bu
     return true;
 }
 
-/* The first of the head's lines that passes the test, with all the text after it; or nothing. */
+/* Returns the head's text from the first line that passes the test, or an empty slice if no line does. */
 static inline struct slice probe_find(const struct head *head, bool (*test)(struct slice line))
 {
     for (struct slice text = head->text; text.size;) {
@@ -86,5 +91,5 @@ static inline enum match probe_for_line(const struct head *head, bool (*test)(st
     return probe_find(head, test).size ? MATCH_CERTAIN : MATCH_NO;
 }
 
-/* Lines of data that are enough to judge by, while a small input still starts fast. */
+/* How many lines of data a probe should look at. This is enough to judge by, and keeps detection fast. */
 enum { PROBE_LINES = 200 };

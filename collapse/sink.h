@@ -1,6 +1,7 @@
-/* Where a format's reader gets its lines and puts what it finds. It builds a stack, root first, and emits it with a
- * weight. Each thread has its own sink. After a failure the sink takes nothing more and its lines end, so readers need
- * few checks. */
+/* A format's reader gets its lines from a sink, and gives its results to it. The reader pushes frames onto the sink's
+ * stack, root first, and then emits the stack with a weight. Each thread has its own sink.
+ *
+ * After a failure, the sink ignores further stacks and gives no more lines, so a reader seldom has to check for one. */
 #pragma once
 
 #include "collapse/family.h"
@@ -26,20 +27,24 @@ struct sink {
     uint64_t time_ns;   /* on any clock; NO_TIME to start with */
     bool is_span;       /* the stack lasts from that time for its weight, which is a time too */
     thread_id thread;   /* from sink_thread() */
-    uint32_t samples;   /* how many of the profiler's samples it is, if that is known and is not its weight */
+    uint32_t samples;   /* the number of samples in the stack, if known and not simply its weight */
     uint64_t tag;       /* for the format's `review` */
 
     /* The rest is the pipeline's own. */
     struct lines lines;
-    size_t unchanged; /* frames of the stack that are as they were when it was last emitted */
+    size_t unchanged; /* how many frames at the root have not changed since the last emit */
+    /* `line_cache` maps a line of input to its frames, and is emptied for each input. `name_cache` holds other results
+     * that are costly to work out, such as tidied symbols and described frames. Plain names need no cache. */
     struct frame_cache line_cache, name_cache;
-    uint64_t seed;
-    struct buffer tidied;
+    uint64_t seed;        /* for the hashes of cache keys */
+    struct buffer tidied; /* scratch space for tidy.c */
     struct sink_route *route;
 };
 
-/* Reading lines, or else bytes. */
+/* Reading the input, by lines or as bytes. */
 
+/* Gives the next line, without its ending and trailing blanks. Returns false at the end. With `starts_record`, a line
+ * stays valid until `parse` returns; otherwise only until the next call. */
 static inline bool sink_line(struct sink *sink, struct slice *line)
 {
     return lines_next(&sink->lines, line);
@@ -51,7 +56,7 @@ static inline struct slice sink_raw_line(const struct sink *sink)
     return lines_last(&sink->lines);
 }
 
-/* The text after that line, up to the end of the block. Only a format with `starts_record` may ask. */
+/* Returns the unread text of the current block. Only a format with `starts_record` may call this. */
 static inline struct slice sink_rest_of_block(const struct sink *sink)
 {
     return slice_between(sink->lines.next, sink->lines.end);
@@ -63,37 +68,41 @@ static inline bool sink_line_is_cut(const struct sink *sink)
     return lines_ended_abruptly(&sink->lines);
 }
 
-/* For a format that is read as one stream of bytes: the source. Only a format with no `starts_record` may ask. */
+/* Returns the source, for a reader that takes bytes instead of lines. Only a format without `starts_record` may call
+ * this. */
 struct source *sink_source(struct sink *sink);
 
-/* A reader of bytes counts its own lines, so that messages can name the right one. This moves on by so many. */
+/* Adds to the current line number. A reader of bytes calls this, so that messages can name the right line. */
 static inline void sink_count_lines(struct sink *sink, uint64_t count)
 {
     sink->lines.number += count;
 }
 
-/* Takes back the current line, if there is one, because the rest of it has yet to be read. */
+/* Takes one off the line number. A reader of bytes calls this before it goes on with a line that it has already
+ * counted. */
 static inline void sink_uncount_line(struct sink *sink)
 {
     if (sink->lines.number)
         sink->lines.number--;
 }
 
-/* Passes over this many bytes of whole lines before a JSON or XML document. They count as unreadable. */
+/* Skips `size` bytes of whole lines that come before a JSON or XML document, and counts them as unreadable. */
 void sink_skip_banner(struct sink *sink, size_t size);
 
-/* All of the source, for formats that refer back and forth. It fails past a limit. */
+/* sink_whole_source() reads the rest of the source into memory, for formats whose parts refer to each other by offset.
+ * The source owns the bytes. If there are more than MAX_HELD_SIZE, it fails the sink and returns an empty slice. */
 enum { MAX_HELD_SIZE = 1 << 30 };
 struct slice sink_whole_source(struct sink *sink);
 
 /* Names and frames. */
 
-/* Interns a name as it is, but for what folded text cannot hold: `;` becomes `:` and a newline a space. */
+/* Interns a name. Folded text cannot hold `;` or a newline, so those become `:` and a space. Only a name that is new to
+ * the profile takes a lock. */
 name_id sink_name(struct sink *sink, struct slice text);
 
 PRINTF_LIKE(2) name_id sink_name_printf(struct sink *sink, const char *format, ...);
 
-/* Of a name, or of a frame. */
+/* Returns the text of a name or a frame. The profile owns the text. This takes a lock. */
 struct slice sink_text(struct sink *sink, name_id name);
 
 /* What an input says about a frame besides its name. Leave out what it does not say. */
@@ -109,17 +118,19 @@ static inline bool sink_wants_details(const struct sink *sink)
     return sink->options->needs.details;
 }
 
-/* The frame with these details added to any that it has. If the output needs none, it is the frame as it was. */
+/* Returns a frame that is `frame` with these details added. If the output needs no details, it returns `frame`
+ * itself. */
 frame_id sink_describe(struct sink *sink, frame_id frame, const struct frame_details *details);
 
 /* The same for the frame on top of the stack. */
 void sink_describe_leaf(struct sink *sink, const struct frame_details *details);
 
-/* Variants in the name cache. */
+/* The kinds of entry in the name cache. A format may use the numbers from NAME_VARIANT_FREE up for its own. */
 enum { NAME_DESCRIBED, NAME_OF_THREAD, NAME_TIDIED, NAME_IN_MODULE, NAME_VARIANT_FREE };
 
 /* The stack. */
 
+/* Fails the sink, saying that a stack has more than MAX_DEPTH frames. */
 void sink_fail_too_deep(struct sink *sink);
 
 static inline void sink_push(struct sink *sink, frame_id frame)
@@ -149,10 +160,12 @@ static inline void sink_push_frames(struct sink *sink, const struct cached_frame
         sink_push(sink, frames->frames[i]);
 }
 
-/* Pushes the frames that a line stands for. `variant` is the reader's own. */
+/* A reader's function that pushes the frames which a line stands for. If the reader can read one line in several ways,
+ * `variant` says which, and each way is cached separately. */
 typedef void line_reader(struct sink *sink, struct slice line, unsigned variant);
 
-/* Calls `read` only for a line that the cache does not hold. `hash` is frame_cache_hash_ends()'s. */
+/* Pushes a line's frames from the line cache, or calls `read` and caches what it pushes. `hash` must come from
+ * frame_cache_hash_ends(). */
 static inline void sink_push_hashed(struct sink *sink, struct slice line, uint64_t hash, unsigned variant,
                                     line_reader *read)
 {
@@ -169,7 +182,7 @@ static inline void sink_push_hashed(struct sink *sink, struct slice line, uint64
 static inline void sink_push_line(struct sink *sink, struct slice line, line_reader *read)
 {
     sink_push_hashed(sink, line, frame_cache_hash_ends(line), 0, read);
-    /* Here and not only when emitted, so that an endless stack is refused early. */
+    /* Emitting checks the depth too, but a stack that never ends would use up memory before it was emitted. */
     if (sink->stack.count > MAX_DEPTH)
         sink_fail_too_deep(sink);
 }
@@ -181,10 +194,11 @@ static inline void sink_truncate(struct sink *sink, size_t depth)
     sink->unchanged = MIN(sink->unchanged, depth);
 }
 
-/* Turns over the frames from `depth` on, for input that lists the leaf first. */
+/* Reverses the order of the frames from `depth` on, for input that lists the leaf first. */
 void sink_reverse(struct sink *sink, size_t depth);
 
-/* The stack stays, to be changed and emitted again. An empty one counts as `[no stack]`. */
+/* Adds the current stack to the profile with this weight. The stack is left as it is, so the reader can change it and
+ * emit it again. An empty stack is added as `[no stack]`. */
 void sink_emit_to(struct sink *sink, enum side side, struct decimal weight);
 
 static inline void sink_emit(struct sink *sink, weight_t weight)
@@ -214,24 +228,24 @@ struct emitted {
     bool only_if_asked, is_span;
 };
 
-/* In `review`: the frames that the stacks add, one stack's after another's. */
+/* For use in `review`. Returns the `added` frames of all the stacks under review, one stack's after another's. */
 const frame_id *sink_reviewed_frames(const struct sink *sink);
 
-/* In `review`, `finish` or the reading of a whole source: a sink for stacks that follow from others. They are not
- * reviewed. */
+/* Returns a second sink, for stacks that a reader works out from others, such as the waits between perf's samples.
+ * Those are not passed to `review`. Call it in `review`, in `finish`, or while reading a whole source. */
 struct sink *sink_for_derived(struct sink *sink);
 
 /* Metrics, times and threads. */
 
-/* `unit` may be empty. */
+/* Interns a metric's name and unit. `unit` may be empty. */
 struct metric_id sink_metric(struct sink *sink, struct slice name, struct slice unit);
 
-/* For input that lists its metrics: `usual` is the one to show by default. Without this, that is the first emitted.
- * If `wanted` is not NULL, it says for each whether the output can use it, so that a reader may spare itself the rest.
- */
+/* Announces the metrics of an input that lists them in advance. `usual` is the index of the one to show by default;
+ * without this call, the default is the first metric emitted. If `wanted` is not NULL, each `wanted[i]` is set to
+ * whether the output can use that metric, so that the reader can skip the others. */
 void sink_offer_metrics(struct sink *sink, const struct metric_id *metrics, size_t count, size_t usual, bool *wanted);
 
-/* Whether times, and threads, will be used. A reader may give them anyway. */
+/* These two say whether the output uses times and threads. A reader may give them anyway. */
 static inline bool sink_wants_times(const struct sink *sink)
 {
     return sink->options->needs.timeline || sink->options->time.is_set;
@@ -242,10 +256,11 @@ static inline bool sink_wants_threads(const struct sink *sink)
     return sink->options->needs.timeline || sink->options->thread_patterns.count || sink->options->flame_chart;
 }
 
-/* Any part may be empty. NO_THREAD if threads will not be used. */
+/* Returns the number of a thread, for `sink->thread`, or NO_THREAD if the output uses no threads. Any part may be
+ * empty. */
 thread_id sink_thread(struct sink *sink, struct slice name, struct slice id, struct slice process);
 
-/* For a clock whose times may be negative: a `time_ns` that keeps their order and their distances. */
+/* Converts a time that may be negative to a `time_ns`. Times keep their order and the distances between them. */
 static inline uint64_t sink_signed_time(int64_t time_ns)
 {
     return MIN((uint64_t)time_ns - (uint64_t)INT64_MIN, NO_TIME - 1);
@@ -257,22 +272,25 @@ void sink_cover_time(struct sink *sink, uint64_t start_ns, uint64_t end_ns);
 /* Says that the stacks so far were a whole profile, and that another follows in this input. */
 void sink_end_document(struct sink *sink);
 
-/* For a reading that only the end of the input can settle. In `open`, the first has all stacks held apart. In
- * `finish`, the second adds them to the profile; `rename_leaf`, if given, changes the last frame of each. */
+/* For input whose meaning is not known until its end, such as folded text that may be a differential. Call
+ * sink_hold_stacks() in `open` to keep all stacks out of the profile, and sink_release_stacks() in `finish` to add
+ * them. The "before" weights are dropped unless `keep_before`. `rename_leaf`, if not NULL, renames the last frame of
+ * each stack. */
 void sink_hold_stacks(struct sink *sink);
 void sink_release_stacks(struct sink *sink, bool keep_before, name_id (*rename_leaf)(struct sink *, name_id));
 
-/* For the only input of a run, once all is emitted: has `push` push the frames to put in the place of each frame. */
+/* sink_replace_frames() calls `push` for each frame in the profile, and replaces the frame with whatever that pushes.
+ * It may be used only if the run has one input, and only after the last stack was emitted. */
 typedef void frame_replacer(struct sink *sink, frame_id frame, void *context);
 void sink_replace_frames(struct sink *sink, frame_replacer *push, void *context);
 
 /* Messages. */
 
-/* A reader passes each line that is neither data nor its format's own furniture to one of these four. They speak of
- * the line last read. The first two fail the sink if the line shows that another format has begun. */
+/* When the line last read is neither data nor a normal part of the format, such as a heading, the reader calls one of
+ * these four. The first two fail the sink if the line shows that another format has begun. */
 void sink_unreadable(struct sink *sink); /* a stray line, such as a program's output */
 void sink_pass_over(struct sink *sink);  /* the same, where the format allows any text: it is not counted */
-void sink_damaged(struct sink *sink);    /* it looks like data but cannot be used; much of that is an error */
+void sink_damaged(struct sink *sink);    /* it looks like data but is unusable; too many of these fail the input */
 void sink_cut_off(struct sink *sink);    /* the input ends within a record */
 
 /* Whether an indented line belongs to an exception's trace, and so is no frame of the profile. */
@@ -284,14 +302,16 @@ void sink_end_trace(struct sink *sink);
 /* Counts samples that the profiler says it lost. */
 void sink_count_lost(struct sink *sink, uint64_t samples);
 
-/* Speaks of the line last read, and returns false. */
+/* Fails the input with a message, to which the number of the line last read is added. Returns false. */
 PRINTF_LIKE(2) bool sink_fail(struct sink *sink, const char *format, ...);
 
+/* Adds a note for the user about this input. */
 PRINTF_LIKE(2) void sink_note(struct sink *sink, const char *format, ...);
 
-/* A note that the graph shows too. Only while reading a whole source. */
+/* Adds a note that is also shown in the graph. Only a format without `starts_record` may call this. */
 void sink_caveat(struct sink *sink, const char *sentence);
 
-/* The summary of the format's family, which all inputs and threads share. Call nothing else on the sink in between. */
+/* Locks and returns the summary of the format's family, which all inputs and threads share. Call no other function of
+ * the sink until you have unlocked it. */
 void *sink_lock_summary(struct sink *sink);
 void sink_unlock_summary(struct sink *sink);

@@ -40,7 +40,8 @@ static bool is_class_name_byte(char c)
     return !is_one_of(c, ";() ");
 }
 
-/* Perf maps cut long lines, so a signature may stop anywhere. */
+/* Whether the text after a `(` is a Java signature, such as `ILjava/lang/String;)V`. Long lines in a perf map are cut
+ * off, so the signature may stop anywhere. */
 static bool is_java_signature(struct slice text)
 {
     bool closed = false;
@@ -88,7 +89,8 @@ struct slice tidy_drop_arguments(struct slice symbol)
     } while (depth && name.size);
     bool is_operator = slice_ends(name, "operator") && !is_word(slice_at(name, name.size - sizeof "operator")) &&
                        slice_starts(slice_from(symbol, name.size), "()");
-    /* Arguments follow a name directly; `Stub (1)`, `pkg.(*T)` and `app/(cart)` have none. */
+    /* An argument list comes directly after a name. The parentheses in `Stub (1)`, `pkg.(*T)` and `app/(cart)` are part
+     * of the name. */
     return !name.size || is_operator || is_one_of(slice_last(name), " ./:") ? symbol : name;
 }
 
@@ -97,7 +99,7 @@ void tidy_symbol(struct buffer *out, struct slice symbol, const struct read_opti
     size_t start = out->size;
     if (options->no_demangle || !demangle(out, symbol))
         demangle_rust_remains(out, tidy_drop_arguments(symbol));
-    else /* the demangler leaves a thunk its arguments */
+    else /* the demangler leaves the arguments on a thunk's name */
         out->size = start + tidy_drop_arguments(slice_from(buffer_slice(out), start)).size;
 }
 
@@ -105,7 +107,8 @@ name_id tidy_name_in(struct sink *sink, struct slice module, struct slice symbol
 {
     if (!symbol.size)
         return tidy_nameless_name(sink, module);
-    /* The parts are hashed where they lie, since reading bytes that were just copied stalls. */
+    /* The module and the symbol are hashed before they are joined. Hashing the joined copy is slower, because the
+     * processor stalls when it reads bytes that it has only just written. */
     uint64_t hash = hash_bytes(symbol, module.size ? hash_bytes(module, sink->seed) : sink->seed + NAME_TIDIED);
     unsigned variant = module.size ? NAME_IN_MODULE : NAME_TIDIED;
     frame_cache_prefetch_entry(&sink->name_cache, hash);

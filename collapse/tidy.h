@@ -1,12 +1,13 @@
-/* The one tidying of function names, for every format that has raw symbols. */
+/* Turns raw symbols into the names that a graph shows: demangled, and without offsets or arguments. All formats use
+ * this, so that a function has the same name whichever profiler saw it. */
 #pragma once
 
 #include "collapse/sink.h"
 
-/* Without a final `+0x1f`. */
+/* Returns the symbol without a final offset such as `+0x1f`. */
 struct slice tidy_drop_offset(struct slice symbol);
 
-/* Without the final argument list and its qualifiers, or a Java signature. */
+/* Returns the symbol without its Java signature, or its argument list and qualifiers: `f(int) const` becomes `f`. */
 struct slice tidy_drop_arguments(struct slice symbol);
 
 /* Sets the file and line from `FILE:LINE` or `FILE:LINE:COLUMN`. False, with nothing set, for any other text. */
@@ -19,13 +20,13 @@ static inline bool tidy_is_kernel_address(struct slice address)
     return address.size == 16 && slice_starts(address, "ffff") && !slice_is(address, "ffffffffffffffff");
 }
 
-/* The path of a module as a profiler prints it, or nothing if it says that it does not know. */
+/* Returns a module's path without a final ` (deleted)`, or an empty slice for `[unknown]`. */
 struct slice tidy_module(struct slice path);
 
-/* Adds the symbol, demangled unless the options forbid it, and without arguments. */
+/* Appends the symbol to `out`, without its arguments, and demangled unless the options forbid that. */
 void tidy_symbol(struct buffer *out, struct slice symbol, const struct read_options *options);
 
-/* The name of the tidied symbol, as module`symbol if the module is not empty. */
+/* Tidies and interns a symbol, as module`symbol if the module is not empty. The result is cached. */
 name_id tidy_name_in(struct sink *sink, struct slice module, struct slice symbol);
 
 static inline name_id tidy_name(struct sink *sink, struct slice symbol)
@@ -33,22 +34,25 @@ static inline name_id tidy_name(struct sink *sink, struct slice symbol)
     return tidy_name_in(sink, SLICE(""), symbol);
 }
 
-/* What goes around a tidied symbol. A `mark` such as `_[k]` is not added twice. */
+/* What tidy_push_chain() adds to a tidied symbol. A `mark` such as `_[k]` is not added if the symbol already ends in
+ * it. */
 struct dressing {
     struct slice prefix, mark;
+    /* If set, a class name such as `Ljava/io/File` loses its `L`. */
     bool in_java;
     struct slice module;  /* of every frame */
     enum frame_kind kind; /* of the first; the others are inlined */
 };
 
-/* Not cached. Pushes the symbol, or one frame for each method of an inline chain, with `_[i]` on those after the first.
- */
+/* Tidies and pushes a symbol. A JIT's inline chain such as `a->b->c` becomes one frame for each method, with `_[i]` on
+ * all but the first. Nothing is cached, so callers cache the frames themselves. */
 void tidy_push_chain(struct sink *sink, struct slice symbol, struct dressing dressing);
 
-/* Adds what stands for a frame with no symbol: `[module]`, or `[unknown]` if that is empty too. */
+/* Appends the name of a frame that has no symbol: `[libc.so.6]`, or `[unknown]` if the module is not known either. */
 void tidy_nameless(struct buffer *out, struct slice module_path);
 
 /* Takes the first method of a JIT's inline chain `a->b->c`. A name such as `operator->` is not a chain. */
 struct slice tidy_take_inlined(struct slice *chain);
 
+/* Interns the name that tidy_nameless() makes. */
 name_id tidy_nameless_name(struct sink *sink, struct slice module_path);

@@ -8,10 +8,12 @@
 
 enum { DEFAULT_FREQUENCY = 997 };
 
-/* perf's usual buffer holds only 16 copies of a stack. The largest here holds a quarter of a second's. */
+/* Buffer sizes, for each processor. perf's usual buffer holds only 16 copies of a stack. Our largest holds a quarter of
+ * a second's worth. */
 enum { USUAL_PAGES = 128, MOST_PAGES = 2048 };
 
-/* The buffer that a process without CAP_IPC_LOCK may have. Each user gets the usual one free of the limit. */
+/* Returns the largest buffer that fits in RLIMIT_MEMLOCK, which binds any process without CAP_IPC_LOCK, or 0 if only
+ * the usual one does. The kernel does not count a user's first USUAL_PAGES against the limit. */
 static unsigned pages_within_limit(void)
 {
     struct rlimit locked = {0};
@@ -34,8 +36,8 @@ bool perf_was_refused(struct slice messages)
     return slice_holds(messages, "perf_event_paranoid") || slice_holds(messages, "No permission to enable");
 }
 
-/* Only trying tells what is allowed: perf may have capabilities of its own, and root's may count for nothing outside
- * its container. */
+/* What is allowed can be found out only by trying: perf may have capabilities that we lack, and root in a container may
+ * have fewer than it seems to. */
 bool perf_demands_lower(struct perf_demands *demands, struct slice messages)
 {
     if (demands->buffer_pages && (slice_holds(messages, "mapping pages") || slice_holds(messages, "failed to mmap"))) {
@@ -71,7 +73,7 @@ static struct slice bare_event(struct slice event, struct slice *modifiers)
     return event;
 }
 
-/* As tracepoints and breakpoints have. */
+/* Whether an event's name has the form `subsystem:name`, as tracepoints and breakpoints do. */
 static bool has_subsystem(struct slice name)
 {
     return slice_find_byte(name, ':') && !slice_find_byte(name, '/') && !slice_find_byte(name, '{');
@@ -95,8 +97,8 @@ static bool is_occurrence(struct slice event)
     return has_subsystem(name);
 }
 
-/* Takes the first of a list such as `cycles,cs`. Terms and groups have commas of their own, so they go to perf whole.
- */
+/* Takes the first event of a list such as `cycles,cs`. A list with terms (`/`) or groups (`{`) is taken whole, because
+ * those have commas of their own. */
 static struct slice take_event(struct slice *list)
 {
     return slice_take_until(list, slice_find_byte(*list, '/') || slice_find_byte(*list, '{') ? '\0' : ',');
@@ -104,7 +106,8 @@ static struct slice take_event(struct slice *list)
 
 bool perf_can_shorten_stacks(const struct record_options *options, const struct perf_demands *demands)
 {
-    /* perf 5.12 brought both build ids in mappings and orders for one event. An older one would turn off all events. */
+    /* This needs perf 5.12, which can disable a single event; an older perf would disable them all. The same version
+     * added build ids in mappings, so `build_ids` shows that we have it. */
     return options->wall && demands->kernel_stacks && demands->build_ids &&
            (!options->call_graph || slice_starts(slice_of(options->call_graph), "dwarf"));
 }
@@ -120,9 +123,11 @@ static void add_events(const struct record_options *options, const struct perf_d
         }
     }
     unsigned rate = options->frequency ? options->frequency : DEFAULT_FREQUENCY;
-    /* A tracepoint takes no period of its own, so beside one, each sampled event must carry the rate instead. */
+    /* A tracepoint cannot be given its own period, so a global --freq would make perf sample it. When there is one,
+     * each sampled event is given the rate separately instead. */
     bool has_own_rates = has_sampled && has_tracepoint;
-    /* A rate that was asked for, and has nothing else to apply to, is meant for the occurrences. */
+    /* If all events are occurrences, every one is recorded, unless the user gave a rate, which can only be meant for
+     * them. */
     if (!has_sampled && !options->frequency)
         add_word(words, "--count=1");
     else if (!has_own_rates)

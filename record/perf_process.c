@@ -29,7 +29,8 @@ double milliseconds_now(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
-/* The whole stacks stay off, since each return to them could lose records again. */
+/* Turns off whole stacks when switches come too fast. They are never turned on again, since that could lose more
+ * records. */
 static void watch_switches(void *context, struct slice bytes)
 {
     struct perf_process *perf = context;
@@ -98,7 +99,7 @@ static bool await_recording(struct perf_process *perf)
     return false;
 }
 
-/* Gives perf's status, and leaves only its messages. */
+/* Waits for perf to exit and returns its status. Frees everything but `messages`. */
 static int reap(struct perf_process *perf)
 {
     relay_free(perf->output);
@@ -149,7 +150,8 @@ bool perf_process_finish(struct perf_process *perf, struct diag *diag)
 {
     int status = reap(perf);
     bool ok =
-        !status || status == 128 + SIGINT; /* having written everything, perf ends by the signal that stopped it */
+        /* When stopped by SIGINT, perf writes everything out and then ends by that signal, which is a success. */
+        !status || status == 128 + SIGINT;
     if (!ok)
         advise_on_breakdown(buffer_slice(&perf->messages), status, diag);
     else if (perf->has_shortened_stacks)

@@ -5,7 +5,8 @@
 
 #include <sys/types.h>
 
-/* The start of a file, named from /proc on. Empty if it cannot be read. The caller frees it. */
+/* Returns the first 1024 bytes of a file whose path is relative to /proc, or nothing if it cannot be read. The caller
+ * frees the buffer. */
 PRINTF_LIKE(1) struct buffer procfs_read(const char *format, ...);
 
 /* Sends a signal to a process's children, to theirs, and so on. */

@@ -26,12 +26,13 @@ struct recorder {
     bool has_timed_out;
     double elapsed_ms;
 
-    /* With --wall, the recording is told when it began and ended. Both are by perf's clock, and 0 if there is none. */
+    /* With --wall, we insert records of when the recording began and ended; see struct time_record. Both times are by
+     * perf's clock, and are 0 if there is no record to insert. */
     uint64_t start_ns;
     _Atomic uint64_t end_ns;
-    size_t header_left; /* bytes of perf's to pass on before the first of those */
+    size_t header_left; /* bytes of perf's header still to pass on; the first record goes after them */
     struct time_record added;
-    struct slice unread; /* of `added` */
+    struct slice unread; /* the part of `added` that is still to be passed on */
 
     struct sigaction previous[COUNT_OF(interrupts)];
 };
@@ -66,7 +67,8 @@ static bool is_gone(unsigned pid)
     return kill((pid_t)pid, 0) != 0 && errno == ESRCH;
 }
 
-/* Lets the command go, and stops perf when the program ends, time is up or the user interrupts. */
+/* The watcher's thread. It lets the command start, and stops perf when the program ends, time is up or the user
+ * interrupts. */
 static void *watch(void *argument)
 {
     struct recorder *recorder = argument;
@@ -108,7 +110,7 @@ static bool start_recording(struct recorder *recorder, pid_t target, struct diag
 {
     if (!perf_process_start(&recorder->perf, recorder->options, target, diag))
         return false;
-    /* A command's own first record is its start. */
+    /* Only --attach needs a start time. A command that we start has a first record of its own to mark that. */
     recorder->start_ns = recorder->options->wall && recorder->options->attach ? perf_clock_now() : 0;
     recorder->header_left = PIPE_FORM_HEADER_SIZE;
     if (!recorder->perf.demands.kernel_stacks)
@@ -167,7 +169,8 @@ size_t recorder_read(struct recorder *recorder, char *out, size_t room)
 
 int recorder_finish(struct recorder *recorder, struct diag *diag)
 {
-    /* perf is still running only if the reader gave up. What it has yet to write must not hold it up. */
+    /* perf is still running here only if the reader gave up. The rest of its output is read and discarded, so that it
+     * cannot block on a full pipe. */
     perf_process_stop(&recorder->perf);
     relay_free(recorder->perf.output);
     recorder->perf.output = NULL;

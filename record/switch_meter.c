@@ -8,16 +8,17 @@
 
 enum { RECORD_LOST = 2, RECORD_SWITCH = 14, RECORD_ATTR = 64, RECORD_TRACING_DATA = 66 };
 
-/* perf describes the events in the order of its command line, where this one follows cpu-clock. */
+/* perf describes its events in the order of its command line, where WHOLE_SWITCH_EVENT is second, after cpu-clock. */
 enum { SWITCH_EVENT_NUMBER = 2 };
 
 /* At 32 KiB each, the stacks of more switches than this are over 250 MB a second, and perf soon loses records. */
 enum { MOST_SWITCHES_A_SECOND = 8000 };
 
-/* A burst of fewer switches than this is not judged. */
+/* The rate is measured over this many switches, so that a shorter burst does not count. */
 enum { WINDOW_SWITCHES = 1000 };
 
-/* Gives whether `start` now holds enough of a record to know its length, and if so its type. */
+/* Returns false if `start` does not yet hold enough of a record to know its length. Otherwise it sets `*type` and
+ * `to_skip`, and empties `start`. */
 static bool read_start(struct switch_meter *meter, uint32_t *type)
 {
     struct cursor cursor = {{meter->start, meter->start_size}};
@@ -68,7 +69,8 @@ bool switch_meter_add(struct switch_meter *meter, struct slice bytes, double now
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 
-/* The record has the event's settings, with their size, and then an id for each of its descriptors. */
+/* Whether a descriptor's id belongs to WHOLE_SWITCH_EVENT. Its ATTR record holds the event's settings, which include
+ * their own size, and then the id of each of its descriptors. */
 static bool is_switch_event(const struct switch_meter *meter, uint64_t id)
 {
     struct slice body = buffer_slice(&meter->switch_event);

@@ -9,7 +9,7 @@ enum { PIPE_FORM_HEADER_SIZE = 16 };
 
 /* All zeros to start. */
 struct switch_meter {
-    char start[12]; /* of the current record: its header, and the size of any payload */
+    char start[12]; /* the current record's first bytes: its header, and the size of any payload */
     size_t start_size;
     uint64_t to_skip;
     unsigned switches;
@@ -17,13 +17,14 @@ struct switch_meter {
 
     unsigned events;
     bool is_in_switch_event;
-    struct buffer switch_event; /* the body of the ATTR record of the event with whole stacks; the owner frees it */
+    /* The body of the ATTR record that describes WHOLE_SWITCH_EVENT. The meter's owner frees it. */
+    struct buffer switch_event;
 };
 
-/* Takes the next bytes of the recording, cut anywhere. Gives whether they show that the limit was passed, or that
- * records are being lost already. */
+/* Takes the next bytes of the recording, which may start and end in the middle of a record. Returns true if they show
+ * that switches come too fast, or that records are already being lost. */
 bool switch_meter_add(struct switch_meter *meter, struct slice bytes, double now_ms);
 
-/* Turns off the event with whole stacks, through the descriptors of the perf that opened it. A perf that cannot keep up
- * never pauses to read an order. Does nothing where the system does not allow it. */
+/* Turns off WHOLE_SWITCH_EVENT directly, by borrowing perf's descriptors for it. Sending perf an order is not enough,
+ * because a perf that cannot keep up never pauses to read one. Does nothing if the system does not allow it. */
 void switch_meter_turn_off(const struct switch_meter *meter, pid_t perf);

@@ -22,9 +22,9 @@ static bool adopt_orphans(void)
     return prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0;
 }
 
-/* Has the kernel stop a process when the other end of a pipe is closed. If that end is closed by the process's exec,
- * it stops as the new program, so none of our own code can get into the profile. Unlike ptrace, this is allowed in
- * containers and under debuggers. */
+/* Asks the kernel to send SIGSTOP to a process when the write end of a pipe is closed. The process's own exec closes
+ * that end, so it stops just as it becomes the new program, and none of our code can get into the profile. Unlike
+ * ptrace, this is allowed in containers and under debuggers. */
 static bool stop_when_closed(int read_fd, pid_t pid)
 {
     return fcntl(read_fd, F_SETOWN, pid) == 0 && fcntl(read_fd, F_SETSIG, SIGSTOP) == 0 &&
@@ -76,7 +76,8 @@ static _Noreturn void become_command(const struct launch *launch, int keeper_fd)
     _exit(127);
 }
 
-/* In the keeper, whose end closes what this opens. Gives the held command's id, or an errno value negated. */
+/* Starts the command, stopped, and returns its process id or a negated errno value. This runs in the keeper, so the
+ * descriptors that it leaves open are closed when the keeper exits. */
 static int start_held(const struct launch *launch)
 {
     int trigger[2], talk[2], error, status;
@@ -98,7 +99,8 @@ static int start_held(const struct launch *launch)
     return receive_number(talk[0], &error) ? -error : -EINTR;
 }
 
-/* In the keeper. The kernel adds up only the processes that have ended, so this is -1 while any is left. */
+/* Returns the processor time of all the keeper's descendants. The kernel counts only those that have ended, so this is
+ * -1 if any is still running. */
 static int descendants_cpu_ms(void)
 {
     struct rusage usage;
@@ -109,7 +111,8 @@ static int descendants_cpu_ms(void)
     return total <= INT32_MAX ? (int)total : -1;
 }
 
-/* Reports the command's id, later its status and processor time, and ends when no descendant is left. */
+/* The keeper's whole life. It sends the command's process id to `news_fd`, and later its exit status and processor
+ * time. It exits when no descendant is left. */
 static _Noreturn void become_keeper(struct launch *launch, int news_fd)
 {
     sigset_t all;
@@ -143,7 +146,7 @@ bool workload_start(struct workload *workload, const string_list *command, int o
         return diag_fail(diag, "cannot run %s: %s", name, strerror(errno));
     struct launch launch = {NEW_ARRAY(char *, command->count + 1), output_fd};
     memcpy(launch.argv, command->items, command->count * sizeof *launch.argv);
-    signal(SIGCHLD, SIG_DFL); /* if it came ignored, there would be no status to wait for */
+    signal(SIGCHLD, SIG_DFL); /* if we inherited it as ignored, wait() would give no status */
     *workload = (struct workload){.keeper = fork(), .news_fd = news[0], .cpu_ms = -1};
     if (!workload->keeper)
         become_keeper(&launch, news[1]);
@@ -178,7 +181,8 @@ int workload_wait(struct workload *workload)
     return status;
 }
 
-/* False if a descendant is still there when nothing has happened for this long. */
+/* Waits for the keeper to exit, which shows that all its descendants are gone. Returns false if it stays silent for
+ * this long. */
 static bool await_keeper(struct workload *workload, int milliseconds)
 {
     int status;
@@ -192,7 +196,7 @@ void workload_end(struct workload *workload)
 {
     procfs_signal_descendants(workload->keeper, SIGTERM);
     bool are_gone = await_keeper(workload, GRACE_MS);
-    /* One may start another just before it is killed. */
+    /* A process may start another just before it is killed, so this takes several rounds. */
     for (int round = 0; !are_gone && round < KILL_ROUNDS; round++) {
         procfs_signal_descendants(workload->keeper, SIGKILL);
         are_gone = await_keeper(workload, KILL_ROUND_MS);

@@ -12,16 +12,17 @@
 struct workload {
     pid_t pid, keeper;
     int news_fd; /* ready to read once the command has ended */
-    int cpu_ms;  /* after the last call, the processor time of the command and all that it started; -1 if not known */
+    int cpu_ms;  /* once it has ended, the processor time of it and all that it started; -1 if not known */
 };
 
-/* Loads the command and holds it before its first instruction. `output_fd` becomes its standard output.
- * Call it while this process has one thread. */
+/* Starts the command, but stops it before its first instruction, so that perf can attach. `output_fd` becomes its
+ * standard output. Call this while the process has only one thread. */
 bool workload_start(struct workload *workload, const string_list *command, int output_fd, struct diag *diag);
 
+/* Lets the command start running. */
 void workload_release(const struct workload *workload);
 
-/* Each of these three is the last call. */
+/* Finish with exactly one of the next three functions. Each frees what the workload holds. */
 
 /* Waits for the command and gives its status. What it left running in the background goes on. */
 int workload_wait(struct workload *workload);

@@ -169,11 +169,11 @@ static void open_xz(struct source *source)
 struct utf16 {
     iconv_t converter;
     size_t taken;
-    char text[16 << 10]; /* a caller's room may be too small for a whole character */
+    char text[16 << 10]; /* converted text waits here, since a caller may ask for less than one character */
     struct slice left;
 };
 
-/* Joined files have a mark each. */
+/* Removes every byte order mark from the text, in place. Files that were joined have one at the start of each. */
 static struct slice without_marks(char *text, const char *end)
 {
     struct slice rest = slice_between(text, end), before;
@@ -250,7 +250,7 @@ static const char is_lz4[] = "this is compressed with lz4; unpack it with `lz4 -
 static const struct decoder {
     struct slice magic;
     size_t offset; /* of the magic number */
-    bool is_mark;  /* the magic number is no part of what follows */
+    bool is_mark;  /* the magic number is skipped, and not passed to the decoder */
     void (*open)(struct source *source);
     const char *refusal;
 } decoders[] = {
@@ -262,9 +262,10 @@ static const struct decoder {
     {MAGIC("\xff\xfe"), .is_mark = true, .open = open_utf16le},
     {MAGIC("\xfe\xff"), .is_mark = true, .open = open_utf16be},
     {MAGIC("PK\3\4"), .refusal = is_zip},
-    {MAGIC("PK\5\6"), .refusal = is_zip},                /* with no files */
-    {MAGIC("PK\7\10"), .refusal = is_zip},               /* the first of several parts */
-    {MAGIC("1AY&SY"), .offset = 4, .refusal = is_bzip2}, /* the first block's, since text too may start with `BZh` */
+    {MAGIC("PK\5\6"), .refusal = is_zip},  /* with no files */
+    {MAGIC("PK\7\10"), .refusal = is_zip}, /* the first of several parts */
+    /* Text can start with `BZh` too, so bzip2 is recognised by the magic number of its first block. */
+    {MAGIC("1AY&SY"), .offset = 4, .refusal = is_bzip2},
     {MAGIC("\x17\x72\x45\x38\x50\x90"), .offset = 4, .refusal = is_bzip2}, /* with no blocks */
     {MAGIC("\x04\x22\x4d\x18"), .refusal = is_lz4},
     {MAGIC("\x02\x21\x4c\x18"), .refusal = is_lz4},         /* lz4 -l */

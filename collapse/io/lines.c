@@ -25,7 +25,7 @@ void lines_stop(struct lines *lines)
     lines->source = NULL;
 }
 
-/* Moves the window on, keeping the unfinished line. False if there is nothing more. */
+/* Peeks further into the source, keeping the unfinished line at the front. Returns false if there is nothing more. */
 static bool widen(struct lines *lines)
 {
     size_t kept = (size_t)(lines->end - lines->next);

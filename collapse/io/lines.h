@@ -6,6 +6,8 @@
 /* The longest line, XML tag or JSON value. */
 enum { MAX_RECORD_SIZE = 64 << 20 };
 
+/* Newlines are found many at a time. `newlines` holds `found` of them, of which `taken` have been used, and the search
+ * goes on from `searched`. `last` and `next` are the starts of the line last given and of the one to come. */
 struct lines {
     uint64_t number; /* of the line last given, from 1 */
     const char *last, *next, *searched, *end;
@@ -15,15 +17,17 @@ struct lines {
     const char *newlines[256];
 };
 
-/* Every line lasts as long as the text. */
+/* Starts reading a text in memory. The lines point into the text. */
 void lines_of_text(struct lines *lines, struct slice text);
 
-/* A line lasts until the next is asked for. One that is too long fails the source. */
+/* Starts reading a source. A line is valid only until the next is asked for. A line that is too long fails the
+ * source. */
 void lines_of_source(struct lines *lines, struct source *source);
 
-/* Gives no more lines. */
+/* Makes lines_next() return false from now on. */
 void lines_stop(struct lines *lines);
 
+/* The slow path of lines_next(): refills `newlines`. Returns false if there are no more lines. */
 bool lines_find_more(struct lines *lines);
 
 static inline bool lines_next(struct lines *lines, struct slice *line)

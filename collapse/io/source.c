@@ -20,7 +20,7 @@ size_t source_fail(struct source *source, const char *format, ...)
 
 bool source_check(const struct source *source, struct diag *diag)
 {
-    /* A fault beneath a decoder is the cause of any in the decoder. */
+    /* The innermost error is reported. If a file cannot be read, its decoder fails too, but only as a result. */
     const struct buffer *error = NULL;
     for (const struct source *layer = source; layer; layer = layer->inner)
         if (layer->error.size)
@@ -70,7 +70,7 @@ struct source *source_of_raw_fd(int fd, const char *name, atomic_ullong *progres
         (struct source){.name = name, .fill = fill_from_file, .close = close_file, .fd = fd, .progress = progress};
     struct stat file = {0};
     fstat(fd, &file);
-    /* Files in /proc and /sys state a size that they do not have, and take up no blocks. */
+    /* Files in /proc and /sys report a size that is not their real one. They can be told by taking up no blocks. */
     if (S_ISREG(file.st_mode) && file.st_blocks && lseek(fd, 0, SEEK_CUR) == 0)
         source->file_size = (uint64_t)file.st_size;
     if (S_ISFIFO(file.st_mode))

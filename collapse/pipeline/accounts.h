@@ -1,21 +1,23 @@
-/* What there is to say about one input's lines, added up over its batches. */
+/* Adds up one input's lines, unreadable lines and lost samples over its batches, and reports on them. */
 #pragma once
 
 #include "collapse/pipeline/batch.h"
 
-/* Set the first two, and leave the rest zero. */
+/* Set `name` and `diag`, and leave the rest zero. */
 struct accounts {
     const char *name;
     struct diag *diag;
     uint64_t line_count;
-    struct findings findings; /* with lines counted from the start */
+    struct findings findings; /* its line numbers count from the start of the input */
 };
 
-/* The line counts from the start of the batch to come; 0 is no line. Returns false. */
+/* Fails the input and returns false. `line` counts from the start of the batch that is about to be added, and is 0 if
+ * the error concerns no particular line. */
 bool accounts_fail_at(const struct accounts *accounts, uint64_t line, struct slice cause);
 
-/* Passes on the batch's notes. False if it has an error. */
+/* Adds a batch's counts, and passes its notes and any error on to `diag`. Returns false if it has an error. */
 bool accounts_add(struct accounts *accounts, const struct batch *batch);
 
-/* Notes what was unreadable or lost, or fails if that is too much. `cure_for_loss` may be NULL. */
+/* Makes a note about unreadable lines and lost samples, or fails if too much was unreadable. `cure_for_loss` may be
+ * NULL. */
 bool accounts_report(const struct accounts *accounts, bool has_stacks, const char *cure_for_loss);

@@ -1,4 +1,5 @@
-/* What one thread found in a stretch of input, on its way into the tree. */
+/* A batch holds the stacks, notes and errors that one thread found in a stretch of input, until they are committed to
+ * the profile. */
 #pragma once
 
 #include "collapse/sink.h"
@@ -11,12 +12,13 @@ struct line_tally {
 /* Line numbers count from the start of the batch; 0 is no line. All zeros is an empty batch. */
 struct batch {
     VEC(struct emitted) stacks;
+    /* The `added` frames of each stack, one stack's after another's. */
     VEC(frame_id) frames;
     uint64_t line_count;
     struct findings {
         struct line_tally unreadable;
         struct line_tally damaged; /* those of the unreadable that look like data */
-        uint64_t formats_noted;    /* a bit for each other format that a note speaks of */
+        uint64_t formats_noted;    /* a bit for each other format whose lines were seen, to note it only once */
         uint64_t lost;             /* samples that the profiler says it lost */
         uint64_t error_line;
     } findings;

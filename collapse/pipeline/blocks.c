@@ -4,14 +4,15 @@
 
 #include <inttypes.h>
 
-/* Fits a core's own cache with room to spare, so the bytes are still there when they are parsed. */
+/* A block fits well within one core's cache, so its bytes are still there when they are parsed. */
 enum { BLOCK_SIZE = 256 << 10, BLOCKS_PER_THREAD = 4, PAGE = 4096 };
 
-/* To see a boundary takes two whole lines, and each may be the longest. */
+/* The seam is the text between the last whole record of one block and the first whole record of a later one. Finding a
+ * boundary between records takes two whole lines, and each of them may be as long as MAX_RECORD_SIZE. */
 enum { MAX_SEAM_SIZE = 4 * MAX_RECORD_SIZE };
 
 struct block {
-    struct buffer before, after; /* the bytes around its whole records */
+    struct buffer before, after; /* the text before and after its whole records, which goes to the seam */
     struct batch batch;
     const char *read_error;
     bool has_boundary, is_ready;
@@ -28,6 +29,7 @@ struct driver {
     pthread_mutex_t source_lock; /* taken before `lock` */
     pthread_mutex_t lock;
     pthread_cond_t has_room;
+    /* How many blocks have been given to a thread, and how many of those are in the profile. */
     uint64_t claimed, committed;
     bool is_committing, is_exhausted, has_failed;
     struct block *ring;
@@ -35,7 +37,7 @@ struct driver {
 
     /* These belong to the thread that is committing. */
     struct buffer seam;
-    size_t open_line_size; /* at its end */
+    size_t open_line_size; /* of the unfinished line at the end of the seam */
     struct batch seam_batch;
 };
 
@@ -52,7 +54,8 @@ static bool starts_record(const struct driver *driver, const char *previous, con
                                          slice_trim_right(slice_between(line, next - 1)));
 }
 
-/* The whole records of a block. A boundary counts only if the lines on both sides of it are whole. */
+/* Finds the text from the first boundary between records to the last. Returns false if there is no boundary. The first
+ * and last lines of the text may be cut, so a boundary counts only if the lines on both sides of it are whole. */
 static bool find_records(const struct driver *driver, struct slice text, struct slice *records)
 {
     const char *starts[3] = {0}, *end = slice_end(text);
@@ -90,7 +93,8 @@ static bool commit_seam(struct driver *driver, struct sink *sink, size_t size)
     return sink_commit(sink, &driver->seam_batch);
 }
 
-/* Blocks too small to show a boundary may still hold some between them. */
+/* Commits the whole records in the seam. A seam that has grown over several blocks can have boundaries that none of
+ * those blocks showed by itself. */
 static bool shorten_seam(struct driver *driver, struct sink *sink)
 {
     struct slice records;
@@ -133,7 +137,8 @@ static bool commit(struct driver *driver, struct sink *sink, struct block *block
            extend_seam(driver, buffer_slice(&block->after));
 }
 
-/* Marks a block as ready, and commits all that are due unless another thread is at it. */
+/* Marks a block as parsed. Then commits all the blocks whose turn has come, unless another thread is doing so
+ * already. */
 static void hand_in(struct driver *driver, struct sink *sink, struct block *block)
 {
     pthread_mutex_lock(&driver->lock);
@@ -165,7 +170,8 @@ static bool claim(struct driver *driver, uint64_t *index)
     return claimed;
 }
 
-/* Threads read a regular file side by side, and anything else in turn. NULL when there is no more. */
+/* Claims the next block and reads it into `bytes`. Returns NULL if there is none. Threads read a regular file at the
+ * same time, each at its own offset, but take turns with a pipe or a decoder. */
 static struct block *read_block(struct driver *driver, char *bytes, size_t *size)
 {
     struct source *source = driver->source;

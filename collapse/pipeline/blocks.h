@@ -7,5 +7,5 @@
 
 #include "collapse/pipeline/sink_route.h"
 
-/* `sink` serves the calling thread. */
+/* Reads the whole source into the input. The calling thread uses `sink`, and the other threads make their own. */
 bool blocks_read(struct input *input, struct source *source, struct sink *sink, unsigned threads);

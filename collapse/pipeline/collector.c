@@ -89,7 +89,8 @@ void collector_log(struct collector *collector, const struct sample *sample)
     if (log->samples.count < collector->log_limit || collector->options->flame_chart)
         return;
     sample_log_coarsen(log);
-    /* No tick can merge samples that differ in stack or thread. */
+    /* Coarsening merges only samples with the same stack and thread, so the log may still be large. Raising the limit
+     * avoids coarsening it again for every new sample. */
     collector->log_limit = MAX(collector->log_limit, 2 * log->samples.count);
 }
 
@@ -99,7 +100,8 @@ static void finish_log(struct collector *collector)
     struct sample_log *log = &profile->log;
     const struct read_options *options = collector->options;
     log->has_times &= !collector->lacks_times;
-    /* An output that takes the timeline makes its chart from the times, if there are any. */
+    /* A flame chart needs the stacks in their order. An output with a timeline can get that from the times; otherwise
+     * the profile has to keep the order of the input. */
     profile->keeps_order = options->flame_chart && !(options->needs.timeline && log->has_times);
     if (profile->keeps_order) {
         chart_group_threads(profile);

@@ -7,12 +7,15 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-/* The head grows until it holds a profile. A lesser match is accepted once the head is this much longer. */
+/* Detection looks at a longer and longer head until it is certain of a profile. It accepts a weaker match, such as a
+ * stack dump, only once the head has reached PATIENT_HEAD_SIZE or the end of the input. The reader is then given
+ * PLAN_SAMPLE_SIZE more bytes to make its plan from. */
 enum { FIRST_HEAD_SIZE = 16 << 10, HEAD_GROWTH = 8, PATIENT_HEAD_SIZE = 1 << 20, PLAN_SAMPLE_SIZE = 48 << 10 };
 
 static struct head peek_head(struct source *source, size_t size)
 {
-    /* Exactly this size, so that a pipe is judged on the same bytes as a file. */
+    /* Peeking may give more than was asked for. The head is cut to size, so that a pipe is judged on the same bytes as
+     * a file. */
     struct slice peeked = source_peek(source, size + 1);
     struct head head = {slice_first(peeked, size), SLICE(""), peeked.size <= size};
     if (head.is_whole)
@@ -27,7 +30,8 @@ static enum match match_of(const struct format *format, const struct head *head)
     return format->probe ? format->probe(head) : probe_for_line(head, format->is_telling);
 }
 
-/* Reads the head in this format, and throws the stacks away. */
+/* Returns how many of the head's lines this format can read. It finds out by running the reader and discarding the
+ * stacks. */
 static uint64_t lines_explained(const struct format *format, const struct head *head)
 {
     if (format->refusal)
@@ -93,7 +97,8 @@ static struct verdict weigh(const struct head *head)
     return best;
 }
 
-/* The format that the user named, or another of its family if the head is plainly that: `perf` covers `perf-data`. */
+/* Picks the format that the user named, or a variant of it if the head is certainly that: `--format perf` also reads
+ * `perf-data`. */
 static struct verdict confirm(const struct format *named, const struct head *head)
 {
     enum match match = match_of(named, head);
@@ -128,7 +133,8 @@ static void refuse_unknown(const struct source *source, const struct head *head,
     diag_fail(diag, "%s: unknown format (name one with --format); it starts: %.*s", source->name, SLICE_ARG(first));
 }
 
-/* Damage from editors and terminals that a reader would take for part of a name, and so go wrong without a word. */
+/* Looks for damage done by editors and browsers, and returns a message about it, or NULL. A reader would take these
+ * characters for part of a name, and silently make a wrong graph. */
 static const char *find_damage(const struct head *head)
 {
     struct slice text = slice_trim(slice_first(head->bytes, FIRST_HEAD_SIZE));
@@ -141,7 +147,8 @@ static const char *find_damage(const struct head *head)
     return NULL;
 }
 
-/* Logs differ in where their prefix ends, and may mix several programs' lines, so removing it is left to the user. */
+/* Fails, and returns true, if the head has a profile's lines behind a log's prefix, such as a timestamp. Removing the
+ * prefix is left to the user, because logs differ in where it ends and may mix the lines of several programs. */
 static bool refuse_prefixed(const struct source *source, const struct detection *found, struct diag *diag)
 {
     bool is_profile = found->format && !found->is_guess && found->format->standing == STANDING_PROFILE;

@@ -43,7 +43,7 @@ static void link_entry(struct frame_cache *cache, uint32_t offset)
     cache->slots[(hash + probe) & cache->slot_mask] = frame_cache_tag(hash) | offset;
 }
 
-/* A small table stays in the processor's cache. */
+/* Doubles the number of slots. The table starts small so that, for most inputs, it fits in the processor's cache. */
 static void grow(struct frame_cache *cache)
 {
     free(cache->slots);

@@ -1,29 +1,32 @@
-/* Remembers which frames a piece of input text stands for. Bounded: when full, it starts over. One thread's own. */
+/* Remembers which frames a piece of input text stands for. Its size is bounded: when it is full, it forgets everything
+ * and starts again. Each cache belongs to one thread. */
 #pragma once
 
 #include "core/hash.h"
 #include "core/names.h"
 
-/* Good until the cache is next added to. The text follows the frames. */
+/* An entry. A pointer to one is valid until the next frame_cache_add(). The entry's text is stored after its frames. */
 struct cached_frames {
     uint32_t hash;
     uint16_t text_size, count;
-    uint16_t variant; /* tells apart readings of one text */
-    uint16_t traits;  /* the reader's own */
+    uint16_t variant; /* part of the key, for a text that can be read in several ways */
+    uint16_t traits;  /* any flags that the reader wants to keep with the frames */
     name_id frames[];
 };
 
 struct frame_cache {
-    uint32_t *slots; /* the top of the hash, above the entry's offset in words */
+    /* A slot is 0 if it is empty. Otherwise its low CACHE_OFFSET_BITS hold the index of an entry in `entries`, and its
+     * other bits hold the top of that entry's hash. */
+    uint32_t *slots;
     uint32_t *entries;
     size_t slot_mask, used_words, most_words, capacity, count;
     bool has_overflowed;
-    unsigned offers; /* to frame_cache_admits() */
+    unsigned offers; /* counts calls to frame_cache_admits() */
 };
 
 enum { CACHE_OFFSET_BITS = 22, CACHE_PROBES = 4 };
 
-/* Entries may take up to 16 MiB. */
+/* `most_bytes` limits the memory for entries. Offsets cannot reach past 16 MiB, so a larger limit counts as that. */
 void frame_cache_init(struct frame_cache *cache, size_t most_bytes);
 void frame_cache_free(struct frame_cache *cache);
 
@@ -35,8 +38,8 @@ static inline uint32_t frame_cache_tag(uint64_t hash)
     return (uint32_t)hash >> CACHE_OFFSET_BITS << CACHE_OFFSET_BITS;
 }
 
-/* A hash of just the two ends of a line, where profilers put what differs: an address or an offset. A cache can
- * afford its collisions, which cost only a miss. */
+/* Hashes only the two ends of a line, which is where profilers put what differs: an address or an offset. This makes
+ * collisions more likely, but in a cache a collision costs only a miss. */
 static inline uint64_t frame_cache_hash_ends(struct slice line)
 {
     uint64_t words[4];
@@ -47,14 +50,15 @@ static inline uint64_t frame_cache_hash_ends(struct slice line)
     return hash_mix(words[0] ^ words[2] * 0x9E3779B97F4A7C15, (words[1] + line.size) ^ words[3] * 0xD6E8FEB86659FD93);
 }
 
-/* Two steps towards a later frame_cache_find(), so that many lookups can wait for memory at once. */
+/* Call this, and later frame_cache_prefetch_entry(), some time before frame_cache_find(). Doing each step for many
+ * texts in turn lets their lookups wait for memory at the same time. */
 static inline void frame_cache_prefetch_slot(const struct frame_cache *cache, uint64_t hash)
 {
     __builtin_prefetch(&cache->slots[hash & cache->slot_mask]);
 }
 
-/* False if the cache is sure not to hold the text. Unless this is inlined first, GCC takes it for a function with no
- * effects, and drops a call whose result is not used. */
+/* Returns false if the cache certainly does not hold the text. This must be inlined: otherwise GCC decides that it has
+ * no side effects, and removes any call whose result is not used. */
 __attribute__((always_inline)) static inline bool frame_cache_prefetch_entry(const struct frame_cache *cache,
                                                                              uint64_t hash)
 {
@@ -88,14 +92,15 @@ static inline const struct cached_frames *frame_cache_find(const struct frame_ca
     return NULL;
 }
 
-/* For a caller to whom a miss costs little: whether to add the text that just missed. Once the input has proved too
- * varied for the cache, most entries would never be read, so it takes one in several. A frequent text soon gets in. */
+/* Says whether a text that was just missed is worth adding, for callers to whom a miss costs little. Once the cache has
+ * overflowed, most new entries would never be read again, so only one in 31 is admitted. A frequent text still gets in
+ * soon. */
 static inline bool frame_cache_admits(struct frame_cache *cache)
 {
     enum { OFFERS_PER_ENTRY = 31 };
     return !cache->has_overflowed || ++cache->offers % OFFERS_PER_ENTRY == 0;
 }
 
-/* An entry that is too large is not kept. */
+/* Adds a copy of the text and its frames, unless together they take more than 64 KiB. */
 void frame_cache_add(struct frame_cache *cache, uint64_t hash, struct slice text, unsigned variant,
                      const name_id *names, size_t count, unsigned traits);

@@ -2,7 +2,8 @@
 
 #include "profile/units.h"
 
-/* With the collector's lock held. */
+/* Finds or adds a metric of this input, and enters it in the collector's table. The caller holds the collector's
+ * lock. */
 static struct input_metric *offer(struct input *input, struct metric_id id, bool may_be_default)
 {
     struct collector *collector = input->collector;
@@ -38,7 +39,8 @@ void input_offer_metrics(struct input *input, const struct metric_id *metrics, s
     pthread_mutex_unlock(&input->collector->lock);
 }
 
-/* How many of the frames are those of the input's path, given that the first `same` are. */
+/* Returns how many frames at the root this stack shares with `input->path`. The first `same` are already known to
+ * match. */
 static size_t shared_depth(const struct input *input, const struct tree *tree, const frame_id *frames, size_t count,
                            size_t same)
 {
@@ -48,13 +50,15 @@ static size_t shared_depth(const struct input *input, const struct tree *tree, c
     return same;
 }
 
-/* How far the next few stacks of a batch are in the tree already. */
+/* For each of the next few stacks of a batch, how much of it is in the tree already. Looking them up together lets
+ * their cache misses overlap. */
 struct lookahead {
     struct descent descents[MOST_DESCENTS];
     size_t taken, count;
 };
 
-/* Covers the stacks up to the first that is not given whole. One that keeps frames has few left to look up. */
+/* Looks up the coming stacks, and stops at one that keeps frames of the stack before it. Such a stack has too few
+ * frames left to look up for this to pay. */
 static void look_ahead(struct lookahead *ahead, const struct input *input, const struct tree *tree,
                        const struct emitted *stack, const struct emitted *end, const frame_id *frames)
 {
@@ -67,7 +71,8 @@ static void look_ahead(struct lookahead *ahead, const struct input *input, const
     tree_follow(tree, ahead->descents, ahead->count);
 }
 
-/* The node of the input's stack, whose frames are known to match the path as far as `same`. `found` may be NULL. */
+/* Finds or adds the node for `input->stack`, and updates `input->path` to lead to it. The first `same` frames are known
+ * to match the old path. `found` is the result of look_ahead() for this stack, or NULL. */
 static node_id find_node(struct input *input, struct tree *tree, size_t same, const struct descent *found)
 {
     size_t depth = input->stack.count;
@@ -93,7 +98,7 @@ static node_id root_of(const struct input *input)
     return input->prefix ? tree_child(input->collector->profile->tree, ROOT, input->prefix) : ROOT;
 }
 
-/* `what` is both an option and what it selects by. */
+/* Fails because --time or --thread was given for an input that has no times or threads. `what` is the option's name. */
 static bool fail_to_select(const struct input *input, const char *what)
 {
     return diag_misuse(input->accounts.diag, "%s: its samples have no %ss, so --%s cannot choose among them",
@@ -216,7 +221,7 @@ bool input_release(struct input *input, bool keep_before, const name_id *leaves)
 bool input_finish(struct input *input)
 {
     struct collector *collector = input->collector;
-    /* Only now, since a log or a dump may name the threads of some of its stacks and not of others. */
+    /* This can be checked only at the end, because a log or a dump may name the threads of only some of its stacks. */
     if (collector->options->thread_patterns.count && input->has_stacks && !input->has_threads)
         return fail_to_select(input, "thread");
     input_end_document(input);

@@ -1,6 +1,6 @@
 #include "collapse/pipeline/input_clock.h"
 
-/* A profiler's samples are out of order by far fewer than this. */
+/* How many samples are held back. A profiler's samples are out of order by far fewer places than this. */
 enum { MOST_WAITING = 16 << 10 };
 
 static bool add_to_tree(struct profile *profile, const struct sample *sample)

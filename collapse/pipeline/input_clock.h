@@ -1,5 +1,6 @@
-/* Counts an input's times from its earliest sample, applies --time, and passes the samples on to the tree and the log.
- * The earliest is not known at once, so samples wait here for a while. All calls need the collector's lock. */
+/* Makes an input's times count from its earliest sample, applies --time, and passes the samples on to the tree and the
+ * log. Samples can come slightly out of order, so they are held back until the earliest is known. The caller must hold
+ * the collector's lock. */
 #pragma once
 
 #include "collapse/pipeline/collector.h"
@@ -11,7 +12,8 @@ struct input_clock {
     VEC(struct sample) waiting;
 };
 
-/* Every time counts, whether or not its sample is kept, so that each metric and thread has the same clock. */
+/* Widens the clock's range to include a time. This is called even for samples that are not kept, so that choosing a
+ * metric or a thread does not shift the times. */
 static inline void input_clock_see(struct input_clock *clock, uint64_t time_ns)
 {
     if (time_ns == NO_TIME)
@@ -22,7 +24,8 @@ static inline void input_clock_see(struct input_clock *clock, uint64_t time_ns)
     clock->has_times = true;
 }
 
-/* Both are false on overflow. */
+/* The first takes a sample. The second settles the start and passes on all samples that are held back. Both return
+ * false if a weight overflows. */
 bool input_clock_add(struct input_clock *clock, struct collector *collector, const struct sample *sample);
 bool input_clock_flush(struct input_clock *clock, struct collector *collector);
 

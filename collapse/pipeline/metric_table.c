@@ -2,7 +2,8 @@
 
 #include "profile/units.h"
 
-/* Each costs a weight for every stack. */
+/* Kept metrics are limited because each takes memory in every node of the tree. MOST_LISTED limits the names in a
+ * message. */
 enum { MOST_KEPT = 64, MOST_LISTED = 30 };
 
 static bool needs_others(const struct metric_table *table)
@@ -30,8 +31,8 @@ static bool is_cpu_time(struct slice name)
     return slice_is(name, "cpu") || slice_is(name, "CPU Time") || slice_is(name, "cpu-clock");
 }
 
-/* Metrics with one key are added up. Times have one key whatever their units, and so has CPU time whatever its name,
- * unless --metric asks for a name. */
+/* Metrics with the same key are added together. The key is normally the name and the unit. But all units of time count
+ * as one, and so do all names for CPU time, unless --metric asks for a particular name. */
 static uint64_t key_of(const struct metric_table *table, struct metric_id id, struct slice name, bool is_time)
 {
     if (is_time && !table->options->metric && is_cpu_time(name))
@@ -67,7 +68,7 @@ size_t metric_table_offer(struct metric_table *table, struct metric_id id, struc
     metric->rank = may_be_default && !metric->may_be_default  ? rank
                    : may_be_default == metric->may_be_default ? MIN(metric->rank, rank)
                                                               : metric->rank;
-    if (metric->rank == rank) /* the name is the first input's, whichever was read first */
+    if (metric->rank == rank) /* use the name from the earliest input, in whatever order they were read */
         metric->id.name = id.name;
     metric->may_be_default |= may_be_default;
     return index;
@@ -92,7 +93,8 @@ static int compare_ranks(const void *left, const void *right)
                                                   : ORDER(a->rank, b->rank);
 }
 
-/* The best of the named metrics, or NULL. They are sorted by rank. */
+/* Returns the named metric to show, or NULL. An exact match for --metric counts most, and then having weight. The table
+ * must be sorted by rank, which breaks ties. */
 static struct offered_metric *choose(struct metric_table *table)
 {
     const char *asked = table->options->metric;
@@ -117,6 +119,7 @@ static const struct offered_metric *find_unnamed(const struct metric_table *tabl
     return NULL;
 }
 
+/* Whether a metric stays in the profile along with the shown one. */
 static bool goes_along(const struct metric_table *table, const struct offered_metric *metric,
                        const struct offered_metric *shown)
 {
@@ -144,7 +147,7 @@ static struct buffer list_others(const struct metric_table *table, const struct 
         if (!metric->id.name || metric == shown || goes_along(table, metric, shown) != along)
             continue;
         buffer_set(&list, profile_text(profile, metric->id.name));
-        if (shown && metric->id.name == shown->id.name) /* the same word for another thing */
+        if (shown && metric->id.name == shown->id.name) /* two metrics have one name, so give the unit too */
             buffer_printf(&list, " in %s",
                           metric->id.unit ? profile_text(profile, metric->id.unit).data : "another unit");
         VEC_NEXT(names) = names_intern(profile->names, buffer_slice(&list));
@@ -225,7 +228,8 @@ static bool merge_into_unnamed(struct profile *profile, size_t metric)
     return fits;
 }
 
-/* The tree and the log get the same decimals, and the tree the metric's own unit. */
+/* Converts a metric's weights from seconds back to its own unit, and gives its samples in the log as many decimal
+ * places as the tree has. Returns false on overflow. */
 static bool settle_unit(struct profile *profile, const struct offered_metric *metric)
 {
     struct tree *tree = profile->tree;
@@ -243,7 +247,7 @@ static bool settle_unit(struct profile *profile, const struct offered_metric *me
     return tree_refine_unit(tree, metric->number, metric->finest);
 }
 
-/* The samples of a named metric become unnamed ones, in the unnamed metric's decimals. */
+/* Does to the log what merge_into_unnamed() does to the tree: moves a metric's samples to the unnamed metric. */
 static void rename_samples(struct profile *profile, const struct offered_metric *metric)
 {
     VEC_EACH(sample, profile->log.samples) {

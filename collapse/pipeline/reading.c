@@ -13,7 +13,7 @@ static bool read_stream(struct input *input, struct source *source, struct sink 
 {
     sink_begin_source(sink, source, batch);
     input->format->parse(input->plan, sink);
-    /* A source that failed is the cause of whatever the reader then missed. */
+    /* The source's error is checked first, since any complaint of the reader's would only be a result of it. */
     return source_check(source, input->accounts.diag) && input->accounts.diag->status == EXIT_OK && sink_end(sink);
 }
 

@@ -5,8 +5,8 @@
 /* Small enough to stay in the processor's cache between its writing and its commit. */
 enum { BATCH_STACKS = 2 << 10, BATCH_FRAMES = 32 << 10 };
 
-/* The first holds the return addresses of a large compiler's profile. A miss in the second takes a shared lock, and
- * it grows only as the profile's names do. */
+/* The line cache is large enough for the return addresses in a profile of a large compiler. The name cache may be
+ * larger, because a miss there costs more, such as demangling a symbol again. Both grow only as they fill. */
 enum { LINE_CACHE_SIZE = 4 << 20, NAME_CACHE_SIZE = 16 << 20 };
 
 struct sink *sink_new(const struct read_options *options)
@@ -116,7 +116,7 @@ bool sink_commit(struct sink *sink, struct batch *batch)
 bool sink_end(struct sink *sink)
 {
     struct sink_route *route = sink->route;
-    /* The current line may yet be spoken of, so it stays with the next batch. */
+    /* The reader may still report an error on the current line, so that line is counted in the next batch. */
     route->batch->line_count = sink_line_in_batch(sink) - (route->source && sink_line_in_batch(sink));
     route->committed_lines += route->batch->line_count;
     sink->unchanged = 0;
@@ -171,7 +171,8 @@ void sink_emit_to(struct sink *sink, enum side side, struct decimal weight)
         .line = (uint32_t)sink_line_in_batch(sink),
     };
     sink->stack.count = sink->unchanged = depth;
-    /* A batch starts with a whole stack. Batches grow with the depth, so that this stays a fixed share of the work. */
+    /* Each batch must start with a whole stack. Deep stacks get larger batches, so that copying that first stack stays
+     * a small part of the work. */
     if (sink->route->source &&
         (batch->stacks.count >= BATCH_STACKS + depth || batch->frames.count >= BATCH_FRAMES + 2 * depth))
         sink_end(sink);
@@ -184,7 +185,8 @@ void sink_emit_reversed(struct sink *sink, weight_t weight)
     sink_truncate(sink, 0);
 }
 
-/* What a reader says of a whole source must take effect after the stacks that it has emitted so far. */
+/* Commits the stacks that a reader of a whole source has emitted so far, and returns its input. Functions that change
+ * the input directly call this first, so that they take effect in the right order. */
 static struct input *commit_pending(struct sink *sink)
 {
     if (sink->route->source && (sink->route->batch->stacks.count || has_derived_stacks(sink)) && !sink->failed)

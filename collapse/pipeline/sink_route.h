@@ -9,7 +9,8 @@ struct sink_route {
     struct source *source; /* NULL while reading a block: the driver then commits the batch */
     struct batch *batch;
     uint64_t committed_lines;
-    bool in_traceback; /* the last stray lines were a trace's frames, with source lines between them */
+    bool in_traceback; /* the stray lines just read were part of a traceback */
+    /* Scratch space for a name whose semicolons or newlines must be replaced. */
     struct buffer cleaned;
     const struct batch *reviewed;
     struct derived_stacks {
@@ -24,14 +25,15 @@ void sink_free(struct sink *sink);
 /* Readies the sink for an input. */
 void sink_begin_input(struct sink *sink, struct input *input);
 
-/* Readies it for a block of whole records, or for the whole source. */
+/* These ready it to read a block of whole records, or the whole source, and to put what it finds in `batch`. */
 void sink_begin_block(struct sink *sink, struct slice text, struct batch *batch);
 void sink_begin_source(struct sink *sink, struct source *source, struct batch *batch);
 
-/* Completes the batch, and if it is of a source, commits it. */
+/* Ends the current batch. When reading a whole source, this also commits it. Returns false if the sink has failed. */
 bool sink_end(struct sink *sink);
 
-/* Has the format review a batch, which any sink may have filled, and commits it to this sink's input. */
+/* Passes a batch to the format's `review`, and then commits it and any derived stacks to this sink's input. Another
+ * sink may have filled the batch. */
 bool sink_commit(struct sink *sink, struct batch *batch);
 
 static inline uint64_t sink_line_in_batch(const struct sink *sink)

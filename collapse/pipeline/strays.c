@@ -20,6 +20,8 @@ static bool is_binary(struct slice line)
     return at < line.size;
 }
 
+/* Fails the sink if a stray line shows that binary data or another format has begun. If the line is from a stack dump
+ * in the middle of a real profile, that is only noted. */
 static void check_for_other_format(struct sink *sink, struct slice line)
 {
     const struct input *input = sink->route->input;
@@ -48,7 +50,7 @@ static void check_for_other_format(struct sink *sink, struct slice line)
     }
 }
 
-/* A log may have put a few words of its own before the line. */
+/* Whether a stray line is really this format's data, perhaps behind a few words that a log has put in front of it. */
 static bool hides_data(const struct format *format, struct slice line)
 {
     enum { MOST_PREFIX_WORDS = 8 };
@@ -92,7 +94,8 @@ void sink_pass_over(struct sink *sink)
     bool is_debugger_frame = slice_starts(line, "#") && is_digit(slice_at(line, 1));
     sink->route->in_traceback =
         slice_starts(line, "Traceback (") || is_debugger_frame || (sink->route->in_traceback && slice_indent(line));
-    /* Whoever names a format has chosen among those that a log may hold. */
+    /* A log may hold several kinds of dumps and exceptions. If the user chose one with --format, the others are no
+     * error. */
     bool is_chosen = sink->options->format && sink->route->input->format->standing != STANDING_PROFILE;
     if (line.size && !sink->options->is_trial && !is_chosen)
         check_for_other_format(sink, line);

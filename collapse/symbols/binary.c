@@ -27,7 +27,7 @@ int binary_open_cached(const struct binary *binary, const char *file)
     return fd;
 }
 
-/* libdw unpacks the sections that it can, and passes over the others in silence. */
+/* libdw decompresses the sections that it can, and silently ignores the others. This detects the second case. */
 static bool is_still_compressed(Elf *elf)
 {
     GElf_Shdr header;

@@ -1,5 +1,5 @@
-/* The code that a profile's addresses lie in: a program, a library, the kernel or a JIT's. store.h makes and loads
- * them. */
+/* A binary is a piece of code that a profile's addresses lie in: a program, a library, the kernel or the output of a
+ * JIT. store.h creates, loads and frees binaries. */
 #pragma once
 
 #include "collapse/symbols/proof.h"
@@ -20,11 +20,11 @@ enum binary_kind {
 
 /* The process whose JIT writes a map. */
 struct jit_process {
-    int64_t started_at;   /* nanoseconds since 1970, at the earliest; 0 if not known */
+    int64_t started_at;   /* the earliest that it can have started, in nanoseconds since 1970; 0 if not known */
     int64_t succeeded_at; /* when a later process took its id; 0 if none is known to have */
-    uint32_t inner_pid;   /* its id as it sees it */
+    uint32_t inner_pid;   /* its id in its own PID namespace, which is the one in the map's name */
     uid_t owner;          /* 0 if not known */
-    int tmp_folder;       /* its own /tmp, or -1 */
+    int tmp_folder;       /* a descriptor of its /tmp, which differs from ours in a container; or -1 */
 };
 
 struct binary {
@@ -36,17 +36,18 @@ struct binary {
     struct mapped_file mapped; /* its first mapping */
     struct jit_process jit;
 
-    pthread_mutex_t lock; /* of loading, and of all use of libdw */
+    pthread_mutex_t lock; /* held while loading, and during any use of libdw */
     int held;             /* a descriptor of its file, kept until it is loaded, or -1 */
     atomic_bool is_loaded;
-    /* Both are the end of a sentence that starts with its name. */
+    /* Messages for the user, or NULL. Each continues a sentence that starts with the binary's name: "is stripped.
+     * ..." */
     const char *problem; /* why it has few names or none */
     const char *note;    /* what the user should know even if every frame has a name */
     struct symbol_table symbols;
-    Elf *code, *debug;        /* either may be NULL, and they may be one */
+    Elf *code, *debug;        /* the files with the code and with the DWARF; often the same, and either may be NULL */
     Elf *mini_debug;          /* from .gnu_debugdata, or NULL */
     Elf *shared_debug;        /* what dwz moved out of `debug`, or NULL */
-    char *image, *mini_image; /* what `code` and `mini_debug` read, if that is no file */
+    char *image, *mini_image; /* the memory behind `code` and `mini_debug`, when they are not read from a file */
     VEC(struct segment { uint64_t offset, size, address; }) segments;
     struct Dwarf *dwarf, *shared_dwarf;
     bool has_tried_dwarf;
@@ -54,12 +55,14 @@ struct binary {
     struct inline_index *inline_index;
 };
 
-/* Of a loaded binary: the address that its symbols use for an offset in its file. */
+/* Converts an offset in a loaded binary's file to the address that its symbols use. Returns false if no segment holds
+ * that offset. */
 bool binary_address(const struct binary *binary, uint64_t offset, uint64_t *address);
 
-/* Opens a file of the binary's in perf's build-id cache, such as `elf` or `kallsyms`: the cache under --symfs, or else
- * the user's. -1 if neither has it. */
+/* Opens one of this binary's files in perf's build-id cache, such as `elf` or `kallsyms`. It tries the cache under
+ * --symfs and then the user's own. Returns a descriptor for the caller to close, or -1. */
 int binary_open_cached(const struct binary *binary, const char *file);
 
-/* With the binary's lock held. NULL if it has no debugging information that can be used. */
+/* Returns the binary's DWARF, opening it on first use, or NULL if it has none that can be used. The caller must hold
+ * the binary's lock. */
 struct Dwarf *binary_dwarf(struct binary *binary);

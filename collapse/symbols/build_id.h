@@ -1,4 +1,4 @@
-/* What tells one build of a binary from another. */
+/* A build id: the hash that the linker puts in a binary, which tells one build from another. */
 #pragma once
 
 #include "core/buffer.h"
@@ -22,7 +22,7 @@ static inline bool build_ids_match(const struct build_id *a, const struct build_
     return memcmp(a->bytes, b->bytes, sizeof a->bytes) == 0;
 }
 
-/* Adds `/.build-id/ab/cdef…`. */
+/* Appends the id in the form that caches use for paths: `/.build-id/ab/cdef…`. */
 static inline void build_id_add_path(struct buffer *path, const struct build_id *id)
 {
     buffer_add_text(path, "/.build-id/");

@@ -27,14 +27,16 @@ PRINTF_LIKE(2) static void try_path(struct search *search, const char *format, .
     va_end(arguments);
     Elf *elf = file_as_elf(file_open("%s", buffer_string(&search->path)), false);
     elf = search->build_id.size ? elf_if_built_as(elf, &search->build_id) : elf_if_checksum_is(elf, search->checksum);
-    /* A stripped binary has its debug file's build id, and may have its name. */
+    /* A candidate could be the stripped binary itself, which has the same build id and may have the same name. So it
+     * must also hold symbols or DWARF. */
     if (elf && (elf_has_symtab(elf) || elf_section_named(elf, ".debug_info") || elf_section_named(elf, ".debug_str")))
         search->found = elf;
     else
         elf_end(elf);
 }
 
-/* Looks by build id, and for the `name` that a link gives, if any. A relative one starts at the folder of `beside`. */
+/* Searches under --symfs, under / and under the process's own root. In each it looks by build id, and then for `name`,
+ * the file that a debug link names, unless that is NULL. A relative name starts from the folder that holds `beside`. */
 static void search_roots(struct search *search, const char *name, struct slice beside)
 {
     const char *symfs = search->binary->origin->symfs;
@@ -71,13 +73,14 @@ static void load_shared_debug(struct binary *binary, const char *debug_path)
     if (!link.size)
         return;
     struct search search = {binary, build_id_of(link)};
-    /* A debug file is usually reached through a symbolic link, and the path starts where that leads. */
+    /* The link's path is relative to the debug file's real location, and debug files are usually reached by symbolic
+     * links. */
     char *real_path = realpath(debug_path, NULL);
     search_roots(&search, name.data, slice_of(real_path ? real_path : debug_path));
     search_roots(&search, name.data, binary->path);
     binary->shared_debug = search.found;
     if (!search.found) {
-        /* Left to itself, libdw would take any file at that path, whatever its build id. */
+        /* Do not open the DWARF at all, because libdw would then use any file at that path, whatever its build id. */
         binary->has_tried_dwarf = true;
         binary->note = "keeps part of its debugging information in a dwz file that is missing or of another build, so "
                        "inlined functions and lines are missing. Install the file that its .gnu_debugaltlink names, or "

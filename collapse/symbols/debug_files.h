@@ -3,5 +3,5 @@
 
 #include "collapse/symbols/binary.h"
 
-/* Given the binary's `code`, sets `debug`, `mini_debug` and `shared_debug`. */
+/* Sets the binary's `debug`, `mini_debug` and `shared_debug`. Its `code` must be set already. */
 void load_debug_files(struct binary *binary);

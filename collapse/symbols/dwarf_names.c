@@ -1,6 +1,6 @@
-/* GCC gives no mangled name to a function that other files cannot see, so its name is put together from the scopes
- * around its declaration. An entry does not know its parent, and libdw's search for one reads a whole unit each time.
- */
+/* GCC records no mangled name for a function that is private to its file, so its full name has to be put together from
+ * the scopes around its declaration. A DWARF entry does not point to its parent, and libdw reads a whole unit each time
+ * it searches for one. So this keeps a list of each entry's children, and searches those. */
 #include "collapse/symbols/dwarf_names.h"
 
 #include "core/arena.h"
@@ -14,7 +14,7 @@ enum { MOST_REFERENCES = 16, MOST_SCOPES = 64 };
 
 typedef VEC(Dwarf_Die) die_list;
 
-/* The maps are keyed by where an entry is in memory, and hold places from 1. */
+/* Each map goes from an entry's address in memory to an index, plus 1, in `children` or `qualified`. */
 struct dwarf_names {
     struct map child_places, name_places;
     VEC(die_list) children;
@@ -41,7 +41,7 @@ void dwarf_names_free(struct dwarf_names *names)
     free(names);
 }
 
-/* In the order of the file. */
+/* Returns an entry's children, in the order of the file. `names` owns the list. */
 static die_list children_of(struct dwarf_names *names, Dwarf_Die *parent)
 {
     if (!map_get(&names->child_places, (uintptr_t)parent->addr)) {
@@ -55,7 +55,8 @@ static die_list children_of(struct dwarf_names *names, Dwarf_Die *parent)
     return names->children.items[map_get(&names->child_places, (uintptr_t)parent->addr) - 1];
 }
 
-/* An entry lies inside the last child that starts before it. NULL if there is none. */
+/* Returns the child that is or contains `die`, which is the last one that does not start after it. NULL if there is
+ * none. */
 static const Dwarf_Die *child_around(die_list children, const Dwarf_Die *die)
 {
     size_t low = 0, high = children.count;
@@ -154,7 +155,7 @@ const char *dwarf_names_of_function(struct dwarf_names *names, Dwarf_Die functio
     if (!name)
         return "[unknown]";
     Dwarf_Die declaration = declaration_of(function);
-    if (is_in_c(&declaration)) /* which has no scopes to look for */
+    if (is_in_c(&declaration)) /* C has no namespaces or classes */
         return name;
     if (!map_get(&names->name_places, (uintptr_t)declaration.addr)) {
         const char *qualified = qualify(names, declaration, name);

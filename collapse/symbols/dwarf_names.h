@@ -6,5 +6,6 @@
 struct dwarf_names *dwarf_names_new(void);
 void dwarf_names_free(struct dwarf_names *names);
 
-/* Of a function or an inlined call. The name may be mangled, and lasts as long as both `names` and the DWARF. */
+/* Returns the name of a function or of an inlined call. It may be mangled. It is valid until `names` or the DWARF is
+ * freed. */
 const char *dwarf_names_of_function(struct dwarf_names *names, Dwarf_Die function);

@@ -21,8 +21,9 @@ static Elf *open_own_vdso(struct binary *binary)
     return binary->build_id.size ? elf_if_built_as(elf, &binary->build_id) : elf;
 }
 
-/* While a recording runs, a file may be overwritten, which would change or take away the pages that we have mapped.
- * The system's own files are only ever replaced whole. */
+/* Whether to read a file into memory instead of mapping it. While a recording runs, the user may overwrite the file,
+ * which would change or remove the pages that we had mapped. Files under /usr are safe, because package managers
+ * replace them instead of writing into them. */
 static bool is_worth_copying(const struct binary *binary, int fd)
 {
     enum { MOST_COPIED = 256 << 20 };
@@ -54,14 +55,16 @@ static bool lacks_symbols(const struct binary *binary)
     return !binary->code || !elf_has_symtab(binary->code);
 }
 
-/* A debug file has the build id too, but no code, and its segments do not give the offsets of the code. */
+/* Tells a real binary from its separate debug file, which has the same build id. The debug file is of no use as `code`,
+ * since its segments do not give the offsets of the code. */
 static bool has_code(Elf *elf)
 {
     GElf_Shdr header;
     return !gelf_getshdr(elf_section_named(elf, ".text"), &header) || header.sh_type != SHT_NOBITS;
 }
 
-/* Takes the file if it is of the same build, and is the first or the first with symbols. */
+/* Makes the file the binary's `code` if it has the right build id, and either there is no `code` yet or this file has
+ * the symbols that `code` lacks. Closes `fd`. */
 static void consider_copy(struct binary *binary, int fd)
 {
     Elf *copy = elf_if_built_as(file_as_elf(fd, false), &binary->build_id);
@@ -88,8 +91,8 @@ static void look_for_copies(struct binary *binary)
     closedir(folder);
 }
 
-/* With no build id, a copy cannot be checked. One at its full path under --symfs is taken on the user's word, unless it
- * is the very file that was just found not to be the one. */
+/* Opens the copy at the binary's full path under --symfs. Without a build id it cannot be checked, so we take the
+ * user's word for it, unless it is the same file that open_original() has just refused. */
 static Elf *open_on_trust(struct binary *binary)
 {
     int fd = file_open("%s%s", binary->origin->symfs, binary->path.data);

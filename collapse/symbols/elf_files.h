@@ -3,4 +3,5 @@
 
 #include "collapse/symbols/binary.h"
 
+/* Sets the binary's files, segments and symbols. If it has few names or none, `problem` says why. */
 void load_elf_files(struct binary *binary);

@@ -67,7 +67,7 @@ static bool add_symbols(Elf *elf, GElf_Word type, struct symbol_table *table)
 
 /* The functions that the dynamic linker writes into the global offset table. */
 struct imports {
-    struct map places; /* by the slot's address, from 1 */
+    struct map places; /* from a slot's address to its index in `names`, plus 1 */
     VEC(const char *) names;
 };
 
@@ -92,7 +92,8 @@ static void read_relocations(Elf *elf, struct imports *imports)
     }
 }
 
-/* The slot that a PLT entry jumps through. Reading its code is right where counting entries is not. */
+/* Returns the address of the slot in the global offset table that a PLT entry jumps through, or 0. This decodes the
+ * entry's instructions, because the Nth entry does not always belong to the Nth relocation. */
 static uint64_t slot_of(GElf_Half machine, uint64_t address, struct slice entry)
 {
     uint32_t words[2];
@@ -161,7 +162,8 @@ static bool is_same_but_for_variant(const char *name, const char *other)
            strcmp(name + at + 1, other + at + 1) == 0;
 }
 
-/* Of two names for one function, the one with fewer underscores in front, and then the longer. */
+/* Whether `name` is a better name than `other` for the same function. The one with fewer leading underscores is better,
+ * and then the longer one. */
 static bool prefers(const char *name, const char *other)
 {
     size_t underscores[2], lengths[2];

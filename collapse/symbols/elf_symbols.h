@@ -7,9 +7,9 @@
 
 bool elf_has_symtab(Elf *elf);
 
-/* NULL if there is none. */
+/* Returns NULL if there is no such section. */
 Elf_Scn *elf_section_named(Elf *elf, const char *name);
 
-/* Fills and finishes the table, whose names then live in the files. False if there are only dynamic symbols.
- * `mini_debug` may be NULL. */
+/* Fills and finishes the table. Its names point into the ELF files, which must stay open. Returns false if the binary
+ * is stripped, so that only dynamic symbols were found. `mini_debug` may be NULL. */
 bool elf_read_symbols(Elf *code, Elf *debug, Elf *mini_debug, struct symbol_table *table);

@@ -89,8 +89,9 @@ Elf *elf_if_checksum_is(Elf *elf, uint32_t checksum)
     return NULL;
 }
 
-/* On btrfs and overlayfs, stat gives another device than a mapping's record does. A mapping of our own shows what the
- * record would say, in a line such as `7f3a1000-7f3a2000 r--p 00000000 00:2b 4711 /usr/bin/true`. */
+/* On btrfs and overlayfs, stat reports a different device from the one in perf's record of a mapping. So we map the
+ * file ourselves and read its device from /proc/self/maps, which agrees with perf. A line there looks like
+ * `7f3a1000-7f3a2000 r--p 00000000 00:2b 4711 /usr/bin/true`. */
 static struct file_identity identity_when_mapped(int fd)
 {
     struct file_identity identity = {0};
@@ -126,7 +127,8 @@ bool file_has_identity(int fd, const struct file_identity *identity)
         if (mapped.major != identity->major || mapped.minor != identity->minor || mapped.inode != identity->inode)
             return false;
     }
-    /* The request is declared for a long, but file systems write an int. Some do not answer it. */
+    /* FS_IOC_GETVERSION is declared to write a long, but file systems write an int, so there is room for either. Some
+     * file systems do not support it, and then the inode has to be enough. */
     uint32_t generation[2] = {0};
     return !identity->generation || ioctl(fd, FS_IOC_GETVERSION, generation) != 0 ||
            generation[0] == identity->generation;

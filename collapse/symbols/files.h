@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <time.h>
 
-/* A file's times come from a clock that lags by up to a tick, so they can be this much too early. */
+/* The kernel stamps files by a clock that advances only at each tick, so a file's times can be this much too early. */
 enum { FILE_TIME_STEP_NS = 20000000 };
 
 static inline int64_t nanoseconds_of(struct timespec time)
@@ -18,27 +18,31 @@ static inline int64_t nanoseconds_of(struct timespec time)
 
 int64_t nanoseconds_now(clockid_t clock);
 
-/* A descriptor, or -1 unless the path leads to a regular file: a profile could name a FIFO or a device. */
+/* These open a file for reading and return its descriptor. They return -1 for anything but a regular file, because a
+ * profile could name a FIFO or a device. */
 int file_open_regular(int folder, const char *path);
 PRINTF_LIKE(1) int file_open(const char *format, ...);
 
-/* These take over the descriptor, and give NULL for -1. A file that is copied may change afterwards without harm. */
+/* These take ownership of the descriptor, and return NULL if it is -1. With `copies`, the file is read into memory
+ * instead of mapped, so later changes to it do no harm. */
 struct source *file_as_text(int fd);
 Elf *file_as_elf(int fd, bool copies);
 
+/* Closes the descriptor unless it is -1, and sets it to -1. */
 void file_close(int *fd);
 
 struct build_id elf_build_id(Elf *elf);
 
-/* These give the file back, or close it. */
+/* These return `elf` if it passes the check. Otherwise they close it and return NULL. */
 Elf *elf_if_built_as(Elf *elf, const struct build_id *wanted);
 Elf *elf_if_checksum_is(Elf *elf, uint32_t checksum);
 
-/* A file as the kernel names it in a mapping's record. */
+/* How the kernel identifies a file in the record of a mapping. */
 struct file_identity {
     uint32_t major, minor;
     uint64_t inode;      /* 0 if not known */
     uint64_t generation; /* tells apart the files that have had one inode number; 0 if not known */
 };
 
+/* Whether an open file is the one that the kernel identified in this way. False if the inode is not known. */
 bool file_has_identity(int fd, const struct file_identity *identity);

@@ -1,4 +1,5 @@
-/* libdw's own search goes through a whole unit for each address. This lists each unit's functions once. */
+/* libdw's own search reads through a whole unit for each address. This instead indexes each unit and function by
+ * address, the first time that it is needed. */
 #include "collapse/symbols/inlines.h"
 
 #include "collapse/symbols/dwarf_names.h"
@@ -9,15 +10,15 @@
 
 struct range {
     uint64_t start, end;
-    size_t place; /* in the list that it belongs to */
+    size_t place; /* the index of its scope in `scopes` */
 };
 
 typedef VEC(struct range) range_list;
 
-/* A function or an inlined call, with those inside it. */
+/* A compilation unit, a function or an inlined call. */
 struct scope {
     Dwarf_Die die;
-    range_list inner; /* of scopes */
+    range_list inner; /* the address ranges of the scopes directly inside it, sorted */
     const char *name; /* NULL until it is needed */
     bool is_indexed;
 };
@@ -65,8 +66,9 @@ static bool may_hold_functions(int tag)
            tag == DW_TAG_enumeration_type || tag == DW_TAG_try_block || tag == DW_TAG_catch_block;
 }
 
-/* Moves to the entry that follows this one and its children, and takes from `depth` each list of children that ends on
- * the way. False once it reaches 0. Asking libdw for a parent's sibling instead would read all its children again. */
+/* Moves `die` past itself and its children, to the next entry in the file. `depth` goes down by one for each list of
+ * children that ends on the way, and the result is false once it reaches 0. Asking libdw for the parent's sibling would
+ * be simpler, but would read all the parent's children again. */
 static bool pass_entry(Dwarf_Die *die, size_t *depth)
 {
     Dwarf *dwarf = dwarf_cu_getdwarf(die->cu);
@@ -82,7 +84,8 @@ static bool pass_entry(Dwarf_Die *die, size_t *depth)
     return true;
 }
 
-/* A unit holds functions, even those declared inside others, such as lambdas. A function holds inlined calls. */
+/* Fills a scope's `inner`. For a unit, that is all its functions, even those declared inside others, such as lambdas.
+ * For a function or an inlined call, it is the calls that were inlined directly into it. */
 static void index_scope(struct inline_index *index, size_t place, bool is_unit)
 {
     range_list inner = {0};

@@ -3,7 +3,7 @@
 
 #include "collapse/symbols/binary.h"
 
-/* The texts last as long as the binary. */
+/* The binary owns the strings. */
 struct source_frame {
     const char *function; /* perhaps mangled; NULL for the first, which is the function that the address is in */
     const char *folder;   /* where the compiler ran, or NULL */
@@ -13,7 +13,8 @@ struct source_frame {
 
 typedef VEC(struct source_frame) source_frames;
 
-/* Replaces `frames` with at least one, outermost first. The binary must be loaded. */
+/* Replaces the contents of `frames` with the function that holds the address, followed by each call that was inlined
+ * there, outermost first. There is always at least one frame. The binary must be loaded. Any thread may call this. */
 void inlines_at(struct binary *binary, uint64_t address, bool with_lines, source_frames *frames);
 
 void inline_index_free(struct inline_index *index);

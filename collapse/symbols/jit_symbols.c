@@ -23,7 +23,7 @@ static struct slice read_after(uint32_t pid, const char *file, const char *label
     return slice_take_line(&rest);
 }
 
-/* 0 if there is no such process. */
+/* Returns when a process started, in nanoseconds since 1970, or 0 if there is no such process. */
 static int64_t start_of_process(uint32_t pid, struct buffer *text)
 {
     enum { FIELDS_BEFORE_START = 19 };
@@ -67,7 +67,7 @@ void jit_find_process(struct binary *binary, uint64_t started)
     buffer_free(&text);
 }
 
-/* NULL if the process may have written the file. */
+/* Returns the reason why this file cannot be the process's own map, or NULL if it can be. */
 static const char *objection_to(const struct jit_process *jit, int fd)
 {
     struct stat file;

@@ -3,11 +3,13 @@
 
 #include "collapse/symbols/binary.h"
 
-/* Learns what /proc says of the process, if it still runs, and takes hold of its /tmp. `started` is the time of its
+/* Fills `binary->jit` from /proc, if the process still runs, and opens the process's /tmp. `started` is the time of its
  * fork or exec by perf's clock, or 0. */
 void jit_find_process(struct binary *binary, uint64_t started);
 
-/* Takes hold of the map if it is there by now, since some JITs delete theirs when they end. */
+/* Opens the map if it exists by now, and keeps it open, because some JITs delete their map when they exit. */
 void jit_hold_map(struct binary *binary);
 
+/* Reads the map into the binary's symbols. A map that another process or user wrote is refused, and `problem` says
+ * so. */
 void load_jit_symbols(struct binary *binary);

@@ -44,6 +44,7 @@ static enum kinship kinship_of(const struct binary *binary)
     return UNPROVEN;
 }
 
+/* What a kallsyms file says about the two addresses that a recording gives for its kernel. */
 struct landmarks {
     uint64_t anchor; /* where the anchor symbol is, or 0 */
     bool ends_alike; /* the kernel ends where the recorded one did */
@@ -76,7 +77,8 @@ static struct landmarks read_kallsyms(struct binary *binary, int fd)
     return landmarks;
 }
 
-/* The kernel is put at another address on each boot. Its modules are too, but not all by the same distance. */
+/* Shifts the symbols to where the kernel was during the recording, since it is loaded at a different address on each
+ * boot. Modules move too, but each by its own distance, so their symbols are dropped. */
 static void move_symbols(struct symbol_table *table, uint64_t distance)
 {
     size_t kept = 0;
@@ -96,7 +98,8 @@ void load_kernel_symbols(struct binary *binary)
     struct landmarks landmarks = read_kallsyms(binary, kinship == OTHER_KERNEL ? -1 : file_open("/proc/kallsyms"));
     uint64_t recorded_anchor = binary->origin->kernel_anchor_address;
     const char *problem = kinship == OTHER_KERNEL ? ANOTHER : binary->symbols.symbols.count ? UNIDENTIFIED : HIDDEN;
-    /* The start alone proves nothing: all kernels that are not put at a random address start at the same one. */
+    /* Without a build id, both the start and the end must match. The start alone proves nothing, because all kernels
+     * without address randomisation start at the same address. */
     if (kinship == UNPROVEN && !(landmarks.anchor == recorded_anchor && landmarks.ends_alike))
         binary->symbols.symbols.count = 0;
     if (!binary->symbols.symbols.count && binary->build_id.size)

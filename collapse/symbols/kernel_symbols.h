@@ -3,5 +3,5 @@
 
 #include "collapse/symbols/binary.h"
 
-/* A module's symbol is named as in kallsyms: `name<tab>[module]`. */
+/* Fills the binary's symbols, or sets its `problem`. A module's symbol is named as in kallsyms: `name<tab>[module]`. */
 void load_kernel_symbols(struct binary *binary);

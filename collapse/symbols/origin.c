@@ -22,13 +22,14 @@ void origin_read_clocks(struct origin *origin, int fd)
 
 struct time_span origin_when(const struct origin *origin, uint64_t time)
 {
-    /* NTP bends the calendar's clock by at most one part in 2000. */
+    /* NTP speeds up or slows down the calendar's clock by at most one part in 2000. */
     enum { DRIFT = 2000, READING_ERROR_NS = 1000000 };
     int64_t now = nanoseconds_now(CLOCK_REALTIME), end = origin->written_at ? origin->written_at : now;
     time = time ? time : origin->first_time;
     if (origin->clock_zero && time && time < INT64_MAX / 2) {
         int64_t when = origin->clock_zero + (int64_t)time, error = READING_ERROR_NS + MAX(now - when, 0) / DRIFT;
-        /* A time after the recording's end shows that it is of another boot. */
+        /* If the result lies after the recording was written, the machine has been restarted since, and it is
+         * meaningless. */
         if (when - error <= end + FILE_TIME_STEP_NS)
             return (struct time_span){when - error, MIN(when + error, end)};
     }

@@ -1,4 +1,4 @@
-/* What is known of where and when a recording was made. Files are judged against it. */
+/* Where and when a recording was made. This is used to decide whether a file on this machine is the one that ran. */
 #pragma once
 
 #include "core/slice.h"
@@ -13,11 +13,11 @@ struct origin {
     uint64_t first_time;            /* of the first sample, by perf's clock */
 
     struct slice release;       /* of the kernel that ran; empty if not known */
-    struct slice kernel_anchor; /* a symbol, and where it was */
-    uint64_t kernel_anchor_address, kernel_end;
+    struct slice kernel_anchor; /* a kernel symbol that the recording gives the address of, such as `_text` */
+    uint64_t kernel_anchor_address, kernel_end; /* where that symbol and the kernel's end were */
 };
 
-/* Notes the times of the recording's file, if `fd` is one, and sets perf's clock against the calendar. */
+/* Sets `created_at` and `written_at` if `fd` is a regular file, and sets `clock_zero`. */
 void origin_read_clocks(struct origin *origin, int fd);
 
 static inline void origin_saw_time(struct origin *origin, uint64_t sample_time)
@@ -26,12 +26,13 @@ static inline void origin_saw_time(struct origin *origin, uint64_t sample_time)
         origin->first_time = sample_time;
 }
 
-/* The span of calendar time in which perf's clock showed a time. */
+/* The earliest and latest that something can have happened, in nanoseconds since 1970. */
 struct time_span {
     int64_t earliest, latest;
 };
 
-/* A time of 0, which perf gives to what was there before it started, stands for that of the first sample. */
+/* Converts a time by perf's clock to calendar time. perf gives the time 0 to whatever existed before it started, and
+ * that is taken as the time of the first sample. */
 struct time_span origin_when(const struct origin *origin, uint64_t time);
 
 /* Whether the recording was made under the kernel release that is running now. */

@@ -22,9 +22,11 @@ static bool has_build_id(int fd, const struct build_id *wanted)
     return matches;
 }
 
-/* A file that is overwritten keeps its inode, and `cp -p` sets its modification time back, but nothing sets back its
- * change time. Deleting a file moves that too, and so does the hard link that perf makes in its build-id cache. Such
- * files are judged by their modification time, unless they are not the file that was mapped. */
+/* Returns when the file's contents last changed. A file that is overwritten keeps its inode, and `cp -p` sets its
+ * modification time back, so the change time is the safer one to use.
+ *
+ * But the change time also moves when the file is deleted, or when perf makes a hard link to it in the build-id cache.
+ * So if the mapped file does not have exactly one link, its modification time is used instead. */
 static int64_t changed_at(int fd, const struct mapped_file *mapped)
 {
     struct stat file;
@@ -50,7 +52,8 @@ bool proof_holds(const struct origin *origin, const struct mapped_file *mapped, 
     return !cause;
 }
 
-/* Only root may follow map_files, but anyone may follow `exe` of a process of theirs. Both reach a deleted file. */
+/* Where to look for a mapped file. The last two are links in /proc that reach it even if it was deleted. Only root may
+ * follow those in map_files, but any user may follow `exe` of their own process. */
 enum place { AT_PATH, IN_ITS_ROOT, IN_MAP_FILES, AS_ITS_PROGRAM, PLACE_COUNT };
 
 static int open_at_place(const struct mapped_file *mapped, enum place place)

@@ -14,12 +14,15 @@ struct mapped_file {
     uint64_t time; /* by perf's clock; 0 if it was mapped before the recording began */
 };
 
-/* Whether the open file is the one. If not, gives the cause, as a binary's `problem`. */
+/* Whether the open file is the one that was mapped. If not, `*problem` is set to a message that suits a binary's
+ * `problem`. */
 bool proof_holds(const struct origin *origin, const struct mapped_file *mapped, int fd, const char **problem);
 
-/* Looks at the file's path, and then through /proc. A descriptor, or -1 with the cause. */
+/* Looks for the mapped file at its path, and then through the process's entries in /proc. Returns a descriptor for the
+ * caller to close, or -1 with the reason in `*problem`. */
 int proof_open(const struct origin *origin, const struct mapped_file *mapped, const char **problem);
 
-/* perf fills its table of build ids when the recording ends, from the files that are at those paths by then. This tells
- * whether the file was replaced before that, so that the table speaks of another one. */
+/* perf fills its table of build ids when the recording ends, from whatever files are at the paths by then. This returns
+ * true if the file was replaced between being mapped and that moment, so that the table has the wrong build id for
+ * it. */
 bool proof_was_replaced_while_recording(const struct origin *origin, const struct mapped_file *mapped);

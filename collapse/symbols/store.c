@@ -62,7 +62,8 @@ void binaries_free(struct binaries *store)
     free(store);
 }
 
-/* `version` tells apart binaries of which the recording says the same. */
+/* `version` separates binaries that look the same in the recording: it is a file's modification time, or a JIT's start
+ * time. */
 static struct binary *find_or_add(struct binaries *store, enum binary_kind kind, const struct mapped_file *mapped,
                                   uint64_t version)
 {
@@ -110,8 +111,8 @@ struct binary *binaries_get_file(struct binaries *store, const struct mapped_fil
 {
     const char *problem;
     int fd = -1;
-    /* One inode can hold one program and later another. So without a build id each mapping is judged by itself, and
-     * each content that can be proved is a binary of its own. */
+    /* A file that is overwritten keeps its inode, so without a build id, each mapping is checked separately. Every
+     * version of the file that passes the check becomes a separate binary. */
     struct stat file = {0};
     if (!mapped->build_id.size && (fd = proof_open(&store->origin, mapped, &problem)) >= 0)
         fstat(fd, &file);

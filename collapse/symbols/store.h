@@ -5,7 +5,8 @@
 #include "collapse/symbols/binary.h"
 #include "core/names.h"
 
-/* A JIT takes two descriptors and a file one, so this stays well within the usual limit of 1024. */
+/* How many binaries may hold files open. A JIT needs two descriptors and a file needs one, so the total stays well
+ * within the usual limit of 1024. */
 enum { MOST_HELD_FILES = 512, MOST_HELD_JITS = 128 };
 
 struct binaries {
@@ -15,8 +16,8 @@ struct binaries {
     struct names *keys;
     VEC(struct binary *) all;
 
-    /* Those that hold descriptors. When a ring is full, the oldest lets go, and must be found again when it is loaded.
-     */
+    /* Rings of the binaries that hold files open. When a ring is full, the oldest binary's files are closed, and have
+     * to be found again when it is loaded. */
     struct binary *held_files[MOST_HELD_FILES], *held_jits[MOST_HELD_JITS];
     size_t held_file_count, held_jit_count;
 };
@@ -24,25 +25,29 @@ struct binaries {
 struct binaries *binaries_new(const char *symfs);
 void binaries_free(struct binaries *store);
 
-/* Finds or adds the binary, without loading it. Any thread may call it. A file is taken with no proof. */
+/* Finds or adds a binary, without loading it. The store owns it. Any thread may call this. A file that is added this
+ * way is later opened by its path, with no proof that it is the one that ran. */
 struct binary *binaries_get(struct binaries *store, enum binary_kind kind, struct slice path,
                             const struct build_id *build_id);
 
-/* The same for a file that a process mapped, and for a JIT's code. For live input they take hold of the files at once,
- * since a process may end, and a file be replaced, before a sample is named. One thread calls these three. `started` is
- * the time of the process's fork or exec by perf's clock, or 0. */
+/* These find or add a file that a process mapped, or a JIT's code. For a live recording they open the files at once,
+ * because the process may end or the file be replaced before a sample is named. `started` is the time of the process's
+ * fork or exec by perf's clock, or 0. Only one thread may call these two and binaries_hold_jit_maps(). */
 struct binary *binaries_get_file(struct binaries *store, const struct mapped_file *mapped);
 struct binary *binaries_get_jit(struct binaries *store, const struct mapped_file *mapped, uint64_t started);
 
-/* Takes hold of the maps that live JITs have begun since the last call. */
+/* Opens the maps that live JITs have created since the last call. */
 void binaries_hold_jit_maps(struct binaries *store);
 
-/* A live JIT's map is not whole until the recording ends, so until then it is loaded with no symbols. */
+/* Whether the binary's names have to wait for binaries_load_late(). A live JIT's map is not complete until the
+ * recording ends, so until then binary_load() gives it no symbols. */
 static inline bool binary_is_named_late(const struct binary *binary)
 {
     return binary->kind == BINARY_JIT && binary->origin->is_live;
 }
 
+/* binary_load() reads a binary's files and symbols, unless that was done already. Any thread may call it.
+ * binary_load_now() is its slow path. */
 void binary_load_now(struct binary *binary);
 
 static inline void binary_load(struct binary *binary)

@@ -67,7 +67,8 @@ void symbol_table_finish(struct symbol_table *table, bool (*prefers)(const char 
 
 const struct symbol *symbol_table_find(const struct symbol_table *table, uint64_t address)
 {
-    /* A label can lie within a function, and a JIT puts new code over old. */
+    /* Symbols can overlap: a label lies within a function, and a JIT puts new code over old. So the last few that start
+     * before the address are all considered. */
     enum { MOST_NESTED = 8 };
     size_t low = 0, high = table->symbols.count;
     while (low < high) {

@@ -6,7 +6,8 @@
 
 static bool begin_x86(struct unwinding *unwinding, const struct thread_state *state)
 {
-    /* By perf's numbers: ax bx cx dx si di bp sp ip, seven that do not matter, and r8 to r15. */
+    /* These give DWARF's number for each of perf's registers. perf's order is ax, bx, cx, dx, si, di, bp, sp, ip, seven
+     * that unwinding does not need, and r8 to r15. */
     static const int8_t dwarf_64[] = {0,  3,  2,  1,  4, 5, 6,  7,  16, -1, -1, -1,
                                       -1, -1, -1, -1, 8, 9, 10, 11, 12, 13, 14, 15};
     static const int8_t dwarf_32[] = {0, 3, 1, 2, 6, 7, 5, 4, 8};
@@ -25,8 +26,9 @@ static bool begin_x86(struct unwinding *unwinding, const struct thread_state *st
     return (state->register_mask & STACK_AND_PC) == STACK_AND_PC && !cursor.overrun;
 }
 
-/* Pointer authentication signs a return address in the bits above the address space. The recording does not say how
- * wide that is, from 39 to 52 bits, but the loader and the vDSO are mapped near its top. */
+/* Pointer authentication puts a signature in the bits of a return address that lie above the address space. That space
+ * is from 39 to 52 bits wide, and the recording does not say which. But the loader and the vDSO are mapped near its
+ * top, so the highest mapping shows its width. */
 static uint64_t arm64_address_mask(const struct thread_state *state)
 {
     return UINT64_MAX >> __builtin_clzll(state->highest_code_address | 1ULL << 38);
@@ -51,7 +53,8 @@ bool unwind_begin(struct unwinding *unwinding, const struct thread_state *state)
 {
     if (!(state->architecture == ARCHITECTURE_ARM64 ? begin_arm64(unwinding, state) : begin_x86(unwinding, state)))
         return false;
-    /* A 32-bit Arm program keeps its rules in a form of its own. With no stack, it gets just its leaf. */
+    /* A 32-bit Arm program has unwinding tables of a kind that we do not read. Leaving out its stack stops us at its
+     * leaf. */
     unwinding->stack = unwinding->is_arm64 && state->is_32_bit ? SLICE("") : state->stack;
     unwinding->stack_address = unwinding->registers[unwinding->stack_register];
     unwinding->is_exact = true;
@@ -105,7 +108,8 @@ static bool combine(unsigned atom, uint64_t *left, uint64_t right)
     }
 }
 
-/* The operations that compilers and hand-written assembly use for PLTs, signal frames and realigned stacks. */
+/* Evaluates a DWARF expression. It knows only the operations that compilers and hand-written assembly use for PLTs,
+ * signal frames and realigned stacks. */
 static bool interpret(const struct unwinding *unwinding, const struct recipe *recipe, uint64_t frame_address,
                       uint64_t *result)
 {
@@ -167,8 +171,9 @@ static bool holds_word(const struct unwinding *unwinding, uint64_t address, uint
     return read_word(unwinding, address, &word) && word == expected;
 }
 
-/* The trampoline of arm64 has no rules, so its frame is known by what the kernel wrote there: a siginfo_t, then a
- * ucontext_t whose vector registers have a fixed header, then a frame record that repeats two of the registers. */
+/* Steps out of a signal frame, or returns false if this is none. arm64's signal trampoline has no rules, so the frame
+ * is recognised by what the kernel wrote there: a siginfo_t, then a ucontext_t whose vector registers have a fixed
+ * header, then a frame record that repeats two of the registers. */
 static bool leave_arm64_signal_frame(struct unwinding *unwinding)
 {
     enum { REGISTERS_AT = 312, VECTOR_HEADER_AT = 592 };
@@ -201,7 +206,8 @@ static bool find_frame_address(const struct unwinding *unwinding, const struct u
     return false;
 }
 
-/* On x86-64 the trampoline has one word below its return address. Only in some builds is that the frame pointer. */
+/* On x86-64, the trampoline's frame is one word and then the return address. Some builds of Python save the frame
+ * pointer in that word, and others leave it unused. */
 enum unwind_result unwind_python_trampoline(struct unwinding *unwinding)
 {
     uint64_t *registers = unwinding->registers, stack = registers[unwinding->stack_register];
@@ -225,7 +231,8 @@ enum unwind_result unwind_step(struct unwinding *unwinding, const struct unwind_
         !find_frame_address(unwinding, rule, &frame_address))
         return UNWIND_ENDED;
     for (size_t i = 0; i < rule->count; i++) {
-        /* In an epilogue a rule can point below the stack, for a register that is already restored. */
+        /* In a function's epilogue, a rule can point below the stack pointer for a register that was already restored.
+         * Such a register keeps its value. */
         values[i] = registers[rule->saved[i].target];
         if (!follow(unwinding, &rule->saved[i], frame_address, &values[i]) &&
             rule->saved[i].target == rule->return_register)

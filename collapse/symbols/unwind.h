@@ -1,4 +1,4 @@
-/* One step up a copied stack of x86 or arm64, by the call frame information in a binary. */
+/* Walks up perf's copy of a thread's stack, one frame at a time, on x86 or arm64. */
 #pragma once
 
 #include "collapse/symbols/architecture.h"
@@ -19,15 +19,17 @@ struct unwinding {
     unsigned word_size, frame_register, stack_register, pc_register;
     struct slice stack; /* a copy, from `stack_address` up */
     uint64_t stack_address;
-    uint64_t address_mask; /* the bits of a return address that are not its signature */
+    uint64_t address_mask; /* clears the signature that arm64's pointer authentication adds to an address */
     bool is_exact;         /* the program counter is where the code stopped, and not a return address */
     bool is_stack_unknown; /* on arm64, a frame pointer does not tell where its frame ends */
 };
 
-/* False if the registers that matter are not there. */
+/* Starts at the sample's innermost frame. Returns false if the sample lacks the stack pointer or the program
+ * counter. */
 bool unwind_begin(struct unwinding *unwinding, const struct thread_state *state);
 
-/* An address within the instruction that the frame is at. */
+/* Returns an address within the current frame's instruction. A return address lies just after its call, so 1 is taken
+ * off. */
 static inline uint64_t unwind_address(const struct unwinding *unwinding)
 {
     return unwinding->registers[unwinding->pc_register] - !unwinding->is_exact;
@@ -40,7 +42,7 @@ enum unwind_result {
     UNWIND_OUT_OF_STACK
 };
 
-/* With no rule, it follows the frame pointer. */
+/* Moves to the caller's frame. If `rule` is NULL, it follows the frame pointer. */
 enum unwind_result unwind_step(struct unwinding *unwinding, const struct unwind_rule *rule);
 
 /* Steps out of one of the trampolines that `python -X perf` puts around each function. They have no rules. */

@@ -9,9 +9,9 @@
 
 struct unwind_rules {
     Dwarf_CFI *eh_frame;
-    struct map places; /* by address: where its rule is in `rules`, from 1 */
-    /* A program's functions have only a few hundred different rules. One copy of each stays in the processor's cache.
-     */
+    struct map places; /* from an address to the index of its rule in `rules`, plus 1 */
+    /* All the functions of a program share a few hundred different rules. Keeping one copy of each lets them stay in
+     * the processor's cache. `keys` interns each rule's contents, and so numbers the rules. */
     struct names *keys;
     VEC(struct unwind_rule *) rules; /* by key */
 };
@@ -53,7 +53,8 @@ static struct unwind_rule *compile(Dwarf_Frame *frame, int last_register)
     for (int target = 0; target <= last_register || target <= return_register; target++) {
         if (dwarf_frame_register(frame, target, scratch, &operations, &count) != 0)
             continue;
-        /* With no operations, a null pointer means that the register is unchanged, and any other that it is lost. */
+        /* When libdw gives no operations, a null pointer means that the register is unchanged, and any other pointer
+         * means that its value is lost. */
         if (target == return_register && !count && !operations) {
             rule->returns_by_register = true;
             rule->is_outermost = false;
@@ -113,7 +114,8 @@ static void add_recipe_to_key(struct buffer *key, const struct recipe *recipe)
     buffer_add(key, (struct slice){(const char *)fields, sizeof fields});
 }
 
-/* Takes a rule, which may be NULL, and gives the place of the one that is equal to it. */
+/* Takes ownership of a rule, which may be NULL, and frees it if an equal one is known. Returns its index in `rules`,
+ * plus 1. */
 static uint32_t keep_rule(struct unwind_rules *known, struct unwind_rule *rule)
 {
     struct buffer key = {0};

@@ -14,13 +14,14 @@ enum { FRAME_ADDRESS = REGISTER_COUNT };
 /* DWARF and perf number arm64's registers alike. */
 enum { ARM64_FRAME = 29, ARM64_LINK = 30, ARM64_STACK = 31, ARM64_PC = 32 };
 
-/* How to get a value. Nearly all are at an offset from something, and skip the interpreter. */
+/* How to compute one value. Nearly every recipe is just `base` plus `offset`. The others have `operations`, a DWARF
+ * expression that must be interpreted. */
 struct recipe {
     int64_t offset;
-    const Dwarf_Op *operations; /* libdw's, or NULL */
+    const Dwarf_Op *operations; /* owned by libdw, or NULL */
     uint16_t operation_count;
-    uint8_t target, base; /* registers; a base of REGISTER_COUNT is the frame's address */
-    bool is_value;        /* and not the address where it is saved */
+    uint8_t target, base; /* register numbers; `base` may also be FRAME_ADDRESS */
+    bool is_value;        /* the result is the value itself, and not the address where it is saved */
 };
 
 struct unwind_rule {

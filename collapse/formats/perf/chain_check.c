@@ -3,7 +3,8 @@
 /* The default of kernel.perf_event_max_stack. */
 enum { USUAL_MAX_STACK = 127 };
 
-/* Why a chain does not reach the start of its thread. TROUBLE_COUNT if it does, or if there is no telling. */
+/* Returns why a chain stops before it reaches the start of its thread. Returns TROUBLE_COUNT if the chain is whole, or
+ * if there is no way to tell. */
 static enum trouble why_cut(const struct chain_check *check)
 {
     enum { STUB_FRAMES = 2, FEW_FRAMES = 3, MANY_FRAMES = 100 };
@@ -17,7 +18,9 @@ static enum trouble why_cut(const struct chain_check *check)
         return TROUBLE_COUNT;
     if (root & FRAME_IS_PYTHON || (root & FRAME_IN_JIT && check->seen & FRAME_RUNS_PYTHON))
         return ends_dump && check->user_frames > MANY_FRAMES ? SHORT_DUMP : PYTHON_CHAIN;
-    /* Of the common JITs, only the JVM's gives up the frame pointer. What is left in it can point past the copy. */
+    /* Of the common JITs, only the JVM's uses the frame pointer's register for other things. A stray value in it can
+     * point past the copy of the stack, so a very short chain is the JVM's fault even if the copy seems to have run
+     * out. */
     if (root & FRAME_IN_JIT && (!ends_dump || check->user_frames <= STUB_FRAMES))
         return JVM_CHAIN;
     if (ends_dump)
@@ -41,7 +44,7 @@ uint64_t chain_check_tag(const struct chain_check *check, bool has_chain, bool i
         tag |= 1U << (!(culprit.traits & FRAME_IN_JIT) ? PROGRAM_NAMELESS
                       : runs_python                    ? PYTHON_NOT_INJECTED
                                                        : JIT_NAMELESS);
-    /* A chain that is cut may have lost the trampolines. */
+    /* Only a whole chain shows that Python has no trampolines. One that is cut may just have lost them. */
     if (runs_python && check->seen & FRAME_IS_ENTRY && !(check->seen & FRAME_IN_JIT))
         tag |= 1U << PYTHON_NAMELESS;
     return tag | (uint64_t)(tag & 1U << PROGRAM_NAMELESS ? culprit.name : check->outermost.name) << 32;

@@ -65,7 +65,8 @@ void health_explain(struct sink *sink, name_id frame, const char *cause)
     sink_unlock_summary(sink);
 }
 
-/* Ties go by name, since many inputs arrive in any order. */
+/* Returns the name that has the most weight with this trouble. Ties go by alphabetical order, so that the result does
+ * not depend on the order in which inputs were read. */
 static name_id worst_suspect(const struct metric_health *health, const struct names *names, enum trouble trouble)
 {
     struct suspect worst = {0};
@@ -79,7 +80,7 @@ static name_id worst_suspect(const struct metric_health *health, const struct na
     return worst.name;
 }
 
-/* From its frame, which is `[module]` or `[module <address>]`. */
+/* Returns the module's name from a nameless frame, which is `[module]` or `[module <address>]`. */
 static struct slice module_name(const struct names *names, name_id frame)
 {
     struct slice text = slice_from(names_text(names, frame), 1);
@@ -97,14 +98,15 @@ static const char *known_cause(const struct health *health, const struct names *
     return first;
 }
 
-/* A cure names the options of whatever the user ran. */
+/* Who made the recording. A cure must name the options of the command that the user actually ran: perf's or ours. */
 enum recorder { RECORDED_BY_PERF, RECORDED_BY_US, ATTACHED_BY_US };
 
-/* In a cure, RECORD stands for the command that records. */
+/* A note is made when a trouble affects at least `least_percent` of the weight. In a cure, RECORD is replaced by `perf
+ * record ` if the user ran perf, and by nothing if we did. */
 static const struct advice {
     double least_percent;
     const char *symptom, *cure;
-    const char *cure_when_recording, *cure_when_attached; /* each NULL if it is the same as the one before */
+    const char *cure_when_recording, *cure_when_attached; /* each falls back on the field before it if NULL */
 } advice[] = {
     [KERNEL_NAMELESS] = {5, "is in kernel frames with no name",
                          "Read the recording as the user who made it (sudo perf script), or record again after "
@@ -188,14 +190,15 @@ static void report(const struct health *all, const struct metric_health *health,
     for (enum trouble trouble = 0; trouble < COUNT_OF(advice); trouble++)
         if (100 * health->affected[trouble] >= advice[trouble].least_percent * with_stacks)
             report_trouble(all, health, names, trouble, recorder, diag);
-    /* Waits are measured, so where they are most of the weight, few samples do little harm. */
+    /* Waits are measured exactly and not sampled. So having few samples matters only if they are most of the weight. */
     if (health->samples < FEW_SAMPLES && 2 * health->affected[IS_SAMPLED] > health->total)
         diag_note(diag, "%u sample%s too few to trust. Record for longer, or faster: `%s-F 4999`",
                   (unsigned)health->samples, health->samples == 1 ? " is" : "s are",
                   recorder == RECORDED_BY_PERF ? "perf record " : "");
 }
 
-/* The JIT frames of a live recording are named after their samples were reviewed, so only the tree can tell. */
+/* Returns the fraction of the weight that has a nameless JIT frame. A live recording's JIT frames get their names only
+ * after the samples were reviewed, so this has to be read from the tree. */
 static double share_of_nameless_jit(const struct profile *profile)
 {
     const struct tree *tree = profile->tree;

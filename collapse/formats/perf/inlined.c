@@ -47,7 +47,7 @@ void perf_push_inlined_text(struct sink *sink, struct binaries *binaries, const 
         return;
     struct binary *binary = binaries_get(binaries, BINARY_FILE, frame->module, &(struct build_id){0});
     binary_load(binary);
-    /* perf prints an offset in the file, and older versions an address. */
+    /* Current versions of perf print an offset in the file, and older ones print an address, so both are tried. */
     if (!(binary_address(binary, printed, &address) && is_at(sink, binary, frame, address)) &&
         !is_at(sink, binary, frame, address = printed))
         return;

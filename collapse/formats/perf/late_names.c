@@ -5,7 +5,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* A stand-in's name is this, the binary's number, the address and whether it is in Java. */
+/* A stand-in's name holds all that is needed to name it later. In `[JIT stand-in] 3 7f2c4e10 1`, those are the binary's
+ * number, the address, and whether the thread is Java's. */
 #define STAND_IN "[JIT stand-in] "
 
 unsigned late_names_push(struct sink *sink, const struct binary *binary, uint64_t address, bool in_java)

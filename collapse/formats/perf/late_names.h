@@ -5,7 +5,8 @@
 #include "collapse/sink.h"
 #include "collapse/symbols/store.h"
 
-/* After the last sample. It does nothing unless the input is live. */
+/* Reads the JITs' maps, and replaces each stand-in with its real name. Call it after the last sample. It does nothing
+ * unless the input is live. */
 void late_names_finish(struct sink *sink, struct binaries *binaries);
 
 /* Pushes a stand-in, and gives its frame_traits. */

@@ -2,6 +2,8 @@
 
 #include "collapse/tidy.h"
 
+/* The flags of a `reading`: all that affects a frame's name besides its text. They are part of its key in the name
+ * cache. */
 enum { IN_JAVA = 1, MARK_KERNEL = 2, MARK_JIT = 4, NAMELESS = 8, AT_KERNEL_ADDRESS = 16 };
 
 name_id perf_name_thread(struct sink *sink, struct slice comm, struct slice pid, struct slice tid)
@@ -157,7 +159,7 @@ unsigned perf_push_hashed_frame(struct sink *sink, const struct perf_frame *fram
     unsigned address_traits = traits_of_address(frame->address);
     if (sink_wants_details(sink)) {
         reading |= address_traits & FRAME_IN_KERNEL ? AT_KERNEL_ADDRESS : 0;
-        if (!nameless) /* two modules may each have a function of one name */
+        if (!nameless) /* two modules may have functions with the same name */
             key = join_with_module(&sink->text, frame);
     }
     unsigned variant = NAME_VARIANT_FREE + reading;
@@ -216,7 +218,8 @@ static struct slice unit_of(struct slice event)
 struct metric_id perf_metric(struct sink *sink, struct slice event, bool has_period)
 {
     const char *asked = sink->options->metric;
-    /* A hybrid processor counts one event under two names, unless the user wants one of them. */
+    /* A hybrid processor counts an event separately for its two kinds of core, as `cpu_core/cycles/` and
+     * `cpu_atom/cycles/`. Both become `cycles`, unless --metric asks for one of them. */
     if (!(asked && slice_starts(event, asked)) &&
         (slice_take(&event, "cpu_core/") || slice_take(&event, "cpu_atom/"))) {
         buffer_set(&sink->text, slice_take_until(&event, '/'));

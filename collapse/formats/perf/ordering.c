@@ -5,16 +5,18 @@
 #include <inttypes.h>
 #include <zstd.h>
 
-/* A record is at most 64 KiB. Its start is copied in front of the next chunk, whose own bytes then stay aligned. */
+/* The file is read in chunks, and a record may be split between two. Its first part is then copied into a prefix in
+ * front of the next chunk's own bytes, which so stay aligned to a page. A record is at most 64 KiB. */
 enum { PREFIX_SIZE = 64 << 10, CHUNK_SIZE = 1 << 20, PAGE = 4096 };
 
-/* A recording with no rounds gets this much room to be put in order. */
+/* A recording with no marks for rounds could fill memory. Past either of these limits, the older half of the waiting
+ * records is passed on. */
 enum { MOST_CHUNKS = 256, MOST_WAITING = 1 << 20 };
 
 struct chunk {
     char *bytes;
     size_t users;
-    size_t read_ahead; /* its bytes, while it waits in `ahead` */
+    size_t read_ahead; /* how many bytes it holds, while it waits in `ahead` */
 };
 
 struct stream {
@@ -26,7 +28,7 @@ struct ordering {
     struct recording *recording;
     struct source *source;
     VEC(struct chunk *) all, spare;
-    VEC(struct chunk *) ahead; /* the next of the file, in order */
+    VEC(struct chunk *) ahead; /* chunks that were read in advance, in the order of the file */
     struct stream file, unpacked;
     uint64_t offset, record_offset, to_skip;
     ZSTD_DStream *zstd;
@@ -34,7 +36,7 @@ struct ordering {
     bool may_unpack_more, has_ended;
 
     VEC(struct ordered_record) waiting;
-    size_t given, due; /* those from `given` to `due` are sorted, and may go */
+    size_t given, due; /* in `waiting`, the records from `given` up to `due` are sorted and ready to be given */
     uint64_t serial, newest, round_limit;
 };
 
@@ -83,7 +85,7 @@ static void move_to_chunk(struct ordering *ordering, struct stream *stream, stru
     stream->chunk = chunk;
 }
 
-/* The room after the stream's bytes, in a new chunk if its own is full. */
+/* Returns how many bytes can be added after the stream's. If its chunk is full, the stream first moves to a new one. */
 static size_t make_room(struct ordering *ordering, struct stream *stream)
 {
     size_t room =
@@ -94,7 +96,8 @@ static size_t make_room(struct ordering *ordering, struct stream *stream)
     return CHUNK_SIZE;
 }
 
-/* Past one batch's worth it fills only chunks that lie idle, so a recording with large rounds takes no more memory. */
+/* Once a batch's worth is waiting, this fills only spare chunks and allocates none. So reading ahead takes no extra
+ * memory when a recording has large rounds. */
 void ordering_read_ahead(struct ordering *ordering, size_t bytes)
 {
     size_t most = bytes / CHUNK_SIZE + 1;
@@ -202,7 +205,7 @@ static int compare_times(const void *left, const void *right)
     return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->serial, b->serial);
 }
 
-/* Lets go those up to a time, and at least `least` of them. */
+/* Sorts the waiting records, and makes ready those up to `time`, but at least the first `least`. */
 static void make_due(struct ordering *ordering, uint64_t time, size_t least)
 {
     VEC_SORT(ordering->waiting, compare_times);

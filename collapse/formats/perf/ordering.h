@@ -1,5 +1,8 @@
-/* A recording's records, decompressed and in time order. Each processor's buffer is written out in turn, and perf
- * marks each round: nothing after the end of one is older than the newest record of the round before. */
+/* Gives a recording's records, decompressed and in time order.
+ *
+ * perf writes out each processor's buffer in turn, so the file is not in time order. But it marks the end of each such
+ * round, and no record after the end of round N is older than the newest record of round N - 1. So at each mark, the
+ * records up to that time can be sorted and passed on. */
 #pragma once
 
 #include "collapse/formats/perf/recording.h"
@@ -8,16 +11,18 @@ struct ordered_record {
     struct perf_record record;
     uint64_t time, serial;
     uint64_t offset; /* in the file; of the compressed record, if it came from one */
+    /* The memory that the record lies in, to be passed to ordering_release(). */
     struct chunk *chunk;
 };
 
 struct ordering *ordering_new(struct recording *recording, struct source *source);
 void ordering_free(struct ordering *ordering);
 
-/* False at the end, or when the source fails. The record's bytes last until it is released. */
+/* Gives the next record. Returns false at the end, or if the source fails. The record's bytes stay valid until its
+ * chunk is passed to ordering_release(), which must be done once for each record. */
 bool ordering_next(struct ordering *ordering, struct ordered_record *next);
 void ordering_release(struct ordering *ordering, struct chunk *chunk);
 
-/* Reads about this much of the file ahead of its use. The records that were given stay as they are, so other threads
- * may work on them meanwhile. */
+/* Reads about this many bytes of the file in advance. It does not touch the records that were already given, so other
+ * threads may work on those meanwhile. */
 void ordering_read_ahead(struct ordering *ordering, size_t bytes);

@@ -11,7 +11,7 @@ enum activity perf_record_activity(const struct recording *recording, const stru
     }
     if (record->type >= RECORD_ATTR || !perf_read_trailer(recording, record, mark))
         return NOTHING_KNOWN;
-    if (record->type == RECORD_COMM && !mark->time_ns) { /* perf itself lists the threads that were there before it */
+    if (record->type == RECORD_COMM && !mark->time_ns) { /* perf lists existing threads with a time of 0 */
         mark->pid = cursor_u32(&cursor);
         mark->tid = cursor_u32(&cursor);
         mark->time_ns = NO_TIME;
@@ -28,7 +28,7 @@ enum activity perf_record_activity(const struct recording *recording, const stru
     case RECORD_FORK:
     case RECORD_EXIT:
         mark->pid = cursor_u32(&cursor);
-        cursor_u32(&cursor);
+        cursor_u32(&cursor); /* the parent's pid */
         mark->tid = cursor_u32(&cursor);
         return record->type == RECORD_FORK ? THREAD_FORKED : THREAD_ENDED;
     case RECORD_LOST:

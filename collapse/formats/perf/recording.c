@@ -38,7 +38,8 @@ uint64_t perf_record_payload(const struct perf_record *record)
                                                : 0;
 }
 
-/* For a recording that was cut short before its events were named. */
+/* Returns perf's usual name for an event. It is replaced by the recording's own, unless that was cut short before perf
+ * wrote the names. */
 static struct slice usual_name(struct recording *recording, uint32_t type, uint64_t config)
 {
     static const char *const names[][7] = {
@@ -69,17 +70,17 @@ static bool add_event(struct recording *recording, struct slice attributes, stru
     /* Older kernels' attributes are shorter, and read as zeros past their end. */
     struct cursor cursor = {attributes};
     uint32_t type = cursor_u32(&cursor);
-    cursor_u32(&cursor);
+    cursor_u32(&cursor); /* size */
     uint64_t config = cursor_u64(&cursor);
     struct perf_event event = {.name = usual_name(recording, type, config), .is_tracepoint = type == TRACEPOINT};
     event.is_dummy = type == SOFTWARE && config == DUMMY;
     event.period = cursor_u64(&cursor);
     event.fields = cursor_u64(&cursor);
-    cursor_u64(&cursor);
+    cursor_u64(&cursor); /* read_format */
     uint64_t flags = cursor_u64(&cursor);
     if (cursor.overrun || recording->events.count == MAX_EVENTS)
         return false;
-    cursor_bytes(&cursor, 24);
+    cursor_bytes(&cursor, 24); /* wakeup_events, bp_type, config1 and config2 */
     event.branch_fields = cursor_u64(&cursor);
     event.user_registers = cursor_u64(&cursor);
     event.tags_every_record = flags >> TAGS_EVERY_RECORD & 1;
@@ -107,7 +108,7 @@ void recording_add_build_id(struct recording *recording, const struct perf_recor
 {
     enum { HAS_SIZE = 1 << 15, USUAL_SIZE = 20 };
     struct cursor cursor = {record->body};
-    cursor_u32(&cursor);
+    cursor_u32(&cursor); /* pid */
     struct slice id = cursor_bytes(&cursor, 24);
     if (cursor.overrun)
         return;
@@ -128,9 +129,10 @@ static bool read_feature(struct recording *recording, uint64_t feature, struct s
     struct cursor cursor = {content};
     struct perf_record record;
     if (feature == BUILD_IDS) {
-        /* These records have no type. */
+        /* These are laid out as BUILD_ID records, but their type is not set, so perf_take_record() would refuse
+         * them. */
         while (cursor.rest.size) {
-            cursor_u32(&cursor);
+            cursor_u32(&cursor); /* type */
             record.misc = cursor_u16(&cursor);
             record.body = cursor_bytes(&cursor, (uint64_t)cursor_u16(&cursor) - RECORD_HEADER_SIZE);
             recording_add_build_id(recording, &record);
@@ -224,7 +226,8 @@ static bool read_features(struct recording *recording, struct source *source, co
     return ok;
 }
 
-/* The header describes one recording, so what follows that would be lost. Zeros are only padding. */
+/* Fails if the file goes on past the end of the recording, as when two were joined. The header describes only the
+ * first, so the rest would be silently lost. Zeros are allowed, as padding. */
 static bool check_nothing_follows(struct recording *recording, struct source *source, struct diag *diag)
 {
     enum { STEP = 1 << 20 };
@@ -246,7 +249,7 @@ static bool read_file_form(struct recording *recording, struct source *source, s
 {
     uint64_t entry_size = cursor_u64(&header);
     struct section events = take_section(&header), data = take_section(&header);
-    take_section(&header);
+    take_section(&header); /* event types, which perf no longer writes */
     uint64_t features[FEATURE_COUNT / 64];
     for (size_t i = 0; i < COUNT_OF(features); i++)
         features[i] = cursor_u64(&header);
@@ -260,7 +263,7 @@ static bool read_file_form(struct recording *recording, struct source *source, s
         recording->unsupported = AUX_TRACE_TEXT;
     if (data.offset > source->file_size || data.size > source->file_size - data.offset)
         return fail_at(source, source->file_size, "the file is cut off before the end of its samples", diag);
-    /* perf writes the size, and all that follows the data, only when it ends in good order. */
+    /* perf writes the data's size, and the sections that follow the data, only when it exits normally. */
     recording->was_cut_short = !data.size;
     recording->data_start = data.offset;
     recording->data_end = data.size ? data.offset + data.size : UINT64_MAX;
@@ -274,7 +277,7 @@ static bool read_pipe_record(struct recording *recording, const struct perf_reco
     enum { UPDATES_NAME = 2 };
     struct cursor cursor = {record->body};
     if (record->type == RECORD_ATTR) {
-        cursor_u32(&cursor);
+        cursor_u32(&cursor); /* the event's type */
         uint32_t size = cursor_u32(&cursor);
         return size <= record->body.size &&
                add_event(recording, slice_first(record->body, size), slice_from(record->body, size));
@@ -319,7 +322,8 @@ static enum architecture architecture_named(struct slice machine)
     return slice_is(machine, "aarch64") || slice_is(machine, "arm64") ? ARCHITECTURE_ARM64 : ARCHITECTURE_OTHER;
 }
 
-/* A recording that was cut short names no machine, but perf samples a telling set of registers on each. */
+/* Guesses the machine of a recording that was cut short and so does not name it. perf samples a different set of
+ * registers on each architecture. */
 static const char *machine_by_registers(const struct recording *recording, const char *otherwise)
 {
     const uint64_t x86_64_all = 0xff0fff, arm64_all = 0x1ffffffff, arm64_link = 1 << 30, arm64_vector_size = 1ULL << 46;

@@ -59,13 +59,15 @@ struct perf_record {
     uint16_t misc;
 };
 
-/* Takes a record if all of it is there. Sets `is_damaged` if its size is impossible. */
+/* Takes a record off the front of `bytes`. Returns false if not all of it is there, or if its header has an impossible
+ * size or type, in which case `*is_damaged` is set. */
 bool perf_take_record(struct slice *bytes, struct perf_record *record, bool *is_damaged);
 
-/* The size of what follows a record without being counted in it. */
+/* Returns the size of the data that follows a record but is not included in its header's size. Few types have any. */
 uint64_t perf_record_payload(const struct perf_record *record);
 
 struct perf_event {
+    /* `fields` has a sample_field bit for each field that the event's samples hold. */
     uint64_t fields, period, branch_fields, user_registers;
     struct slice name;
     bool is_tracepoint, tags_every_record;
@@ -76,33 +78,35 @@ struct perf_event {
 struct recording {
     bool is_pipe_form, was_cut_short;
     uint64_t data_start, data_end; /* the end is UINT64_MAX if not known */
-    const char *unsupported;       /* what this reader does not cover, if anything */
+    const char *unsupported;       /* a feature of the recording that needs `perf script`, or NULL */
 
     struct slice machine; /* as `uname -m` prints it; empty if the recording does not say */
     enum architecture architecture;
     bool has_switch_records;
     bool has_stack_copies;  /* made with --call-graph dwarf */
-    uint64_t described_end; /* of the last section of the file form that was seen */
+    uint64_t described_end; /* the end of the last section read so far, in the file form */
 
     VEC(struct perf_event) events;
-    struct map event_places; /* by id, from 1 */
+    struct map event_places; /* from an event's id to its index in `events`, plus 1 */
     struct slice release;
     struct names *built_paths;
-    VEC(struct build_id) build_ids; /* by path */
+    VEC(struct build_id) build_ids; /* indexed by the path's number in `built_paths` */
     struct arena texts;
 };
 
-/* Consumes nothing. The file form needs a source with a file size. */
+/* Reads the recording's header, without consuming any of the source. The header has two forms: the pipe form, which
+ * `perf record -o -` writes, and the file form, which needs a source with a `file_size`. Call recording_free()
+ * afterwards, even on failure. */
 bool recording_read(struct recording *recording, struct source *source, struct diag *diag);
 void recording_free(struct recording *recording);
 
-/* Takes in a BUILD_ID record. */
+/* Remembers the path and build id in a BUILD_ID record. */
 void recording_add_build_id(struct recording *recording, const struct perf_record *record);
 
-/* Its size is 0 if the recording has none. */
+/* Returns the build id that the recording gives for a path. Its size is 0 if there is none. */
 struct build_id recording_build_id(const struct recording *recording, struct slice path);
 
-/* Text that is padded with NULs. */
+/* Returns a string without the NULs that perf pads it with. */
 static inline struct slice perf_string(struct slice padded)
 {
     return slice_take_until(&padded, '\0');

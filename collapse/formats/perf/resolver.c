@@ -9,13 +9,14 @@
 
 enum { MOST_UNWOUND = 8192, RULE_SLOTS = 1 << 15 };
 
-/* Variants in the line cache. */
+/* The flags of a step. They affect which frames a site stands for, so they are part of its key in the line cache. */
 enum { IN_JAVA = 1, IS_RETURN_ADDRESS = 2, IN_KERNEL = 4, KEEPS_OWN_LINE = 8 };
 
-/* Code, wherever it was mapped. Its bytes are its key in the line cache. */
+/* A place in the code, independent of the address at which its binary was mapped. The struct's bytes are its key in the
+ * line cache. */
 struct site {
     struct binary *binary; /* NULL if nothing was mapped there */
-    uint64_t offset;       /* in its file; else the address itself */
+    uint64_t offset;       /* the offset in the binary's file, or the address itself if it is no file */
 };
 
 struct step {
@@ -108,7 +109,8 @@ static struct thread_state state_of(const struct resolver *resolver, const struc
                                  placed->space->now.count ? VEC_LAST(placed->space->now).end - 1 : 0};
 }
 
-/* The last step must be the leaf of the user's part of the chain. */
+/* Adds the caller that a chain of frame pointers may have skipped; see unwind_skipped_caller(). The last step so far
+ * must be the innermost frame in user space. */
 static void add_skipped_caller(struct resolver *resolver, const struct placed_sample *placed)
 {
     struct site leaf = VEC_LAST(resolver->steps).site;
@@ -120,7 +122,8 @@ static void add_skipped_caller(struct resolver *resolver, const struct placed_sa
 
 static void add_chain(struct resolver *resolver, const struct placed_sample *placed)
 {
-    /* Values this high are no addresses, but say whose the next ones are. */
+    /* The highest values in a chain are not addresses. They mark whether the addresses after them are in the kernel or
+     * in user space. */
     const uint64_t first_marker = (uint64_t)-4095, kernel_marker = (uint64_t)-128, user_marker = (uint64_t)-512;
     unsigned mode = MODE_USER;
     bool is_return = false;
@@ -173,17 +176,18 @@ static void add_unwound(struct resolver *resolver, const struct placed_sample *p
         else
             result = unwind_step(&unwinding, rule_at(resolver, site));
         if (result == UNWIND_LEFT_SIGNAL_FRAME) {
-            /* A handler returns to the trampoline's first byte, with no call before it to step back into. */
+            /* unwind_address() took 1 off to get inside the call. But a signal handler returns to the first byte of the
+             * trampoline, and no call comes before that, so the 1 is put back. */
             VEC_LAST(resolver->steps).site.offset += !is_exact;
             result = UNWIND_STEPPED;
         }
     }
-    /* As perf script shows it, so that cut stacks stand apart from whole ones. */
+    /* Like perf script, add a root frame at the address -1, so that cut stacks are grouped apart from whole ones. */
     if (result == UNWIND_OUT_OF_STACK)
         VEC_NEXT(resolver->steps) = (struct step){{NULL, UINT64_MAX}};
 }
 
-/* Files spell `snd-pcm.ko` what kallsyms calls `[snd_pcm]`. */
+/* Whether `path` is the file of the kernel module `name`. The file `snd-pcm.ko` is `[snd_pcm]` in kallsyms. */
 static bool is_module_named(struct slice path, struct slice name)
 {
     struct slice file = slice_basename(path);
@@ -205,7 +209,8 @@ static void find_kernel_symbol(const struct resolver *resolver, struct site site
     const struct symbol *symbol = symbol_table_find(&kernel->symbols, site.offset);
     struct slice module = slice_of(symbol ? symbol->name : ""), name = slice_take_until(&module, '\t');
     bool in_module = site.binary && site.binary != kernel;
-    /* Since the recording, another module may have been loaded at that address, or another BPF program. */
+    /* Use the name only if it is from the module that was recorded at this address. Another module or BPF program may
+     * have been loaded there since. */
     if (in_module ? module.size && is_module_named(site.binary->path, module)
                   : !module.size || (kernel->origin->is_live && slice_is(module, "[bpf]")))
         frame->symbol = name;

@@ -1,11 +1,11 @@
-/* From a sample's addresses, or its copy of the stack, to named frames. One thread's own. */
+/* Turns a sample's addresses, or its copy of the stack, into named frames. Each worker has its own resolver. */
 #pragma once
 
 #include "collapse/formats/perf/sample.h"
 #include "collapse/formats/perf/scheduler.h"
 #include "collapse/formats/perf/tasks.h"
 
-/* A sample with what was true of its thread when it was taken. */
+/* A sample, together with its thread's name and mappings as they were when it was taken. */
 struct placed_sample {
     struct perf_sample sample;
     const struct space *space;
@@ -13,7 +13,7 @@ struct placed_sample {
     name_id root;
     thread_id thread;
     bool in_java;
-    enum activity activity; /* if it is set, this is a mark and no sample */
+    enum activity activity; /* if set, this is only a mark for waits.h, and has no frames */
 };
 
 struct resolver *resolver_new(const struct tasks *tasks, struct sink *sink);
@@ -22,5 +22,5 @@ void resolver_free(struct resolver *resolver);
 /* Pushes the sample's frames, root first, and gives its chain_check_tag(). */
 uint64_t resolver_push(struct resolver *resolver, const struct placed_sample *placed);
 
-/* Asks for the memory that resolver_push() will first read of a sample. */
+/* Prefetches the parts of a sample that resolver_push() will read first. */
 void resolver_prefetch(const struct perf_sample *sample);

@@ -10,7 +10,8 @@ static uint64_t word_at(struct slice body, size_t index)
     return cursor_u64(&(struct cursor){slice_from(body, index * 8)});
 }
 
-/* All events of a recording keep their id at one place, so the first event's fields find it. */
+/* Returns the event that a record belongs to, or NULL for a sample with an unknown id. All events of a recording keep
+ * the id at the same position, so the first event's fields show where it is. */
 static const struct perf_event *event_of(const struct recording *recording, const struct perf_record *record)
 {
     const struct perf_event *first = recording->events.items;

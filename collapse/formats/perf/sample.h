@@ -13,11 +13,11 @@ struct perf_sample {
     struct slice chain, raw, registers, stack;
 };
 
-/* False if the record is too short for its fields, or is of no known event. */
+/* Splits a sample record into its fields. Returns false if it is too short for them, or belongs to no known event. */
 bool perf_read_sample(const struct recording *recording, const struct perf_record *record, struct perf_sample *sample);
 
-/* The thread and time that any other record ends in. False if it has none. */
+/* Reads the thread and the time at the end of a record that is not a sample. Returns false if it does not have them. */
 bool perf_read_trailer(const struct recording *recording, const struct perf_record *record, struct perf_sample *sample);
 
-/* 0 if the record has none. */
+/* Returns the time of any record, or 0 if it has none. */
 uint64_t perf_record_time(const struct recording *recording, const struct perf_record *record);

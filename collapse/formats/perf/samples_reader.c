@@ -10,7 +10,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* A batch ends at the first of these. The last keeps the search of replaced mappings short. */
+/* A batch ends when it has SHARE_COUNT shares of SHARE_SIZE samples, or BATCH_BYTES of records, or when BATCH_REPLACED
+ * mappings have been replaced. The last limit keeps space_find()'s search of replaced mappings short. */
 enum { SHARE_SIZE = 32, SHARE_COUNT = 256, BATCH_BYTES = 8 << 20, BATCH_REPLACED = 512 };
 
 enum { SIZE_WORTH_THREADS = 256 << 10 };
@@ -21,6 +22,7 @@ struct reader {
     struct ordering *ordering;
     struct tasks tasks;
     struct metric_id *metrics; /* by event */
+    /* Lost samples, as the kernel reported them along the way, and as perf added them up at the end. */
     uint64_t lost, lost_in_total;
     struct waits *waits;
     enum activity *activities; /* by event */
@@ -73,14 +75,15 @@ static void place_mark(struct reader *reader, const struct perf_record *record)
         VEC_NEXT(reader->samples) = placed;
     else if (placed.activity)
         place(reader, placed);
-    /* The record's own thread is the parent. */
+    /* A fork also shows that the parent is running. The parent is the thread in the record's trailer. */
     if (placed.activity == THREAD_FORKED && perf_read_trailer(reader->recording, record, &placed.sample)) {
         placed.activity = THREAD_RUNS;
         place(reader, placed);
     }
 }
 
-/* The kernel tells of a loss only with the next record that fits, so one at the very end shows only in perf's total. */
+/* The kernel reports a loss only when the next record fits in its buffer. So a loss at the very end shows up only in
+ * perf's total, and needs a mark of its own. */
 static void mark_final_loss(struct reader *reader)
 {
     if (reader->needs_marks && reader->lost_in_total > reader->lost)
@@ -93,10 +96,11 @@ static bool apply(struct reader *reader, const struct perf_record *record)
     if (record->type == RECORD_SAMPLE)
         return place_sample(reader, record);
     if (record->type == RECORD_LOST) {
-        cursor_u64(&cursor);
+        cursor_u64(&cursor); /* the event's id */
         reader->lost += cursor_u64(&cursor);
     } else if (record->type == RECORD_LOST_SAMPLES) {
-        /* perf adds these at the end, for the same losses. What --filter dropped is counted so too, but is no loss. */
+        /* perf adds these at the end, and they repeat the losses of the LOST records. It also uses them for samples
+         * that --filter dropped, which are no loss. */
         enum { WERE_FILTERED = 1 << 15 };
         reader->lost_in_total += record->misc & WERE_FILTERED ? 0 : cursor_u64(&cursor);
     } else if (record->type == RECORD_BUILD_ID) {
@@ -109,7 +113,7 @@ static bool apply(struct reader *reader, const struct perf_record *record)
     return true;
 }
 
-/* False if there is no more to read. */
+/* Applies records until a batch is full. Returns false if there is no more to read. */
 static bool gather(struct reader *reader)
 {
     reader->batch_bytes = 0;
@@ -127,7 +131,8 @@ static bool gather(struct reader *reader)
     return true;
 }
 
-/* In the order that they were named, so that the default is the first of them that has samples. */
+/* Offers the events in the order in which the user listed them, so that the default is the first one that has
+ * samples. */
 static void offer_metrics(struct reader *reader)
 {
     const struct recording *recording = reader->recording;
@@ -195,8 +200,8 @@ static void name_share(struct reader *reader, size_t share, unsigned worker, str
     }
 }
 
-/* The first task copies the next batch out of the file, which would otherwise leave all threads but one idle. A pipe is
- * not read ahead, since waiting for it would hold up the records that have come. */
+/* Task 0 reads the next batch from the file while the other tasks name this one, so that no thread is idle during
+ * reading. A pipe is not read ahead, since waiting for more would delay the samples that have already arrived. */
 static void run_task(void *context, size_t task, unsigned worker, struct sink *sink)
 {
     struct reader *reader = context;

@@ -28,8 +28,11 @@ enum activity scheduler_activity_of(struct slice event, const struct read_option
     return slice_ends(name, "cycles") ? SAMPLED_RUNNING : SAMPLED_OTHER;
 }
 
-/*     prev_comm=shop prev_pid=4100 prev_prio=120 prev_state=S ==> next_comm=sh next_pid=7 next_prio=120
- *     shop:4100 [120] S ==> sh:7 [120] */
+/* perf prints the fields in either of these forms:
+ *
+ *     prev_comm=shop prev_pid=4100 prev_prio=120 prev_state=S ==> next_comm=sh next_pid=7 next_prio=120
+ *     shop:4100 [120] S ==> sh:7 [120]
+ */
 struct traced_switch scheduler_read_text(struct slice fields)
 {
     struct slice previous = SLICE(""), next = SLICE("");

@@ -12,13 +12,14 @@
 struct frame_line {
     struct slice text, source_line;
     uint64_t hash;
-    frame_id frame; /* once pushed, if it is a caller that stands for just one; or else NO_NAME */
+    frame_id frame; /* once pushed: the line's frame if it is a caller with exactly one, else NO_NAME */
     unsigned traits;
 };
 
 typedef VEC(struct frame_line) frame_lines; /* leaf first */
 
-/* A sample's root end is mostly that of its thread's previous sample, so that is kept. Threads may share a place. */
+/* The frames near a sample's root are usually those of its thread's previous sample, so that sample is kept for
+ * share_root(). There are this many slots, chosen by the thread's hash, so threads may share one. */
 enum { RECENT_SAMPLES = 16 };
 struct recent_sample {
     frame_lines lines;
@@ -37,10 +38,10 @@ struct split_line {
  * lookups in the name cache wait for memory together. */
 enum { MOST_SPLIT_AHEAD = 64 };
 
-/* The line cache holds threads and frames. */
+/* Variants in the line cache. It holds frame lines, and with THREAD, the part of a header that names the thread. */
 enum { IN_JAVA = 1, ADDS_INLINED = 2, IS_CALLER = 4, THREAD = 8, IS_LEAF = 16 };
 
-/* Besides a frame's frame_traits: its line has `(inlined)` for a module. Set only if details are wanted. */
+/* An extra frame_trait: the line has `(inlined)` in place of a module. It is set only if details are wanted. */
 enum { LISTED_AS_INLINED = 1 << 15 };
 
 struct reader {
@@ -51,8 +52,8 @@ struct reader {
     size_t blank_lines;    /* since the last line of data */
     struct perf_header header;
     frame_lines frames;
-    bool has_header_frame; /* the first of them is from the header's line */
-    struct slice event;    /* that the sink's metric was made from */
+    bool has_header_frame; /* the first of `frames` is from the header's own line */
+    struct slice event;    /* the event that the sink's current metric was made from */
     bool event_has_period;
     enum activity activity;                    /* of that event */
     struct slice holder_module;                /* of the inlined frame last pushed */
@@ -71,8 +72,8 @@ static bool starts_record(const void *opaque, struct slice previous, struct slic
     return perf_read_sure_header(plan, line, &header);
 }
 
-/* Starts the stack and sets the sink's thread. Gives whether the thread is Java's. The cache holds the thread's number,
- * and then its frame if it has one. */
+/* Pushes the thread's root frame and sets the sink's thread. Returns true for a Java thread. The cache's entry holds
+ * the thread's number, followed by its root frame if it has one. */
 static bool push_thread(struct reader *reader)
 {
     struct sink *sink = reader->sink;
@@ -109,7 +110,7 @@ static void split_ahead(struct reader *reader, struct slice line)
         split_line(reader->sink, line, &reader->ahead[reader->ahead_count++]);
 }
 
-/* For the first `count` lines. The very first was split when it was added. */
+/* Prefetches the cache entries for the first `count` lines. add_frame() has already split the first one. */
 static void prefetch_frames(struct reader *reader, size_t count)
 {
     const struct sink *sink = reader->sink;
@@ -161,7 +162,9 @@ static unsigned push_caller(struct reader *reader, const struct frame_line *line
     return traits;
 }
 
-/* perf itself lists the inlined functions of a DWARF recording, at the address of the function that holds them. */
+/* Returns the flags that make read_frame() add a line's inlined functions, or 0 if perf has done that already. For a
+ * DWARF recording, perf lists inlined functions on lines of their own, with the address of the function that holds
+ * them. */
 static unsigned inlining_variant(const struct sink *sink, const struct frame_line *line,
                                  const struct frame_line *callee)
 {
@@ -176,7 +179,8 @@ static unsigned inlining_variant(const struct sink *sink, const struct frame_lin
     return ADDS_INLINED | (callee_is_in_kernel ? 0 : IS_CALLER);
 }
 
-/* perf also says `(inlined)` of a function whose symbol has another name, but then no frame at its address follows. */
+/* Whether a line is a function that was inlined into the next line's. `(inlined)` alone is no proof, since perf also
+ * prints it for a real function whose symbol has another name. But then the next line has a different address. */
 static bool is_inlined_into(const struct frame_line *line, const struct frame_line *caller)
 {
     struct perf_frame own, outer;
@@ -193,7 +197,8 @@ static void drop_inlined_frames(struct reader *reader)
     reader->frames.count = kept;
 }
 
-/* An inlined function is in the module of the function that holds it, whose line is the next that names one. */
+/* Marks the top frame as inlined, and gives it the module of the function that holds it. That is the nearest caller
+ * whose line names a module. */
 static void describe_inlined(struct reader *reader, const struct frame_line *line)
 {
     if (line == &VEC_LAST(reader->frames) || !is_inlined_into(line, line + 1)) {
@@ -210,7 +215,8 @@ static void push_frame(struct reader *reader, struct sink *sink, struct frame_li
                        bool is_leaf, struct chain_check *check)
 {
     size_t depth = sink->stack.count;
-    /* A caller's address is one of a few call sites, but a leaf's can be anywhere, and would crowd them out. */
+    /* Only callers' lines are cached. They come from a limited number of call sites, whereas a leaf's address can be
+     * anywhere, so leaves would crowd them out of the cache. */
     unsigned traits = is_leaf ? read_frame(reader, line->text, variant | IS_LEAF) : push_caller(reader, line, variant);
     if (sink->stack.count == depth)
         return;
@@ -223,8 +229,8 @@ static void push_frame(struct reader *reader, struct sink *sink, struct frame_li
         perf_add_source_line(sink, line->source_line);
 }
 
-/* How many lines at the root end, `most` at the most, are the same text as in a sample that was pushed earlier. Gives
- * them the frames that they had there. */
+/* Returns how many lines at the root end are the same text as in an earlier sample, up to `most`, and copies the
+ * earlier frames to them. Hashes find the candidates, and one memcmp over all of them confirms the match. */
 static size_t share_root(frame_lines *lines, const frame_lines *earlier, size_t most)
 {
     most = MIN(most, earlier->count);
@@ -271,7 +277,7 @@ static void push_frames(struct reader *reader, size_t leaf, unsigned variant, st
     }
 }
 
-/* The sample takes the place of its thread's previous one, whose memory serves for the next. */
+/* Keeps this sample as its thread's recent one. The array of the sample that it replaces is reused for the next. */
 static void keep_sample(struct reader *reader, unsigned variant)
 {
     struct recent_sample *recent = &reader->recent[reader->thread_hash % RECENT_SAMPLES];
@@ -300,7 +306,8 @@ static void end_sample(struct reader *reader)
     sink_truncate(sink, 0);
     unsigned variant = push_thread(reader) ? IN_JAVA : 0;
     bool has_root = sink->stack.count;
-    /* With a call chain below it, what looks like a frame in the header is -F +addr's data address. */
+    /* With -F +addr, the header ends in a data address that looks like a frame. If a call chain follows, that is what
+     * it must be, so it is skipped. */
     size_t leaf = reader->has_header_frame && reader->frames.count > 1;
     struct chain_check check = {0};
     push_frames(reader, leaf, variant, &check);
@@ -359,7 +366,8 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
         read_bookkeeping(reader, header);
         return;
     }
-    /* Cut off, a header could be added to the wrong metric, or have the start of an address taken for a period. */
+    /* A header that was cut off is dropped. It might have lost its event, and so go to the wrong metric, or the start
+     * of an address might be mistaken for its period. */
     if (sink_line_is_cut(reader->sink) && !header->event.size && !header->rest.size) {
         sink_cut_off(reader->sink);
         return;
@@ -392,7 +400,7 @@ static void read_stray(struct reader *reader, struct slice line)
     }
 }
 
-/* False if the line is no data. */
+/* Handles any line but a blank one or an ordinary frame. Returns false if the line is not data. */
 static bool read_other_line(struct reader *reader, struct slice line)
 {
     const struct script_plan *plan = reader->plan;

@@ -2,7 +2,8 @@
 
 #include "collapse/tidy.h"
 
-/* perf right-aligns these, and only their widths tell them from a thread id where no time or event lies between. */
+/* perf right-aligns these columns. When there is no time or event between them, only the width tells a period or an
+ * address from a thread's id. */
 enum { COMM_WIDTH = 16, PERIOD_WIDTH = 10, ADDRESS_WIDTH = 16 };
 
 static bool is_id_byte(char c)
@@ -39,7 +40,7 @@ size_t perf_address_end(struct slice line)
     return line.size - rest.size;
 }
 
-/* The last address column, with the blanks before it. */
+/* Returns where the last address column starts, including the blanks that pad it, or NULL if there is none. */
 static const char *find_address_column(struct slice text)
 {
     const char *found = NULL;
@@ -53,7 +54,8 @@ struct slice perf_find_frame(struct slice rest)
 {
     struct slice after_first = rest;
     slice_take_word(&after_first);
-    /* A second address means that the first was -F +addr's, or that there is a payload. */
+    /* If there is a second address, the frame starts there. What comes before is -F +addr's data address or a
+     * tracepoint's fields. */
     const char *later = slice_last(rest) == ')' ? find_address_column(after_first) : NULL;
     if (later)
         return slice_between(later, slice_end(rest));
@@ -106,7 +108,8 @@ static void split_off_period(struct slice text, struct perf_header *header)
     struct slice thread = slice_trim_right(text);
     size_t end = thread.size;
     struct slice word = slice_drop_word(&thread);
-    /* A thread name is padded too where there are no call chains, and may be empty or all digits. */
+    /* A number is the period if it is padded to the period's width. If nothing comes before it, it could instead be a
+     * padded thread name that is all digits, so it must end exactly where a period would. */
     bool is_period = slice_all(word, is_digit) && (thread.size ? end - thread.size > PERIOD_WIDTH
                                                                : end == PERIOD_WIDTH || end == PERIOD_WIDTH + 1 ||
                                                                      end == COMM_WIDTH + 1 + PERIOD_WIDTH);
@@ -119,7 +122,7 @@ static bool read_with_event(struct slice line, struct perf_header *header)
 {
     struct slice previous = {0};
     for (struct slice rest = line, word; (word = slice_take_word(&rest)).size; previous = word) {
-        /* A thread can be called `tmux: server`. */
+        /* A word that ends in a colon is not always the event, since a thread can be called `tmux: server`. */
         if (slice_last(word) != ':' || word.size < 3 || !is_word(word.data[0]) ||
             !(is_ids(previous) || is_cpu(previous) || !rest.size || perf_address_end(rest) > ADDRESS_WIDTH))
             continue;
@@ -188,7 +191,8 @@ uint64_t perf_read_time(struct slice time)
     return point <= MOST_WHOLE_DIGITS ? digits * scales[decimals.size] : NO_TIME;
 }
 
-/* Where the parenthesis that ends the line opens. The module's path may hold parentheses too, even unpaired. */
+/* Returns the `(` that matches the `)` at the end of the line, or NULL. The module's path may hold parentheses too,
+ * even unpaired ones. */
 static const char *find_module(struct slice text)
 {
     size_t depth = 0;

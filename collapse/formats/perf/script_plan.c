@@ -35,7 +35,8 @@ bool perf_read_evident_header(struct slice line, struct perf_header *header)
            perf_read_thread(header->thread, true).tid.size && !log_prefix_size(line);
 }
 
-/* An address that fills its column, a blank and a symbol. A short decimal number could be from any table. */
+/* Whether the text is an address that ends where perf's do, a blank and a symbol. If the address has only decimal
+ * digits it could be from any table, so the line must then also start with a tab or end in a module. */
 static bool is_telling_frame(struct slice text)
 {
     size_t end = perf_address_end(text);
@@ -54,7 +55,8 @@ bool perf_is_telling(struct slice line)
            (slice_holds(line, "  ") && perf_read_header(line, ANCHOR_NONE, &header) && is_telling_frame(header.rest));
 }
 
-/* A thread's name can end in a number, but hardly in one that is padded, or as long as an id. */
+/* Whether a header's thread ends in an id. A name can end in a number too, but hardly in one that is padded or has four
+ * digits. */
 static bool has_evident_ids(struct slice text)
 {
     struct perf_thread thread = perf_read_thread(text, true);
@@ -62,13 +64,15 @@ static bool has_evident_ids(struct slice text)
            (thread.tid.size >= 4 || slice_ends(slice_between(text.data, thread.tid.data), "  "));
 }
 
-/* A recording keeps its columns throughout. A line with others is a program's own, or from another recording. */
+/* Whether a header has the plan's columns. If not, the line is the program's own output, or is from another
+ * recording. */
 static bool has_same_columns(const struct script_plan *plan, const struct perf_header *header)
 {
     struct slice thread = header->thread;
     if (header->rest.size && perf_is_bookkeeping(header->rest))
         return true;
-    /* Tracepoints have no period, but a line with little else must have that. */
+    /* A period may be missing, since tracepoints have none. But if headers have few other columns to be recognised by,
+     * the period must match too. */
     bool may_differ_in_period = plan->has_events && (plan->has_ids || header->time.size);
     if ((header->event.size > 0) != plan->has_events ||
         (!may_differ_in_period && (header->period.size > 0) != plan->has_periods))
@@ -114,6 +118,7 @@ bool perf_read_bare_header(const struct script_plan *plan, struct slice line, st
            perf_read_thread(header->thread, plan->has_ids).comm.size <= LONGEST_COMM;
 }
 
+/* How many headers were seen with one anchor, and how many of them had each column. */
 struct tally {
     size_t headers, padded, with_periods, with_events, with_ids, with_words, with_both;
 };
@@ -175,7 +180,7 @@ static struct census take_census(const struct head *head, bool stops_when_certai
     enum { LONGEST_COUNTED_LINE = 8 << 10 };
     struct census census = {0};
     struct slice text = head->text;
-    /* A program's output may come first, so the count starts with the first line of data. */
+    /* A program's output may come first, so lines count against the budget only from the first line of data on. */
     for (size_t budget = PROBE_LINES; text.size && budget && !(stops_when_certain && census.unmistakable);) {
         struct slice line = slice_take_line(&text), ahead = text, next = slice_take_line(&ahead);
         census.headless_samples += !line.size && perf_is_indented_frame(next);

@@ -29,7 +29,7 @@ static void release(struct space *space)
     free(space);
 }
 
-/* Samples may still point to it. */
+/* Keeps a space alive until tasks_forget_past(), since samples in the current batch may still point to it. */
 static void keep_until_batch_ends(struct tasks *tasks, struct space *space)
 {
     space->users++;
@@ -107,7 +107,8 @@ const struct mapping *space_find(const struct space *space, uint64_t address, ui
     return NULL;
 }
 
-/* The new mapping covers whatever it overlaps, and the ends of that stay. */
+/* Adds a mapping in place of whatever it overlaps. If an old mapping sticks out at either end, that part of it
+ * stays. */
 static void add_mapping(struct tasks *tasks, struct space *space, struct mapping added)
 {
     added.since = ++tasks->moment;
@@ -211,7 +212,8 @@ static bool apply_mapping(struct tasks *tasks, const struct perf_record *record)
     return true;
 }
 
-/* A function that the kernel makes while it runs is a mapping of its own, until another takes its place. */
+/* A function that the kernel generates, such as a BPF program, becomes a mapping of its own until it is removed or
+ * replaced. */
 static bool apply_kernel_function(struct tasks *tasks, const struct perf_record *record)
 {
     enum { IS_REMOVED = 1 };
@@ -219,7 +221,7 @@ static bool apply_kernel_function(struct tasks *tasks, const struct perf_record 
     struct mapping mapping = {.start = cursor_u64(&cursor)};
     uint64_t size = cursor_u32(&cursor);
     mapping.end = mapping.start + MIN(size, ~mapping.start);
-    cursor_u16(&cursor);
+    cursor_u16(&cursor); /* ksym_type */
     bool is_removed = cursor_u16(&cursor) & IS_REMOVED;
     if (cursor.overrun)
         return false;
@@ -243,7 +245,10 @@ static void apply_fork(struct tasks *tasks, uint32_t pid, uint32_t tid, struct t
 
 bool tasks_apply(struct tasks *tasks, const struct perf_record *record)
 {
-    enum { IS_SYNTHESIZED_FORK = 1 << 13 }; /* of a process that was running already, whose own mappings follow */
+    enum {
+        IS_SYNTHESIZED_FORK = 1 << 13
+        /* For each process that was already running, perf makes up a fork and then lists the process's own mappings. */
+    };
     enum { IS_EXEC = 1 << 13 };
     if (record->type == RECORD_KSYMBOL)
         return apply_kernel_function(tasks, record);
@@ -272,7 +277,8 @@ bool tasks_apply(struct tasks *tasks, const struct perf_record *record)
     return !cursor.overrun;
 }
 
-/* A thread is still sampled for a moment after its exit is recorded, so the newest of those that ended stay. */
+/* Frees the address spaces of threads that have exited. A thread is still sampled for a moment after its exit is
+ * recorded, so the last KEPT of them are spared. */
 static void forget_exited(struct tasks *tasks)
 {
     enum { KEPT = 1000 };

@@ -1,7 +1,9 @@
-/* A recording's threads and what their processes have mapped, followed through forks, renames and new mappings.
+/* Keeps track of a recording's threads, and of what their processes have mapped, through forks, renames and new
+ * mappings.
  *
- * Samples are unwound a batch at a time, after later records have been applied. So each change has a moment, and
- * what it replaced is kept until tasks_forget_past(). */
+ * Samples are unwound a batch at a time, after later records have already been applied. So each change of the mappings
+ * is numbered with a "moment", and a sample remembers the moment at which it was taken. Mappings that were replaced are
+ * kept until tasks_forget_past(). */
 #pragma once
 
 #include "collapse/formats/perf/recording.h"
@@ -10,10 +12,12 @@
 
 struct mapping {
     uint64_t start, end, file_offset;
+    /* The moments at which it was added and, if it is in `past`, replaced. */
     uint64_t since, until;
     struct binary *binary;
 };
 
+/* A process's address space, which its threads share. It is freed when `users` reaches 0. */
 struct space {
     VEC(struct mapping) now; /* by address */
     VEC(struct mapping) past;
@@ -25,8 +29,8 @@ struct task {
     struct space *space;
     struct slice comm;
     uint32_t pid, tid;
-    uint64_t exited_at; /* the count of exits by then, or 0 */
-    name_id root;       /* the reader's to fill in; cleared by a rename */
+    uint64_t exited_at; /* the value of `exit_count` when it exited, or 0 */
+    name_id root;       /* the reader caches the thread's root frame here; a rename clears it */
     thread_id thread;
 };
 
@@ -38,7 +42,7 @@ struct tasks {
     struct space kernel;
     struct binary *kernel_binary;
 
-    struct map places; /* by thread id, from 1 */
+    struct map places; /* from a thread's id to its index in `all`, plus 1 */
     VEC(struct task) all;
     VEC(struct space *) changed;
     VEC(uint32_t) exited; /* thread ids */
@@ -52,10 +56,13 @@ void tasks_free(struct tasks *tasks);
 /* Applies a record of a mapping, a name, a fork, an exit or a new kernel function. False if it is damaged. */
 bool tasks_apply(struct tasks *tasks, const struct perf_record *record);
 
-/* Finds or adds the thread. The pointer is good until the next call, and its space until tasks_forget_past(). */
+/* Finds or adds a thread. The pointer is valid until the next call. Its `space` stays valid until
+ * tasks_forget_past(). */
 struct task *tasks_get(struct tasks *tasks, uint32_t pid, uint32_t tid);
 
+/* Call this after each batch. It drops the mappings that were replaced, and those of threads that exited long ago. */
 void tasks_forget_past(struct tasks *tasks);
 
-/* NULL if nothing was mapped there then. Any thread may call it while no record is being applied. */
+/* Returns the mapping that held the address at that moment, or NULL. Any thread may call this while no record is being
+ * applied. */
 const struct mapping *space_find(const struct space *space, uint64_t address, uint64_t moment);

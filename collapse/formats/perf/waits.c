@@ -21,10 +21,10 @@ static bool is_waiting(enum state state)
 struct followed_thread {
     enum state state;
     bool is_preempted;
-    bool has_stack;    /* of the switch that is under way; otherwise `stack` is the thread's root */
-    uint64_t since_ns; /* NO_TIME is the start of the recording */
-    uint64_t unsampled_ns;
-    uint64_t stack_tag; /* what is wrong with that stack, for health.h */
+    bool has_stack;        /* `stack` is that of the current switch; if false, a wait gets only `root` */
+    uint64_t since_ns;     /* when it entered this state; NO_TIME stands for the start of the recording */
+    uint64_t unsampled_ns; /* how long the thread has run since its last sample */
+    uint64_t stack_tag;    /* what is wrong with `stack`; see chain_check.h */
     thread_id thread;
     frame_list root, stack;
 };
@@ -35,13 +35,15 @@ struct waits {
 
     uint64_t start_ns, end_ns; /* the start is NO_TIME until a time is seen */
     frame_list stack;          /* of the entry under review */
-    struct emitted sample;     /* the last one */
+    struct emitted sample;     /* the last entry that was a sample and not a mark */
     name_id cpu_metric;        /* the event that stands for running, if several could */
-    bool has_clock;            /* and it is a SAMPLED_CLOCK */
+    bool has_clock;            /* that event is a SAMPLED_CLOCK */
     bool is_needed, has_switch, has_dropped_wait;
     bool has_switch_out, has_switch_stack, has_sampled_wait;
-    bool omits_sampled_waits; /* they have no times, and would cost the other samples theirs */
-    struct map places;        /* by thread id, from 1 */
+    /* Drop the waits from perf's --off-cpu. They have no times, and one sample without a time would remove the
+     * timeline. */
+    bool omits_sampled_waits;
+    struct map places; /* from a thread's id to its index in `threads`, plus 1 */
     VEC(struct followed_thread) threads;
     struct map scheduler_frames; /* from a frame to its frame_owner */
 };
@@ -91,10 +93,10 @@ void waits_free(struct waits *waits)
     free(waits);
 }
 
-/* A mark weighs nothing. Its tag has the thread's id above these bits and the activity. */
+/* A mark's tag holds the thread's id in its high half, and these flags and the activity in its low half. */
 enum { IS_MARK = 1 << 30, HAS_ROOT = 1 << 29, ACTIVITY_MASK = 0xff };
 
-/* The stack reaches the review, and no metric. */
+/* Emits the stack with no weight, so that waits_review() sees it but it adds nothing to the profile. */
 static void emit_for_review(const struct waits *waits, struct sink *sink)
 {
     struct metric_id metric = sink->metric;
@@ -176,7 +178,7 @@ static void emit_wait(struct waits *waits, struct sink *sink, const struct follo
     emit_derived(derived, waits->wall, end_ns - start_ns, tag);
 }
 
-/* What perf's --off-cpu measured is `off-cpu` too, unless switch records tell of the same waits. */
+/* Counts a wait that perf's --off-cpu measured as `off-cpu`, unless switch records report the same waits. */
 static void emit_sampled_wait(struct waits *waits, struct sink *sink)
 {
     if (waits->has_switch || !read_options_ask_for(sink->options, SLICE("off-cpu")))
@@ -186,8 +188,8 @@ static void emit_sampled_wait(struct waits *waits, struct sink *sink)
     waits->has_sampled_wait = true;
 }
 
-/* The thread is seen running. Only its switch back in shows that it waited until now: without that, records are
- * missing, and it may have run for any part of the time. */
+/* Handles any sign that a thread is running. If it was waiting, the wait is counted only if this is its switch back in,
+ * or if no such record is expected. Otherwise records are missing, and it may have run for any part of the time. */
 static void see_running(struct waits *waits, struct sink *sink, struct followed_thread *thread, uint64_t time_ns,
                         bool is_switch_in)
 {
@@ -204,7 +206,8 @@ static void see_running(struct waits *waits, struct sink *sink, struct followed_
     thread->since_ns = time_ns;
 }
 
-/* Where samples do not weigh time, running time that no sample followed counts under the thread. */
+/* If the samples are not of a clock, each stands for the running time since the one before. The time after a thread's
+ * last sample then has no stack, so it is counted under the thread alone. */
 static void end_thread(struct waits *waits, struct sink *sink, struct followed_thread *thread, uint64_t time_ns)
 {
     if (thread->unsampled_ns && !waits->has_clock) {
@@ -259,10 +262,10 @@ static void follow(struct waits *waits, struct sink *sink, struct followed_threa
                    uint64_t time_ns)
 {
     bool is_switch_out = activity == THREAD_BLOCKED || activity == THREAD_PREEMPTED;
-    if (is_switch_out && thread->state == WAITING_UNTIL_SEEN) /* the record of the switch that was just traced */
+    if (is_switch_out && thread->state == WAITING_UNTIL_SEEN) /* sched_switch has just reported this same switch */
         thread->state = RUNNING;
     see_running(waits, sink, thread, time_ns, activity == THREAD_RESUMED);
-    if (activity == SAMPLED_SHORT_SWITCH && !thread->has_stack) /* the whole stack is better, in whichever order */
+    if (activity == SAMPLED_SHORT_SWITCH && !thread->has_stack) /* never replace a whole stack with a short one */
         keep_stack(waits, sink, thread, true);
     if (!is_switch_out && activity != SAMPLED_SHORT_SWITCH)
         thread->has_stack = false;
@@ -279,7 +282,7 @@ static void follow(struct waits *waits, struct sink *sink, struct followed_threa
         end_thread(waits, sink, thread, time_ns);
 }
 
-/* Any thread may have switched any number of times among the lost records. */
+/* Forgets what is known of every thread after records were lost, since any of them may have switched in the gap. */
 static void doubt_all_threads(struct waits *waits, uint64_t time_ns)
 {
     VEC_EACH(thread, waits->threads) {
