@@ -7,6 +7,7 @@
 #include "collapse/reader.h"
 #include "collapse/shapes/documents.h"
 #include "collapse/shapes/indented_tree.h"
+#include "collapse/syntax/prefixes.h"
 #include "collapse/tidy.h"
 
 struct reader {
@@ -94,13 +95,13 @@ static bool is_preamble(struct slice line)
                                          "Physical footprint",
                                          "Idle exit:  ",
                                          NULL};
-    return slice_is(line, "----") || line_starts_with_any(line, starts);
+    return slice_is(line, "----") || starts_with_any(line, starts);
 }
 
 static bool is_summary_heading(struct slice line)
 {
     static const char *const starts[] = {"Total number in stack (", "Sort by top of stack, ", "Binary Images:", NULL};
-    return line_starts_with_any(line, starts);
+    return starts_with_any(line, starts);
 }
 
 /* Whether the text after a count names a thread, or a function with its image or address. */

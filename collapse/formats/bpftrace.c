@@ -135,6 +135,12 @@ static void read_keys(struct reader *reader, struct slice line)
         emit_value(reader->sink, value);
 }
 
+/* bpftrace also prints `Attaching 2 probes...`, and maps that have no keys. */
+static bool is_furniture(struct slice line)
+{
+    return slice_starts(line, "Attach") || slice_starts(line, "@") || slice_is(line, "^C");
+}
+
 static void parse(const void *has_stacks, struct sink *sink)
 {
     struct reader reader = {sink, *(const bool *)has_stacks};
@@ -157,7 +163,7 @@ static void parse(const void *has_stacks, struct sink *sink)
             uint64_t lost = 0;
             slice_to_u64(slice_take_word(&line), &lost);
             sink_count_lost(sink, lost);
-        } else if (line.size && !slice_starts(line, "Attach") && !slice_starts(line, "@") && !slice_is(line, "^C")) {
+        } else if (line.size && !is_furniture(line)) {
             sink_unreadable(sink);
         }
     }

@@ -12,6 +12,8 @@
 #include "collapse/shapes/call_graph.h"
 #include "collapse/shapes/documents.h"
 #include "collapse/shapes/metric_columns.h"
+#include "collapse/syntax/file_line.h"
+#include "collapse/syntax/prefixes.h"
 #include "collapse/tidy.h"
 
 enum { MAX_EVENTS = 64, MAX_POSITIONS = 3 };
@@ -234,7 +236,7 @@ static void add_own_cost(struct reader *reader, struct event *event, uint64_t co
     if (!*site)
         *site = sink_describe(reader->sink, event->graph.functions.items[reader->function].name,
                               &(struct frame_details){.file = names_text(reader->paths, reader->inlined_file),
-                                                      .line = reader->line <= UINT32_MAX ? (uint32_t)reader->line : 0});
+                                                      .line = file_line_fit(reader->line)});
     call_graph_add_site(&event->graph, reader->function, *site, cost * event->scale);
 }
 
@@ -361,7 +363,7 @@ static __attribute__((noinline)) enum line_kind read_header(struct reader *reade
     } else if (slice_is(key, "totals")) {
         check_totals(reader, value);
     } else {
-        return line_read_if(line_starts_with_any(line, unused) || slice_starts(line, "version: 0.9"));
+        return line_read_if(starts_with_any(line, unused) || slice_starts(line, "version: 0.9"));
     }
     return LINE_READ;
 }

@@ -76,6 +76,8 @@ static const struct json_rule rules[] = {
 
 /* The members of an event come in any order, so they are kept until it closes. */
 struct event {
+    /* X is a whole span, B and E begin and end one, b, e and S are asynchronous, P is a profile's, and M is metadata.
+     */
     char phase;
     name_id process, thread;
     int64_t time_ns, duration_ns;

@@ -4,6 +4,8 @@
  *       File "/home/dev/app/job.py", line 8 in work
  */
 #include "collapse/reader.h"
+#include "collapse/syntax/file_line.h"
+#include "collapse/syntax/prefixes.h"
 #include "core/utf8.h"
 
 static bool is_header(struct slice line)
@@ -36,13 +38,17 @@ static bool is_telling(struct slice line)
 
 static bool is_furniture(struct slice line)
 {
-    static const char *const starts[] = {"Timeout (",           "Fatal Python error: ", "Windows fatal exception: ",
-                                         "Extension modules: ", "Python runtime state", "Current thread's C stack",
-                                         "Binary file ",        "Garbage-collecting",   "<"};
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (slice_starts(slice_trim_left(line), starts[i]))
-            return true;
-    return false;
+    static const char *const starts[] = {"Timeout (",
+                                         "Fatal Python error: ",
+                                         "Windows fatal exception: ",
+                                         "Extension modules: ",
+                                         "Python runtime state",
+                                         "Current thread's C stack",
+                                         "Binary file ",
+                                         "Garbage-collecting",
+                                         "<",
+                                         NULL};
+    return starts_with_any(slice_trim_left(line), starts);
 }
 
 static bool starts_record(const void *plan, struct slice previous, struct slice line)
@@ -84,10 +90,9 @@ static void read_frame(struct sink *sink, struct slice line, unsigned variant)
     add_unescaped(&sink->text, function);
     struct slice name = buffer_slice(&sink->text);
     sink_push_text(sink, name);
-    struct frame_details details = {.function = slice_from(name, function_start), .file = slice_first(name, file_end)};
-    uint64_t line_number;
-    if (slice_to_u64(number, &line_number) && line_number <= UINT32_MAX)
-        details.line = (uint32_t)line_number;
+    struct frame_details details = {.function = slice_from(name, function_start),
+                                    .file = slice_first(name, file_end),
+                                    .line = file_line_number(number)};
     sink_describe_leaf(sink, &details);
 }
 

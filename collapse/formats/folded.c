@@ -47,7 +47,7 @@ static bool is_stray(struct slice stack)
            (slice_starts(stack, "$ ") || log_prefix_size(stack) || noise_is_trace_frame(stack));
 }
 
-static bool read_line(struct slice *line, struct decimal *weight)
+static bool split_stack_line(struct slice *line, struct decimal *weight)
 {
     return drop_weight(line, weight) && !is_stray(*line);
 }
@@ -101,7 +101,7 @@ static struct census take_census(const struct head *head)
             (!is_digit(slice_last(line)) && noise_names_exception(line))) {
             budget++;
             census.has_trace |= !is_comment(line);
-        } else if (read_line(&line, &weight)) {
+        } else if (split_stack_line(&line, &weight)) {
             census.table_rows += is_table_row(line);
             census.prose += noise_is_prose(line);
             census.readable++;
@@ -294,8 +294,10 @@ static bool check_root(struct sink *sink, struct slice stack)
  * and nobody else's do. */
 static void check_direction(const struct reader *reader, struct slice stack)
 {
+    enum { FGPROF_MAX_DEPTH = 32 };
     bool is_leaf_first = slice_ends(stack, ";runtime.goexit") && !slice_starts(stack, "runtime.goexit;");
-    bool fits = reader->dialect == LEAF_FIRST ? is_leaf_first || reader->ends.count >= 32 : !is_leaf_first;
+    bool fits =
+        reader->dialect == LEAF_FIRST ? is_leaf_first || reader->ends.count >= FGPROF_MAX_DEPTH : !is_leaf_first;
     if (!fits && !reader->sink->options->format)
         sink_fail(reader->sink, "some stacks are leaf first, as fgprof's are, and some are not; name the format with "
                                 "--format fgprof or --format folded");

@@ -4,6 +4,7 @@
  *     #1  0x00005608f91092f3 in on_signal (number=10) at srv.cpp:17
  */
 #include "collapse/reader.h"
+#include "collapse/syntax/prefixes.h"
 #include "collapse/tidy.h"
 
 static bool take_number(struct slice *line, uint64_t *number)
@@ -117,13 +118,11 @@ static bool follows_announcement(struct slice line)
 
 static bool is_furniture(struct slice line)
 {
-    static const char *const starts[] = {"Thread ",         "[",         "(gdb)",     "No ",        "Using host",
-                                         "Reading symbols", "warning: ", "0x",        "Breakpoint", "Backtrace",
-                                         "Program ",        "Core was",  "Attaching", "Detach",     "(More stack"};
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (slice_starts(line, starts[i]))
-            return true;
-    return is_blank(line.data[0]) || follows_announcement(line); /* arguments, locals and source lines */
+    static const char *const starts[] = {
+        "Thread ",    "[",         "(gdb)",    "No ",      "Using host", "Reading symbols", "warning: ",   "0x",
+        "Breakpoint", "Backtrace", "Program ", "Core was", "Attaching",  "Detach",          "(More stack", NULL};
+    /* Indented lines hold arguments and locals. */
+    return is_blank(line.data[0]) || starts_with_any(line, starts) || follows_announcement(line);
 }
 
 static void parse(const void *plan, struct sink *sink)

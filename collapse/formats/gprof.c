@@ -11,6 +11,7 @@
 #include "collapse/reader.h"
 #include "collapse/shapes/call_graph.h"
 #include "collapse/shapes/documents.h"
+#include "collapse/syntax/prefixes.h"
 #include "collapse/tidy.h"
 
 enum section { OUTSIDE, FLAT, GRAPH, EXPLANATION, INDEX };
@@ -264,9 +265,9 @@ static enum line_kind read_other_line(struct reader *reader, struct slice line)
                                          NULL};
     slice_take(&line, "\f");
     line = slice_trim_left(line);
-    if (line_starts_with_any(line, explanations))
+    if (starts_with_any(line, explanations))
         reader->section = EXPLANATION;
-    else if (line_starts_with_any(line, titles) || slice_is(line, "Call graph") ||
+    else if (starts_with_any(line, titles) || slice_is(line, "Call graph") ||
              slice_is(line, "notice and this notice are preserved."))
         reader->section = OUTSIDE;
     else if (slice_starts(line, "Index") && (slice_ends(line, " by function name") || slice_ends(line, "Function")))

@@ -5,18 +5,15 @@
  *     2.45 s   49.7%	846.00 ms	 	 delta()
  */
 #include "collapse/reader.h"
-#include "collapse/shapes/documents.h"
-#include "collapse/shapes/indented_tree.h"
+#include "collapse/shapes/tree_table.h"
 #include "collapse/syntax/quantity.h"
-#include "collapse/syntax/table.h"
 #include "collapse/tidy.h"
 
 struct reader {
     struct sink *sink;
-    struct table table;
-    struct indented_tree tree;
+    struct tree_table call_tree;
     size_t weight_column, count_column;
-    bool has_rows;
+    bool has_offered;
 };
 
 static bool find_delimiter(struct slice line, struct slice *delimiter)
@@ -43,10 +40,11 @@ static bool read_cell(struct slice cell, struct quantity *value)
     return table_is_unavailable(cell) || (quantity_parse(cell, true, value) && !value->is_negative);
 }
 
-static void read_header(struct reader *reader, struct slice line)
+static void read_header(void *context, struct slice line)
 {
     static const char *const weights[] = {"Weight", "Running Time", "Bytes Used"};
-    struct table *table = &reader->table;
+    struct reader *reader = context;
+    struct table *table = &reader->call_tree.table;
     struct slice delimiter = SLICE(" ");
     find_delimiter(line, &delimiter);
     table_set_delimiter(table, delimiter);
@@ -54,6 +52,7 @@ static void read_header(struct reader *reader, struct slice line)
         sink_fail(reader->sink, "the columns are not set apart by tabs; were those turned to spaces?");
     table_add_headings(table, line);
     table->indented_column = MIN(table_column(table, "Symbol Name"), table_column(table, "Symbol Names"));
+    reader->has_offered = false;
     reader->count_column = table_column(table, "Count");
     reader->weight_column = SIZE_MAX;
     for (size_t i = 0; i < COUNT_OF(weights); i++)
@@ -73,19 +72,20 @@ static void offer_columns(struct reader *reader, enum dimension dimension)
     struct sink *sink = reader->sink;
     struct slice unit = quantity_unit(dimension);
     struct slice name = dimension == DIMENSION_TIME ? SLICE("time") : unit.size ? unit : SLICE("weight");
-    metric_columns *columns = &reader->tree.columns;
+    metric_columns *columns = &reader->call_tree.tree.columns;
     VEC_NEXT(*columns) =
         (struct metric_column){sink_metric(sink, name, unit), reader->weight_column, .is_inclusive = true};
     if (reader->count_column != SIZE_MAX && reader->count_column != reader->weight_column)
         VEC_NEXT(*columns) = (struct metric_column){sink_metric(sink, SLICE("count"), SLICE("allocations")),
                                                     reader->count_column, .is_inclusive = true};
     metric_columns_offer(columns, sink, 0);
-    reader->has_rows = true;
+    reader->has_offered = true;
 }
 
-static enum line_kind read_row(struct reader *reader, struct slice line)
+static enum line_kind read_row(void *context, struct slice line)
 {
-    struct table *table = &reader->table;
+    struct reader *reader = context;
+    struct table *table = &reader->call_tree.table;
     struct quantity weight;
     table_split(table, line, table->headings.count);
     struct slice symbol = table_cell(table, table->indented_column);
@@ -93,52 +93,25 @@ static enum line_kind read_row(struct reader *reader, struct slice line)
         return LINE_STRAY;
     if (!read_cell(table_cell(table, reader->weight_column), &weight))
         return LINE_DAMAGED;
-    if (!reader->has_rows && weight.number.digits)
+    if (!reader->has_offered && weight.number.digits)
         offer_columns(reader, weight.dimension);
-    VEC_EACH(column, reader->tree.columns) {
+    VEC_EACH(column, reader->call_tree.tree.columns) {
         struct quantity value = weight;
         if (column->index == reader->weight_column || read_cell(table_cell(table, column->index), &value))
             column->weight = quantity_value(value);
-        else if (column == reader->tree.columns.items)
+        else if (column == reader->call_tree.tree.columns.items)
             return LINE_DAMAGED;
         else
             metric_column_skip_cell(column, reader->sink);
     }
-    indented_tree_add_row(&reader->tree, table->indent, tidy_name(reader->sink, symbol));
+    indented_tree_add_row(&reader->call_tree.tree, table->indent, tidy_name(reader->sink, symbol));
     return LINE_READ;
-}
-
-static enum line_kind read_line(void *context, struct slice line)
-{
-    struct reader *reader = context;
-    enum line_kind kind = reader->table.headings.count ? read_row(reader, line) : LINE_STRAY;
-    if (kind == LINE_READ || table_is_empty_row(line))
-        return LINE_READ;
-    if (!is_header(line))
-        return kind;
-    if (reader->table.headings.count)
-        return LINE_OF_NEXT_DOCUMENT;
-    read_header(reader, line);
-    return LINE_READ;
-}
-
-static struct reader new_reader(struct sink *sink)
-{
-    return (struct reader){sink, .tree.sink = sink};
-}
-
-static void end_tree(void *context)
-{
-    struct reader *reader = context;
-    indented_tree_end(&reader->tree);
-    table_free(&reader->table);
-    *reader = new_reader(reader->sink);
 }
 
 static void parse(const void *plan, struct sink *sink)
 {
-    struct reader reader = new_reader(sink);
-    documents_read_lines(sink, &reader, read_line, end_tree);
+    struct reader reader = {sink, {.tree.sink = sink, .context = &reader, is_header, read_header, read_row}};
+    tree_table_read(&reader.call_tree);
 }
 
 const struct format format_instruments = {

@@ -12,6 +12,8 @@
 /* A type byte with this bit set enters its value in a table, for later references to it. */
 enum { REMEMBER = 0x80, TYPE_MASK = 0x7F };
 
+#define END_OF_DICTIONARY "0"
+
 struct value {
     enum { INVALID, NUMBER, TEXT, FUNCTION, CALLS } kind;
     uint32_t id;            /* for TEXT, its name in `texts`; for FUNCTION, its function_id */
@@ -61,6 +63,8 @@ static struct value read_long(struct reader *reader)
     return (struct value){NUMBER, .number = number};
 }
 
+/* marshal's type `r` refers to a remembered value, `i` and `l` are integers, `g` is a double, and the rest are kinds of
+ * text. */
 static struct value read_scalar(struct reader *reader)
 {
     int type = next_type(reader);
@@ -222,7 +226,7 @@ static bool read_entry(struct reader *reader)
         return sink_fail(reader->sink, "overflow: the total time is past 64 bits");
     double seconds_per_call = numbers[TOTAL_SECONDS] / MAX(numbers[PRIMITIVE_CALLS], 1);
     double outside_calls = numbers[ALL_CALLS];
-    while (!slice_take(&reader->cursor.rest, "0")) {
+    while (!slice_take(&reader->cursor.rest, END_OF_DICTIONARY)) {
         struct value caller = read_value(reader), calls = read_value(reader);
         if (caller.kind != FUNCTION || (calls.kind != CALLS && calls.kind != NUMBER))
             return false;
@@ -243,7 +247,7 @@ static void read_profile(struct sink *sink, struct slice *rest, size_t input_siz
     VEC_EXTEND(reader.remembered, 1);
     call_graph_init(&reader.graph);
     bool is_valid = begin_dictionary(&reader);
-    while (is_valid && !slice_take(&reader.cursor.rest, "0"))
+    while (is_valid && !slice_take(&reader.cursor.rest, END_OF_DICTIONARY))
         is_valid = read_entry(&reader);
     *rest = reader.cursor.rest;
     /* Where calls recurse, as imports do, Python's times for the arcs do not add up. */

@@ -1,6 +1,7 @@
 /* Files that we recognise but cannot read. Recognising them lets us say what to do instead, and keeps their lines from
  * passing for folded text. */
 #include "collapse/reader.h"
+#include "collapse/syntax/prefixes.h"
 
 static enum match certain_if(bool is_match)
 {
@@ -90,4 +91,41 @@ const struct format format_xperf = {
     .probe = probe_xperf,
     .refusal = "this is xperf's dump of a Windows trace; convert the trace with `EtwToPprof -p PROGRAM.exe -o "
                "out.pb.gz FILE.etl`, and pass out.pb.gz",
+};
+
+/* gperftools' CPU profile opens with the words 0 and 3, of either size and byte order. */
+static bool is_gperftools_binary(struct slice bytes)
+{
+    for (size_t word = 4; word <= 8; word += 4) {
+        size_t threes = 0, zeros = 0;
+        for (size_t at = 0; at < 2 * word && bytes.size >= 5 * word; at++) {
+            threes += bytes.data[at] == 3 && (at == word || at == 2 * word - 1);
+            zeros += !bytes.data[at];
+        }
+        if (threes == 1 && zeros == 2 * word - 1)
+            return true;
+    }
+    return false;
+}
+
+static bool is_gperftools_header(struct slice line)
+{
+    static const char *const starts[] = {"--- heapz", "--- contentionz", "--- threadz", NULL};
+    bool is_heap = slice_starts(line, "heap profile:") && slice_holds(line, "@") && !slice_holds(line, "@ heap/");
+    return is_heap || starts_with_any(line, starts) || slice_is(line, "--- symbol");
+}
+
+static enum match probe_gperftools(const struct head *head)
+{
+    struct slice text = head->text;
+    return certain_if(is_gperftools_header(slice_take_line(&text)) || is_gperftools_binary(head->bytes));
+}
+
+const struct format format_gperftools_addresses = {
+    .name = "gperftools-addresses",
+    .probe = probe_gperftools,
+    .is_telling = is_gperftools_header,
+    .refusal =
+        "this gperftools profile holds addresses, not names; symbolize it with `pprof --collapsed PROGRAM FILE`, "
+        "or `go tool pprof -proto PROGRAM FILE`, and pass the output",
 };

@@ -3,6 +3,7 @@
  *
  *     {"shared":{"frames":[{"name":"a"}]},"profiles":[{"type":"sampled","unit":"seconds","samples":[[0]],"weights":[1]}]}
  */
+#include "collapse/syntax/file_line.h"
 #include "collapse/syntax/json_reader.h"
 #include "collapse/syntax/urls.h"
 
@@ -149,10 +150,10 @@ static weight_t read_amount(struct reader *reader, struct slice text)
 }
 
 /* Returns 0 if the text is not a line number. */
-static uint32_t read_line(struct slice text)
+static uint32_t read_line_number(struct slice text)
 {
     int64_t line;
-    return json_number(text, 0, &line) && (uint64_t)line <= UINT32_MAX ? (uint32_t)line : 0;
+    return json_number(text, 0, &line) ? file_line_fit((uint64_t)line) : 0;
 }
 
 static inline uint32_t read_frame_index(struct slice text)
@@ -175,7 +176,7 @@ __attribute__((noinline)) static void read_other_value(struct reader *reader, un
         urls_add_location(&reader->frame_file, text);
         break;
     case FRAME_LINE:
-        reader->frame_line = read_line(text);
+        reader->frame_line = read_line_number(text);
         break;
     case START:
         parse_amount(text, &profile->start);

@@ -177,7 +177,7 @@ static void read_document(struct sink *sink)
     free(reader.scalings.items);
 }
 
-static void parse(const void *layout, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     xml_each_document(sink, read_document);
 }

@@ -67,8 +67,7 @@ static bool read_tooltip(struct svg_picture *picture, struct sink *sink, struct 
         /* Only the root's share is written with no decimals. */
         frame->is_root = slice_is(shares, "100");
         if (frame->is_root) {
-            picture->unit.size = 0;
-            buffer_add(&picture->unit, slice_trim(slice_between(weight.data, slice_end(text))));
+            buffer_set(&picture->unit, slice_trim(slice_between(weight.data, slice_end(text))));
         } else if (name.size) {
             frame->name = sink_name(sink, name);
         }
@@ -93,8 +92,7 @@ static void read_rectangle(struct svg_picture *picture, struct sink *sink, const
 
 static void keep_tooltip(struct svg_picture *picture, struct slice text)
 {
-    picture->tooltip.size = 0;
-    buffer_add(&picture->tooltip, text);
+    buffer_set(&picture->tooltip, text);
     picture->awaits_rectangle = true;
 }
 

@@ -4,11 +4,9 @@
  *     1,"main","2,500",100,"shop.exe",
  */
 #include "collapse/reader.h"
-#include "collapse/shapes/documents.h"
-#include "collapse/shapes/indented_tree.h"
+#include "collapse/shapes/tree_table.h"
 #include "collapse/syntax/file_line.h"
 #include "collapse/syntax/quantity.h"
-#include "collapse/syntax/table.h"
 #include "collapse/tidy.h"
 
 /* Times, which are in milliseconds, and percentages are kept to this many decimal places. */
@@ -16,8 +14,7 @@ enum { DECIMALS = 6, MILLION = 1000000 };
 
 struct reader {
     struct sink *sink;
-    struct table table;
-    struct indented_tree tree;
+    struct tree_table call_tree;
     size_t level_column, name_column;
     size_t module_column, file_column, line_column; /* SIZE_MAX if they are not there */
     /* A row is split into `cells_wanted`, and is damaged if it lacks `cells_needed`. */
@@ -27,7 +24,7 @@ struct reader {
 static bool is_header(struct slice line)
 {
     struct slice delimiter;
-    return line.size < 64 << 10 && table_find_heading(line, "Function Name", &delimiter) &&
+    return line.size < MAX_HEADER_SIZE && table_find_heading(line, "Function Name", &delimiter) &&
            table_find_heading(line, "Level", &delimiter);
 }
 
@@ -74,9 +71,10 @@ static void offer_columns(struct sink *sink, const struct table *table, metric_c
     metric_columns_offer(columns, sink, usual);
 }
 
-static void read_header(struct reader *reader, struct slice line)
+static void read_header(void *context, struct slice line)
 {
-    struct table *table = &reader->table;
+    struct reader *reader = context;
+    struct table *table = &reader->call_tree.table;
     struct slice delimiter = {0};
     table_find_heading(line, "Level", &delimiter);
     table_set_delimiter(table, delimiter);
@@ -91,7 +89,7 @@ static void read_header(struct reader *reader, struct slice line)
     reader->module_column = table_column(table, "Module Name");
     reader->file_column = table_column(table, "Source File");
     reader->line_column = table_column(table, "Function Line Number");
-    metric_columns *columns = &reader->tree.columns;
+    metric_columns *columns = &reader->call_tree.tree.columns;
     offer_columns(reader->sink, table, columns);
     if (columns->count)
         reader->cells_needed = MAX(reader->cells_needed, columns->items[0].index + 1);
@@ -111,7 +109,7 @@ static bool read_weight(struct metric_column *column, struct slice cell)
 /* The outermost rows are processes. */
 static frame_id frame_of_row(const struct reader *reader, size_t depth)
 {
-    const struct table *table = &reader->table;
+    const struct table *table = &reader->call_tree.table;
     struct sink *sink = reader->sink;
     if (!depth && sink->options->no_comm)
         return NO_NAME;
@@ -125,9 +123,10 @@ static frame_id frame_of_row(const struct reader *reader, size_t depth)
     return sink_describe(sink, frame, &details);
 }
 
-static enum line_kind read_row(struct reader *reader, struct slice line)
+static enum line_kind read_row(void *context, struct slice line)
 {
-    struct table *table = &reader->table;
+    struct reader *reader = context;
+    struct table *table = &reader->call_tree.table;
     struct sink *sink = reader->sink;
     struct quantity level;
     table_split(table, line, reader->cells_wanted);
@@ -135,45 +134,24 @@ static enum line_kind read_row(struct reader *reader, struct slice line)
         return LINE_STRAY;
     if (table->cells.count < reader->cells_needed || level.dimension || level.is_negative)
         return LINE_DAMAGED;
-    if (!reader->tree.columns.count)
+    if (!reader->call_tree.tree.columns.count)
         return LINE_READ;
-    VEC_EACH(column, reader->tree.columns) {
+    VEC_EACH(column, reader->call_tree.tree.columns) {
         if (read_weight(column, table_cell(table, column->index)))
             continue;
-        if (column == reader->tree.columns.items)
+        if (column == reader->call_tree.tree.columns.items)
             return LINE_DAMAGED;
         metric_column_skip_cell(column, sink);
     }
     size_t depth = (size_t)MIN(quantity_value(level), SIZE_MAX);
-    indented_tree_add_row(&reader->tree, depth, frame_of_row(reader, depth));
+    indented_tree_add_row(&reader->call_tree.tree, depth, frame_of_row(reader, depth));
     return LINE_READ;
-}
-
-static enum line_kind read_line(void *context, struct slice line)
-{
-    struct reader *reader = context;
-    enum line_kind kind = reader->table.headings.count ? read_row(reader, line) : LINE_STRAY;
-    if (kind == LINE_READ || table_is_empty_row(line))
-        return LINE_READ;
-    if (!is_header(line))
-        return kind;
-    if (reader->table.headings.count)
-        return LINE_OF_NEXT_DOCUMENT;
-    read_header(reader, line);
-    return LINE_READ;
-}
-
-static void end_export(void *context)
-{
-    struct reader *reader = context;
-    indented_tree_end(&reader->tree);
-    table_free(&reader->table);
-    *reader = (struct reader){reader->sink, .tree.sink = reader->sink};
 }
 
 static void parse(const void *plan, struct sink *sink)
 {
-    documents_read_lines(sink, &(struct reader){sink, .tree.sink = sink}, read_line, end_export);
+    struct reader reader = {sink, {.tree.sink = sink, .context = &reader, is_header, read_header, read_row}};
+    tree_table_read(&reader.call_tree);
 }
 
 const struct format format_visual_studio = {

@@ -9,6 +9,7 @@
 #include "collapse/shapes/documents.h"
 #include "collapse/shapes/indented_tree.h"
 #include "collapse/syntax/file_line.h"
+#include "collapse/syntax/prefixes.h"
 #include "collapse/syntax/quantity.h"
 #include "collapse/syntax/table.h"
 #include "collapse/tidy.h"
@@ -78,7 +79,7 @@ static bool find_delimiter(struct slice line, struct slice *delimiter)
 static bool is_header(struct slice line)
 {
     struct slice delimiter;
-    if (line.size >= 64 << 10 || is_digit(slice_last(line)) || !heading_holds(line, "function"))
+    if (line.size >= MAX_HEADER_SIZE || is_digit(slice_last(line)) || !heading_holds(line, "function"))
         return false;
     line = without_progress(line);
     char first = slice_at(slice_trim_left(line), 0);
@@ -151,7 +152,7 @@ static bool continues_headings(struct slice header, struct slice line)
 
 static enum line_kind read_text_header(struct reader *reader, struct slice line)
 {
-    enum { MOST_HEADER_SIZE = 1 << 20 };
+    enum { MAX_WRAPPED_SIZE = 1 << 20 };
     struct slice lines = buffer_slice(&reader->header_lines);
     if (table_is_rule(line) && slice_holds(line, "- ")) {
         table_set_columns(&reader->table, line);
@@ -160,7 +161,7 @@ static enum line_kind read_text_header(struct reader *reader, struct slice line)
         find_columns(reader);
         return LINE_READ;
     }
-    if (lines.size > MOST_HEADER_SIZE || !continues_headings(slice_take_line(&lines), line))
+    if (lines.size > MAX_WRAPPED_SIZE || !continues_headings(slice_take_line(&lines), line))
         return LINE_STRAY;
     buffer_add_byte(&reader->header_lines, '\n');
     buffer_add(&reader->header_lines, line);
@@ -200,6 +201,12 @@ static bool may_end_early(const struct table *table)
     return !table->delimiter.size || slice_is(table->delimiter, "\t");
 }
 
+/* A line with fewer cells than this is more likely a message that happens to hold the delimiter. */
+static size_t fewest_cells(const struct table *table)
+{
+    return MIN(table->headings.count, 3);
+}
+
 /* Whether the line that was just split is the first row, and not a stray line. The first row settles what each column
  * holds. */
 static bool is_first_row(const struct reader *reader)
@@ -221,7 +228,7 @@ static bool is_first_row(const struct reader *reader)
         return false;
     if (!values)
         return !words && table->cells.count >= table->headings.count;
-    return may_end_early(table) || table->cells.count >= MIN(table->headings.count, 3);
+    return may_end_early(table) || table->cells.count >= fewest_cells(table);
 }
 
 /* Fills in `column` from its heading and its first cell. Returns false if the column is not a metric. */
@@ -261,7 +268,7 @@ static size_t cells_through(size_t count, size_t column)
 static void begin_rows(struct reader *reader, const struct value_column *column)
 {
     reader->leading = column;
-    size_t count = MIN(reader->table.headings.count, 3);
+    size_t count = fewest_cells(&reader->table);
     count = cells_through(cells_through(count, reader->function_column), reader->caller_column);
     reader->cells_needed = cells_through(cells_through(count, reader->module_column), column->index);
     bool wants_all = reader->tree.columns.count > 1 || sink_wants_details(reader->sink);
@@ -415,7 +422,7 @@ static enum line_kind read_row(struct reader *reader, struct slice line)
     struct sink *sink = reader->sink;
     table_split(table, with_trailing_blanks(sink, line), reader->part == IN_ROWS ? reader->cells_wanted : MAX_COLUMNS);
     struct slice function = table_cell(table, reader->function_column);
-    if (table->cells.count >= MIN(table->headings.count, 3) && is_split_name(function) && !sink_line_is_cut(sink))
+    if (table->cells.count >= fewest_cells(table) && is_split_name(function) && !sink_line_is_cut(sink))
         sink_fail(sink, "a quoted name was split at its comma, as spreadsheets do; use VTune's own file");
     if (reader->part == BEFORE_ROWS) {
         /* A row that is cut off no longer shows which columns are percentages. */
@@ -442,7 +449,7 @@ static enum line_kind read_line(void *context, struct slice line)
 {
     static const char *const messages[] = {"vtune: ", "amplxe: ", "war:", NULL};
     struct reader *reader = context;
-    bool is_message = is_one_of(line.data[0], "vaw") && line_starts_with_any(line, messages);
+    bool is_message = starts_with_any(line, messages);
     enum line_kind kind = is_message || reader->part == BEFORE_HEADER ? LINE_STRAY
                           : reader->part == IN_TEXT_HEADER            ? read_text_header(reader, line)
                                                                       : read_row(reader, line);

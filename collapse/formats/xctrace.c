@@ -3,6 +3,7 @@
  *     <row><weight id="9">1000000</weight><backtrace id="10"><frame id="13" name="start"/></backtrace></row>
  *     <row><weight ref="9"/><backtrace ref="10"/></row>
  */
+#include "collapse/syntax/file_line.h"
 #include "collapse/syntax/xml_reader.h"
 #include "collapse/tidy.h"
 
@@ -71,6 +72,12 @@ static enum kind kind_of(const char *element)
         if (element[0] == names[i][0] && strcmp(element, names[i]) == 0)
             return i == ELEMENT_KINDS ? BACKTRACE : (enum kind)i;
     return ELEMENT_KINDS;
+}
+
+/* The element must be of the kind BACKTRACE. */
+static bool is_tagged_backtrace(const char *element)
+{
+    return element[0] == 't';
 }
 
 static void set(struct reader *reader, enum kind kind, uint64_t id, uint64_t value)
@@ -152,17 +159,16 @@ static void enter(struct xml_reader *xml, const char *element, const char **attr
         else
             set(reader, kind, id, name);
     } else if (kind == SOURCE) {
-        uint64_t line = 0;
-        slice_to_u64(xml_value(attributes, "line"), &line);
+        uint32_t line = file_line_number(xml_value(attributes, "line"));
         reader->row[PATH] = NO_NAME;
-        open_element(reader, kind, id, pair(line <= UINT32_MAX ? line : 0, NO_NAME));
+        open_element(reader, kind, id, pair(line, NO_NAME));
     } else if (kind == THREAD) {
         struct slice label = xml_value(attributes, "fmt");
         set(reader, kind, id, pair(thread_of(xml->sink, label), sink_name(xml->sink, label)));
     } else if (kind == PROCESS || kind == BINARY) {
         set(reader, kind, id, sink_name(xml->sink, xml_value(attributes, kind == PROCESS ? "fmt" : "name")));
     } else if (kind == BACKTRACE) {
-        reader->backtrace_ids[element[0] == 't'] = id;
+        reader->backtrace_ids[is_tagged_backtrace(element)] = id;
         reader->row[kind] = pair(reader->frames.count, 0);
         reader->has[kind] = false;
     } else {
@@ -230,7 +236,7 @@ static void leave(struct xml_reader *xml, const char *element)
         if (kind < ELEMENT_KINDS && reader->is_open[kind])
             close_element(reader, kind);
     } else if ((element[0] == 'b' || element[0] == 't') && kind_of(element) == BACKTRACE) {
-        uint64_t *id = &reader->backtrace_ids[element[0] == 't'], frames = reader->row[BACKTRACE];
+        uint64_t *id = &reader->backtrace_ids[is_tagged_backtrace(element)], frames = reader->row[BACKTRACE];
         set(reader, BACKTRACE, *id, reader->has[BACKTRACE] ? frames : pair(first_of(frames), reader->frames.count));
         *id = 0;
     }

@@ -19,11 +19,3 @@ void documents_read_lines(struct sink *sink, void *reader, enum line_kind (*read
     }
     end_document(reader);
 }
-
-bool line_starts_with_any(struct slice line, const char *const *prefixes)
-{
-    for (; *prefixes; prefixes++)
-        if (slice_starts(line, *prefixes))
-            return true;
-    return false;
-}

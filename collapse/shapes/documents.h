@@ -21,6 +21,3 @@ static inline enum line_kind line_read_if(bool is_known)
  * end of the input. */
 void documents_read_lines(struct sink *sink, void *reader, enum line_kind (*read_line)(void *reader, struct slice line),
                           void (*end_document)(void *reader));
-
-/* The list ends with NULL. */
-bool line_starts_with_any(struct slice line, const char *const *prefixes);

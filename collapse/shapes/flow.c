@@ -4,6 +4,9 @@
 
 #define NONE UINT32_MAX
 
+/* How many pieces sharing in proportion may make: in the whole graph, and at least in each function. */
+enum { TOTAL_PIECE_BUDGET = 200000, LEAST_PIECE_BUDGET = 8 };
+
 /* A partial stack. It starts with `function`, and goes on as `callee_piece`, unless that is NONE. */
 struct piece {
     uint64_t weight;
@@ -15,7 +18,7 @@ struct piece {
 struct outlet {
     weight_t remainder;
     uint64_t capacity, share;
-    uint32_t caller, place;
+    uint32_t caller;
 };
 
 struct splitter {
@@ -102,7 +105,7 @@ static void hold(struct splitter *splitter, uint32_t function, uint32_t callee_p
     splitter->held[function] = (uint32_t)splitter->pieces.count - 1;
 }
 
-static void send(struct splitter *splitter, uint32_t piece, struct outlet *outlet, uint64_t weight)
+static void send_piece(struct splitter *splitter, uint32_t piece, struct outlet *outlet, uint64_t weight)
 {
     outlet->capacity -= weight;
     if (weight && outlet->caller != NONE)
@@ -118,7 +121,7 @@ static void send(struct splitter *splitter, uint32_t piece, struct outlet *outle
 static int compare_remainders(const void *left, const void *right)
 {
     const struct outlet *a = left, *b = right;
-    return a->remainder != b->remainder ? ORDER(b->remainder, a->remainder) : ORDER(a->place, b->place);
+    return a->remainder != b->remainder ? ORDER(b->remainder, a->remainder) : ORDER(a->caller, b->caller);
 }
 
 static void send_in_proportion(struct splitter *splitter, uint32_t piece)
@@ -137,14 +140,14 @@ static void send_in_proportion(struct splitter *splitter, uint32_t piece)
     if (left)
         VEC_SORT(splitter->outlets, compare_remainders);
     for (size_t i = 0; i < splitter->outlets.count; i++)
-        send(splitter, piece, &splitter->outlets.items[i], splitter->outlets.items[i].share + (i < left));
+        send_piece(splitter, piece, &splitter->outlets.items[i], splitter->outlets.items[i].share + (i < left));
 }
 
 static void send_in_turn(struct splitter *splitter, uint32_t piece, struct outlet **outlet)
 {
     for (uint64_t left = splitter->pieces.items[piece].weight; left;) {
         uint64_t share = MIN(left, (*outlet)->capacity);
-        send(splitter, piece, *outlet, share);
+        send_piece(splitter, piece, *outlet, share);
         left -= share;
         *outlet += !(*outlet)->capacity;
     }
@@ -163,16 +166,15 @@ static void hand_up(struct splitter *splitter, uint32_t function)
         const struct flow_arc *arc = &flow->arcs[at];
         unclaimed -= MIN(unclaimed, arc->weight);
         if (arc->weight)
-            VEC_NEXT(splitter->outlets) =
-                (struct outlet){.capacity = arc->weight, .caller = arc->caller, .place = arc->caller};
+            VEC_NEXT(splitter->outlets) = (struct outlet){.capacity = arc->weight, .caller = arc->caller};
     }
     if (unclaimed)
-        VEC_NEXT(splitter->outlets) = (struct outlet){.capacity = unclaimed, .caller = NONE, .place = NONE};
+        VEC_NEXT(splitter->outlets) = (struct outlet){.capacity = unclaimed, .caller = NONE};
 
     /* Sharing each piece among all outlets is the better estimate, but it multiplies the pieces at each level. So where
      * there are many, the outlets are filled one after another, which adds at most one piece for each. */
-    bool in_proportion =
-        splitter->outlets.count > 1 && count * splitter->outlets.count <= MAX(8, 200000 / flow->function_count);
+    size_t most_pieces = MAX(LEAST_PIECE_BUDGET, TOTAL_PIECE_BUDGET / flow->function_count);
+    bool in_proportion = splitter->outlets.count > 1 && count * splitter->outlets.count <= most_pieces;
     struct outlet *outlet = splitter->outlets.items;
     for (uint32_t piece = splitter->held[function]; piece != NONE; piece = splitter->pieces.items[piece].next) {
         if (in_proportion)

@@ -1,4 +1,5 @@
 #include "collapse/shapes/v8_json.h"
+#include "collapse/syntax/file_line.h"
 
 #include "collapse/syntax/urls.h"
 
@@ -149,7 +150,7 @@ static frame_id frame_of(struct v8_reader *reader, const struct v8_open_node *no
         return frame;
     struct frame_details details = {.function = slice_first(text, function_end),
                                     .file = slice_between(text.data + function_end + 1, text.data + file_end),
-                                    .line = line <= UINT32_MAX ? (uint32_t)line : 0};
+                                    .line = file_line_fit(line)};
     return sink_describe(sink, frame, &details);
 }
 

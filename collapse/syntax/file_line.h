@@ -3,11 +3,17 @@
 
 #include "collapse/sink.h"
 
+/* Returns a line number as a frame keeps it. One that is too large becomes 0, which means unknown. */
+static inline uint32_t file_line_fit(uint64_t number)
+{
+    return number <= UINT32_MAX ? (uint32_t)number : 0;
+}
+
 /* Returns the line number that the text holds, or 0 if it holds none. */
 static inline uint32_t file_line_number(struct slice text)
 {
     uint64_t number;
-    return slice_to_u64(text, &number) && number <= UINT32_MAX ? (uint32_t)number : 0;
+    return slice_to_u64(text, &number) ? file_line_fit(number) : 0;
 }
 
 /* Sets the file and line of `details` from `FILE:LINE` or `FILE:LINE:COLUMN`. For any other text it sets nothing and

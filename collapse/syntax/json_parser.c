@@ -82,8 +82,8 @@ static void add_rules(struct json_parser *parser, const struct json_rule *rule)
     }
 }
 
-/* yajl goes on for as long as its callbacks return true. */
-static int on_number(void *context, const char *text, size_t size)
+/* Handles a number, and through the callbacks below any other scalar. yajl goes on while callbacks return true. */
+static int on_text(void *context, const char *text, size_t size)
 {
     struct json_parser *parser = context;
     parser->has_advanced = true;
@@ -95,12 +95,12 @@ static int on_number(void *context, const char *text, size_t size)
 
 static int on_string(void *context, const unsigned char *text, size_t size)
 {
-    return on_number(context, (const char *)text, size);
+    return on_text(context, (const char *)text, size);
 }
 
 static int on_null(void *context)
 {
-    return on_number(context, "", 0);
+    return on_text(context, "", 0);
 }
 
 static int on_boolean(void *context, int value)
@@ -223,7 +223,7 @@ static void restart(struct json_parser *parser, const char *opening)
     parser->callbacks = (yajl_callbacks){
         .yajl_null = on_null,
         .yajl_boolean = on_boolean,
-        .yajl_number = on_number,
+        .yajl_number = on_text,
         .yajl_string = on_string,
         .yajl_start_map = on_object,
         .yajl_map_key = on_key,

@@ -1,4 +1,5 @@
 #include "collapse/syntax/json_search.h"
+#include "collapse/io/source.h"
 
 #include "collapse/syntax/json_parser.h"
 
@@ -144,7 +145,7 @@ struct json_found json_search(struct slice text, bool is_whole, bool stops_at_fr
     struct judge judge = {0};
     for (struct slice rest = text; rest.size; found.passed = text.size - rest.size) {
         struct slice line = slice_take_line(&rest);
-        slice_take(&line, "\xef\xbb\xbf"); /* the byte order mark of a file that was appended */
+        slice_take(&line, UTF8_BYTE_ORDER_MARK); /* from a file that was appended */
         line = slice_trim_left(line);
         if (may_open_profile(line)) {
             struct slice after = slice_between(line.data, slice_end(text));

@@ -7,6 +7,9 @@
 
 enum { MAX_COLUMNS = 4096 };
 
+/* A longer line is never taken for a header, so that it need not be searched for headings. */
+enum { MAX_HEADER_SIZE = 64 << 10 };
+
 /* Start with all zeros, and then call table_set_delimiter() or table_set_columns(). */
 struct table {
     struct slice delimiter;

@@ -175,7 +175,7 @@ static void read_message(struct reader *reader, struct slice line)
 
 /* Whether this is a last line that was cut off and only seems to end in a value, as part of a key or a heading can. A
  * true value is padded to the full width of its column. */
-static bool is_stump(const struct reader *reader, struct slice line)
+static bool is_cut_off_value(const struct reader *reader, struct slice line)
 {
     struct slice before = line;
     return sink_line_is_cut(reader->sink) && reader->plan->frame_indent == USUAL_INDENT &&
@@ -208,7 +208,7 @@ static void read_line(struct reader *reader, struct slice line)
 {
     size_t indent = slice_indent(line);
     struct slice keys, value;
-    if (is_stump(reader, line)) {
+    if (is_cut_off_value(reader, line)) {
         sink_cut_off(reader->sink);
     } else if (sink_is_in_trace(reader->sink, line)) { // NOLINT(bugprone-branch-clone): the order matters
         sink_unreadable(reader->sink);
@@ -268,6 +268,12 @@ static bool is_interruption(const struct reader *reader, struct slice line)
            (sink_is_in_trace(reader->sink, line) || !(is_key(reader, line) || is_frame(reader, line)));
 }
 
+/* A quick test that most frames pass: exactly the usual indent, and then a byte that cannot start a number. */
+static inline bool is_usual_frame(struct slice line)
+{
+    return slice_starts(line, "              ") && line.data[USUAL_INDENT] > '9';
+}
+
 static void parse(const void *opaque, struct sink *sink)
 {
     const struct plan *plan = opaque;
@@ -286,7 +292,7 @@ static void parse(const void *opaque, struct sink *sink)
         }
         if (reader.in_histogram)
             clear(&reader, 0);
-        if (is_usual && slice_starts(line, "              ") && line.data[USUAL_INDENT] > '9') {
+        if (is_usual && is_usual_frame(line)) {
             add_frame(&reader, line);
             continue;
         }

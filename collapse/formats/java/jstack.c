@@ -8,6 +8,7 @@
 #include "collapse/formats/java/frames.h"
 #include "collapse/formats/java/thread_state.h"
 #include "collapse/syntax/noise.h"
+#include "collapse/syntax/prefixes.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -181,12 +182,12 @@ static bool is_furniture(struct slice line)
                                          "JNI global ref",
                                          "Found ",
                                          "Java stack inform",
-                                         "=="};
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (slice_starts(line, starts[i]))
-            return true;
+                                         "==",
+                                         NULL};
+    if (starts_with_any(line, starts))
+        return true;
     /* The process id, the date and the version each have a line. */
-    bool is_stamp = is_digit(line.data[0]) && (line.size == 19 || !slice_holds(line, " "));
+    bool is_stamp = is_digit(line.data[0]) && (line.size == strlen("2024-01-31 23:59:59") || !slice_holds(line, " "));
     return is_stamp || is_blank(line.data[0]) || slice_is(line, "Heap");
 }
 

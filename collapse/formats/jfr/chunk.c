@@ -29,11 +29,6 @@ bool jfr_is_growing(struct slice header)
     return slice_at(header, AT_STATE);
 }
 
-static void reject(struct cursor *cursor)
-{
-    cursor_bytes(cursor, UINT64_MAX);
-}
-
 static bool is_ascii(char c)
 {
     return (unsigned char)c < 0x80;
@@ -76,7 +71,7 @@ void jfr_take_string(struct cursor *cursor, struct buffer *out)
     } else if (tag == STRING_IN_POOL) {
         jfr_varint(cursor);
     } else if (tag != STRING_NULL && tag != STRING_EMPTY) {
-        reject(cursor);
+        jfr_reject(cursor);
     }
 }
 
@@ -134,7 +129,7 @@ static struct nesting enter_field(struct cursor *cursor, const struct jfr_field 
     uint64_t count = field->is_array ? jfr_varint(cursor) : 1;
     /* Every item must take at least one byte. Otherwise a damaged count could keep us looping without reading. */
     if (count > cursor->rest.size || (field->encoding == AS_FIELDS && !field->type->fields.count))
-        reject(cursor);
+        jfr_reject(cursor);
     return (struct nesting){field, count};
 }
 
@@ -157,7 +152,7 @@ static void skip_field(struct cursor *cursor, const struct jfr_field *field)
             top->next = 0;
             top->items_left--;
         } else if (depth == MAX_NESTING) {
-            reject(cursor);
+            jfr_reject(cursor);
         } else {
             path[depth++] = enter_field(cursor, &type->fields.items[top->next++]);
         }

@@ -54,6 +54,12 @@ struct jfr_values {
     uint64_t of[FIELD_ROLE_COUNT];
 };
 
+/* Marks what the cursor reads as damaged, by running it past its end. */
+static inline void jfr_reject(struct cursor *cursor)
+{
+    cursor_bytes(cursor, UINT64_MAX);
+}
+
 /* Takes a variable-length integer. It is like LEB128, except that a ninth byte is the last and gives all eight bits. */
 static inline uint64_t jfr_varint(struct cursor *cursor)
 {
@@ -69,7 +75,7 @@ static inline uint64_t jfr_varint(struct cursor *cursor)
         }
         value |= (byte & 0x7F) << 7 * i;
     }
-    cursor_bytes(cursor, UINT64_MAX);
+    jfr_reject(cursor);
     return 0;
 }
 

@@ -192,6 +192,12 @@ static bool starts_chunk(struct slice bytes)
     return bytes.size && slice_equal(slice_first(bytes, 4), slice_first(SLICE("FLR\0"), bytes.size));
 }
 
+/* The major version is the two bytes after the magic number, big-endian. */
+static bool is_version_2(struct slice header)
+{
+    return header.data[4] == 0 && header.data[5] == 2;
+}
+
 static void read_chunks(struct sink *sink, struct jfr_chunk *chunk)
 {
     struct source *source = sink_source(sink);
@@ -201,14 +207,16 @@ static void read_chunks(struct sink *sink, struct jfr_chunk *chunk)
         if (!header.size)
             return;
         uint64_t size = jfr_stated_size(header);
-        if (starts_chunk(header) ? header.size < JFR_HEADER_SIZE || !size : was_growing) {
+        /* What follows a growing chunk is the part of it that its header does not count yet. */
+        bool is_unfinished = starts_chunk(header) ? header.size < JFR_HEADER_SIZE || !size : was_growing;
+        if (is_unfinished) {
             leave_unfinished(sink, offset);
             return;
         }
         was_growing = starts_chunk(header) && jfr_is_growing(header);
         if (!starts_chunk(header)) {
             sink_fail(sink, "expected a JFR chunk at byte %" PRIu64, offset);
-        } else if (header.data[4] || header.data[5] != 2) {
+        } else if (!is_version_2(header)) {
             sink_fail(sink, "only version 2 of JFR's format can be read, which JDK 11 and later write");
         } else if (size > MAX_HELD_SIZE) {
             sink_fail(sink, "the JFR chunk at byte %" PRIu64 " is past the limit of %d MiB", offset,

@@ -88,8 +88,10 @@ struct metadata {
 static struct slice take_indexed_string(struct metadata *metadata)
 {
     uint64_t index = jfr_varint(&metadata->cursor);
-    if (index >= metadata->starts.count - 1)
-        return cursor_bytes(&metadata->cursor, UINT64_MAX);
+    if (index >= metadata->starts.count - 1) {
+        jfr_reject(&metadata->cursor);
+        return SLICE("");
+    }
     return slice_from(slice_first(buffer_slice(&metadata->text), metadata->starts.items[index + 1]),
                       metadata->starts.items[index]);
 }

@@ -76,9 +76,9 @@ bool oprofile_guess_columns(struct slice line, struct columns *columns)
     struct slice rest = line, first = slice_take_word(&rest), after = rest;
     bool has_address =
         (first.size == 8 || first.size == 16) && slice_all(first, is_hex) && !is_percent(slice_take_word(&after));
-    /* A summary's counts are right-aligned in 9 columns. */
-    *columns = (struct columns){.has_address = has_address,
-                                .is_summary = slice_end(first) - line.data == 9 && slice_indent(line) != 2};
+    *columns =
+        (struct columns){.has_address = has_address,
+                         .is_summary = slice_end(first) - line.data == SUMMARY_COUNT_WIDTH && slice_indent(line) != 2};
     for (rest = has_address ? rest : line;; columns->groups++) {
         after = rest;
         struct slice count = slice_take_word(&after), percent = slice_take_word(&after);

@@ -3,6 +3,9 @@
 
 #include "collapse/formats/oprofile/report.h"
 
+/* A summary's counts are right-aligned in this many columns. */
+enum { SUMMARY_COUNT_WIDTH = 9 };
+
 /* Which columns a report has. */
 struct columns {
     /* A group is a count and its percentages. There is one for each event, thread or processor. */

@@ -8,6 +8,7 @@
 #include "collapse/reader.h"
 #include "collapse/shapes/documents.h"
 #include "collapse/shapes/indented_tree.h"
+#include "collapse/syntax/prefixes.h"
 
 struct reader {
     struct sink *sink;
@@ -24,7 +25,8 @@ struct reader {
 
 static bool is_block_rule(struct slice line)
 {
-    return line.size == 79 && slice_starts(line, "--------") && slice_ends(line, "--------");
+    enum { RULE_WIDTH = 79 };
+    return line.size == RULE_WIDTH && slice_starts(line, "--------") && slice_ends(line, "--------");
 }
 
 static bool is_heading(struct slice line)
@@ -73,7 +75,7 @@ static bool is_furniture(struct slice line)
                                          "WARNING! The OProfile",
                                          NULL};
     bool is_column_title = slice_last(line) == '|' && (slice_holds(line, ":") || slice_holds(line, "...|"));
-    return line_starts_with_any(line, starts) || is_column_title || slice_all(slice_trim_left(line), is_dash) ||
+    return starts_with_any(line, starts) || is_column_title || slice_all(slice_trim_left(line), is_dash) ||
            (slice_starts(line, "CPU: ") && slice_holds(line, ", speed ")) ||
            (slice_starts(line, "Using ") && slice_ends(line, " for samples directory.")) ||
            (slice_starts(line, "warning: ") && slice_ends(line, " could not be found."));
@@ -194,7 +196,7 @@ static void add_row(struct reader *reader, struct slice line, const struct row *
     if (reader->columns.is_summary) {
         struct slice rest = line;
         slice_take_word(&rest);
-        bool is_image = line.data[0] == '\t' || (is_blank(line.data[0]) && line.size - rest.size > 9);
+        bool is_image = line.data[0] == '\t' || (is_blank(line.data[0]) && line.size - rest.size > SUMMARY_COUNT_WIDTH);
         indented_tree_add_row(&reader->summary, is_image, oprofile_image_frame(reader->sink, row->rest));
     } else if (reader->is_call_graph) {
         for (size_t i = 0; i < events->count; i++)
@@ -222,7 +224,7 @@ static bool read_row(const struct reader *reader, struct slice line, struct row 
     if (!place->symbol.size || has_padding(place->symbol))
         return false;
     if (columns->is_summary) /* a summary's counts are right-aligned */
-        return !is_digit(line.data[0]) || !slice_find_byte(slice_first(line, 9), ' ');
+        return !is_digit(line.data[0]) || !slice_find_byte(slice_first(line, SUMMARY_COUNT_WIDTH), ' ');
     return reader->is_call_graph || slice_indent(line) <= 2;
 }
 

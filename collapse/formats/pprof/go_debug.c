@@ -111,9 +111,7 @@ static weight_t weight_of(const struct reader *reader, size_t type, const uint64
 static void end_record(struct reader *reader)
 {
     struct sink *sink = reader->sink;
-    size_t depth = sink->stack.count;
-    pprof_push_labels(sink, &reader->labels);
-    sink_reverse(sink, depth);
+    pprof_push_labels_reversed(sink, &reader->labels);
     sink_reverse(sink, 0);
     if (reader->in_record)
         metric_columns_emit(&reader->types.columns, sink);
@@ -129,12 +127,9 @@ static bool is_record_byte(char c)
 static bool begin_record(struct reader *reader, struct slice line)
 {
     uint64_t numbers[4] = {0};
+    size_t count = reader->kind == HEAP ? 4 : reader->kind == CONTENTION ? 2 : 1;
     struct slice text = slice_take_while(&line, is_record_byte);
-    if (!slice_take(&line, "@") || (line.size && !slice_starts(line, " 0x")) ||
-        !take_numbers(&text, numbers,
-                      reader->kind == HEAP         ? 4
-                      : reader->kind == CONTENTION ? 2
-                                                   : 1))
+    if (!slice_take(&line, "@") || (line.size && !slice_starts(line, " 0x")) || !take_numbers(&text, numbers, count))
         return false;
     end_record(reader);
     reader->has_addresses |= line.size && !slice_is(slice_take_word(&line), "0x0");

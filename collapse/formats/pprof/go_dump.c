@@ -6,6 +6,7 @@
  */
 #include "collapse/formats/pprof/samples.h"
 #include "collapse/syntax/noise.h"
+#include "collapse/syntax/prefixes.h"
 
 /* From Go 1.27, a goroutine's labels may follow its state: `[sleep] {tenant: a}:`. */
 static bool is_header(struct slice line)
@@ -42,9 +43,7 @@ static struct slice take_label_part(struct slice *text, char separator)
 static void end_goroutine(struct reader *reader)
 {
     struct sink *sink = reader->sink;
-    size_t depth = sink->stack.count;
-    pprof_push_labels(sink, &reader->labels);
-    sink_reverse(sink, depth);
+    pprof_push_labels_reversed(sink, &reader->labels);
     if (reader->in_goroutine)
         sink_emit_reversed(sink, 1);
     reader->in_goroutine = false;
@@ -84,12 +83,11 @@ static bool read_call(struct slice line, struct slice *call)
 
 static bool is_furniture(struct slice line)
 {
-    static const char *const starts[] = {"panic: ",      "fatal error: ",  "SIG",
-                                         "PC=",          "[signal ",       "[originating from",
-                                         "exit status ", "runtime stack:", "-----"};
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (slice_starts(line, starts[i]))
-            return true;
+    static const char *const starts[] = {
+        "panic: ",      "fatal error: ",  "SIG",   "PC=", "[signal ", "[originating from",
+        "exit status ", "runtime stack:", "-----", NULL};
+    if (starts_with_any(line, starts))
+        return true;
     return slice_take_word(&line).size && slice_starts(slice_take_word(&line), "0x") && !line.size; /* a register */
 }
 

@@ -7,6 +7,7 @@
  *              (00000000004013f9) /home/dev/demo/demo.c:17:main
  */
 #include "collapse/formats/pprof/samples.h"
+#include "collapse/syntax/prefixes.h"
 
 struct reader {
     struct sink *sink;
@@ -22,7 +23,7 @@ static bool is_total(struct slice line)
     static const char *const units[] = {" samples", " objects", " contentions", " seconds", " MB", " B", " GB", NULL};
     struct decimal total;
     return slice_take(&line, "Total: ") && decimal_parse(slice_take_word(&line), &total) &&
-           line_starts_with_any(line, units) && slice_all(slice_trim(line), is_letter);
+           starts_with_any(line, units) && slice_all(slice_trim(line), is_letter);
 }
 
 /* Whether the text starts with an address in parentheses, such as `(00000000004012c7)`. */
@@ -137,7 +138,7 @@ static void end_report(void *context)
     *reader = (struct reader){reader->sink, reader->next_total};
 }
 
-static void parse_text(const void *plan, struct sink *sink)
+static void parse(const void *plan, struct sink *sink)
 {
     struct reader reader = {sink};
     documents_read_lines(sink, &reader, read_line, end_report);
@@ -148,44 +149,7 @@ const struct format format_gperftools_text = {
     .name = "gperftools",
     .summary = "gperftools: pprof --text, also with --stacks",
     .is_telling = is_telling,
-    .parse = parse_text,
+    .parse = parse,
     .finish = pprof_expect_labels,
     .family = &pprof_family,
-};
-
-/* A CPU profile opens with the words 0 and 3, of either size and byte order. */
-static bool is_binary_profile(struct slice bytes)
-{
-    for (size_t word = 4; word <= 8; word += 4) {
-        size_t threes = 0, zeros = 0;
-        for (size_t at = 0; at < 2 * word && bytes.size >= 5 * word; at++) {
-            threes += bytes.data[at] == 3 && (at == word || at == 2 * word - 1);
-            zeros += !bytes.data[at];
-        }
-        if (threes == 1 && zeros == 2 * word - 1)
-            return true;
-    }
-    return false;
-}
-
-static bool is_addresses_header(struct slice line)
-{
-    static const char *const starts[] = {"--- heapz", "--- contentionz", "--- threadz", NULL};
-    bool is_heap = slice_starts(line, "heap profile:") && slice_holds(line, "@") && !slice_holds(line, "@ heap/");
-    return is_heap || line_starts_with_any(line, starts) || slice_is(line, "--- symbol");
-}
-
-static enum match probe_addresses(const struct head *head)
-{
-    struct slice text = head->text;
-    return is_addresses_header(slice_take_line(&text)) || is_binary_profile(head->bytes) ? MATCH_CERTAIN : MATCH_NO;
-}
-
-const struct format format_gperftools_addresses = {
-    .name = "gperftools-addresses",
-    .probe = probe_addresses,
-    .is_telling = is_addresses_header,
-    .refusal =
-        "this gperftools profile holds addresses, not names; symbolize it with `pprof --collapsed PROGRAM FILE`, "
-        "or `go tool pprof -proto PROGRAM FILE`, and pass the output",
 };

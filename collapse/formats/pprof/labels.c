@@ -2,6 +2,12 @@
 
 enum { MOST_LISTED = 30 };
 
+/* The family's summary: the keys of all labels in all inputs. */
+struct label_summary {
+    VEC(name_id) keys;
+    struct map has_key;
+};
+
 static void report_key(struct sink *sink, struct labels *labels, name_id key)
 {
     if (map_get(&labels->reported, key))
@@ -21,11 +27,11 @@ void pprof_add_label(struct sink *sink, struct labels *labels, struct slice key,
     if (wanted->count)
         report_key(sink, labels, sink_name(sink, key));
     VEC_EXTEND(labels->frames, wanted->count);
+    /* KIND_TASK keeps --group-by from changing the frame. */
     for (size_t i = 0; i < wanted->count; i++)
         if (slice_is(key, wanted->items[i]) && !labels->frames.items[i])
             labels->frames.items[i] =
                 sink_describe(sink, sink_name_printf(sink, "%s=%.*s", wanted->items[i], (int)value.size, value.data),
-                              /* This kind keeps --group-by from changing the frame. */
                               &(struct frame_details){.kind = KIND_TASK});
 }
 
@@ -35,6 +41,13 @@ void pprof_push_labels(struct sink *sink, struct labels *labels)
         if (*frame)
             sink_push(sink, *frame);
     labels->frames.count = 0;
+}
+
+void pprof_push_labels_reversed(struct sink *sink, struct labels *labels)
+{
+    size_t depth = sink->stack.count;
+    pprof_push_labels(sink, labels);
+    sink_reverse(sink, depth);
 }
 
 void pprof_free_labels(struct labels *labels)
@@ -77,7 +90,8 @@ static void refuse_key(struct label_summary *summary, const struct profile *prof
     buffer_free(&list);
 }
 
-void pprof_check_labels(void *summary, struct profile *profile, const struct read_options *options, struct diag *diag)
+/* The family's `conclude`. It fails if --label names a key that no sample has. */
+static void check_labels(void *summary, struct profile *profile, const struct read_options *options, struct diag *diag)
 {
     struct label_summary *labels = summary;
     const string_list *wanted = family_settings(options, &pprof_family);
@@ -110,5 +124,5 @@ const struct family pprof_family = {
     .settings_size = sizeof(string_list),
     .free_settings = free_options,
     .summary_size = sizeof(struct label_summary),
-    .conclude = pprof_check_labels,
+    .conclude = check_labels,
 };

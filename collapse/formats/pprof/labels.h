@@ -24,17 +24,11 @@ void pprof_add_label(struct sink *sink, struct labels *labels, struct slice key,
 /* Pushes the sample's label frames, and clears them for the next sample. */
 void pprof_push_labels(struct sink *sink, struct labels *labels);
 
-void pprof_free_labels(struct labels *labels);
+/* The same for a stack that is being pushed leaf first, once all its functions are there. */
+void pprof_push_labels_reversed(struct sink *sink, struct labels *labels);
 
-/* The family's summary: the keys of all labels in all inputs. */
-struct label_summary {
-    VEC(name_id) keys;
-    struct map has_key;
-};
+void pprof_free_labels(struct labels *labels);
 
 /* The `finish` of each of these formats. It makes the family's summary exist, so that --label is checked even if the
  * input has no labels at all. */
 void pprof_expect_labels(void *plan, struct sink *sink);
-
-/* The family's `conclude`. It fails if --label names a key that no sample has. */
-void pprof_check_labels(void *summary, struct profile *profile, const struct read_options *options, struct diag *diag);

@@ -112,7 +112,7 @@ static void fail_at(struct reader *reader, const char *place, const char *cause)
     sink_fail(reader->sink, "offset %zu: %s", (size_t)(place - reader->input_start), cause);
 }
 
-static void check(struct reader *reader, const struct cursor *cursor)
+static void fail_if_overrun(struct reader *reader, const struct cursor *cursor)
 {
     if (cursor->overrun)
         fail_at(reader, cursor->rest.data, "the protobuf is cut off or damaged, or something else follows it");
@@ -134,7 +134,7 @@ static struct numbers numbers_in(struct reader *reader, struct slice message)
             numbers.of[field.number] = field.value;
         else if (is_extra(&field))
             numbers.extras[field.number - PPROF_FIRST_EXTRA] = field.value;
-    check(reader, &cursor);
+    fail_if_overrun(reader, &cursor);
     return numbers;
 }
 
@@ -215,12 +215,12 @@ static void read_named(struct reader *reader, const struct field *field)
 }
 
 /* Returns the frame for one Line message of a location. `nameless` is the frame to use if it names no function. */
-static frame_id read_line(struct reader *reader, struct slice message, name_id nameless)
+static frame_id frame_of_line(struct reader *reader, struct slice message, name_id nameless)
 {
     enum { FUNCTION_ID = 1, LINE_NUMBER = 2 };
     struct numbers line = numbers_in(reader, message);
     frame_id frame = map_get(&reader->functions, line.of[FUNCTION_ID]);
-    struct frame_details details = {.line = line.of[LINE_NUMBER] <= UINT32_MAX ? (uint32_t)line.of[LINE_NUMBER] : 0};
+    struct frame_details details = {.line = file_line_fit(line.of[LINE_NUMBER])};
     uint64_t kind = line.extras[PPROF_LINE_KIND - PPROF_FIRST_EXTRA];
     if (kind && kind <= KIND_COUNT) {
         /* Only our own files have this field. In those, even an empty name is the frame's true name. */
@@ -243,7 +243,7 @@ static void read_location(struct reader *reader, const struct field *location)
     struct cursor cursor = {location->bytes};
     for (struct field field; next_field(&cursor, &field);)
         if (field.number == LINE)
-            locations_add_frame(&reader->locations, read_line(reader, field.bytes, nameless));
+            locations_add_frame(&reader->locations, frame_of_line(reader, field.bytes, nameless));
     if (VEC_LAST(reader->locations.starts) == reader->locations.frames.count)
         locations_add_frame(&reader->locations, nameless);
     locations_describe(&reader->locations, reader->locations.starts.count - 1, reader->sink,
@@ -274,7 +274,8 @@ static bool read_values(struct reader *reader, struct slice sample)
     struct cursor cursor = {sample};
     size_t type = 0;
     for (struct field field; next_field(&cursor, &field);) {
-        for (struct cursor run = {field.bytes}; field.number == SAMPLE_VALUES && run.rest.size; check(reader, &run)) {
+        for (struct cursor run = {field.bytes}; field.number == SAMPLE_VALUES && run.rest.size;
+             fail_if_overrun(reader, &run)) {
             uint64_t bits = cursor_varint(&run);
             bool is_negative = bits > INT64_MAX;
             reader->values[type++] = (struct sample_value){is_negative ? -bits : bits, is_negative};
@@ -287,7 +288,7 @@ static bool read_values(struct reader *reader, struct slice sample)
 }
 
 /* Records which types have any weight. Once the default type is known to have some, the others no longer matter. */
-static void weigh_sample(struct reader *reader, const struct field *sample)
+static void find_weighted_types(struct reader *reader, const struct field *sample)
 {
     if (sample->number != SAMPLE || reader->has_weight[reader->usual_type])
         return;
@@ -339,7 +340,7 @@ static void read_counts(struct reader *reader, struct slice counts)
     struct cursor run = {counts};
     for (size_t type = 0; type < reader->types.count; type++)
         reader->values[type].size = cursor_varint(&run);
-    check(reader, &run);
+    fail_if_overrun(reader, &run);
     VEC_EACH(column, reader->types.columns)
         column->samples = (uint32_t)MIN(reader->values[column->index].size, UINT32_MAX);
 }
@@ -361,7 +362,7 @@ static void read_sample(struct reader *reader, const struct field *sample)
             if (!locations_push(&reader->locations, cursor_varint(&run), sink))
                 fail_at(reader, run.rest.data, "a sample names a location that is not there");
     }
-    check(reader, &cursor);
+    fail_if_overrun(reader, &cursor);
     sink_reverse(sink, label_count);
     pruning_apply(&reader->pruning, sink, label_count);
     metric_columns_emit(&reader->types.columns, sink);
@@ -385,7 +386,7 @@ static void walk(struct reader *reader, void (*read)(struct reader *, const stru
         else
             read(reader, &field);
     }
-    check(reader, &cursor);
+    fail_if_overrun(reader, &cursor);
 }
 
 /* Returns the size of the first of several profiles that were joined, as by `cat`. Together they make one valid
@@ -417,7 +418,7 @@ static void offer_types(struct reader *reader)
 {
     reader->usual_type = MIN(reader->usual_type, reader->types.count - 1);
     reader->has_weight = NEW_ARRAY(bool, reader->types.count);
-    walk(reader, weigh_sample);
+    walk(reader, find_weighted_types);
     pprof_offer_types(reader->sink, &reader->types, reader->usual_type, reader->has_weight);
     free(reader->has_weight);
 }

@@ -4,7 +4,7 @@ enum { KEPT = 1, DROPPED, MAX_PATTERN_SIZE = 8 << 10, MAX_GROUPS = 100 };
 
 /* Whether a pattern from a file is safe to compile. Counted repeats, back references and repeats of repeats can stall
  * regcomp(). Real patterns are just lists of names. */
-static bool is_tame(struct slice pattern)
+static bool is_safe_to_compile(struct slice pattern)
 {
     size_t groups = 0;
     for (size_t at = 0; at < pattern.size; at++) {
@@ -25,7 +25,7 @@ static bool compile(regex_t *regex, struct sink *sink, struct slice pattern)
         buffer_add(&sink->text, before);
     buffer_add(&sink->text, pattern);
     buffer_add_text(&sink->text, ")$");
-    return is_tame(buffer_slice(&sink->text)) &&
+    return is_safe_to_compile(buffer_slice(&sink->text)) &&
            regcomp(regex, buffer_string(&sink->text), REG_EXTENDED | REG_NOSUB) == 0;
 }
 

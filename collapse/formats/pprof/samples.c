@@ -1,4 +1,5 @@
 #include "collapse/formats/pprof/samples.h"
+#include "collapse/syntax/prefixes.h"
 
 #include "collapse/tidy.h"
 
@@ -53,7 +54,7 @@ name_id pprof_function_name(struct sink *sink, struct slice name, struct slice s
     static const char *const mangled_starts[] = {"_Z", "__Z", "_R", "__R", NULL};
     if (!name.size)
         name = system_name;
-    bool is_mangled = slice_equal(name, system_name) && line_starts_with_any(name, mangled_starts);
+    bool is_mangled = slice_equal(name, system_name) && starts_with_any(name, mangled_starts);
     return is_mangled ? tidy_name(sink, name) : sink_name(sink, name);
 }
 
@@ -85,7 +86,7 @@ bool pprof_is_preamble(struct slice line)
                                          "Main binary filename not available",
                                          "Using local file ",
                                          NULL};
-    return line_starts_with_any(line, starts) || (slice_starts(line, "Dropped ") && slice_holds(line, " <= "));
+    return starts_with_any(line, starts) || (slice_starts(line, "Dropped ") && slice_holds(line, " <= "));
 }
 
 bool pprof_read_type_line(struct slice line, struct slice *type)
