@@ -43,7 +43,7 @@ struct reader {
     size_t costs_needed;   /* how many of a line's costs must be parsed to cover those columns */
     size_t position_count; /* how many numbers come before the costs on a line */
     size_t line_position;  /* which of those is the line number, counting from 1; 0 if none is */
-    bool is_xdebug, promises_totals, awaits_totals, is_new_part, has_weight, has_negative_cost;
+    bool is_xdebug, is_xtree, promises_totals, awaits_totals, is_new_part, has_weight, has_negative_cost;
 
     name_id object, file, inlined_file, callee_object, callee_file;
     function_id function, callee;
@@ -273,6 +273,11 @@ static struct metric_id event_metric(struct reader *reader, struct slice name, u
         return sink_metric(reader->sink, SLICE("time"), SLICE("microseconds"));
     if (slice_is(name, "Memory_(bytes)") || (reader->is_xdebug && slice_is(name, "Memory")))
         return sink_metric(reader->sink, SLICE("memory"), SLICE("bytes"));
+    /* The events of Valgrind's --xtree-memory and --xtree-leak have names such as totB and totBk. */
+    if (reader->is_xtree && slice_ends(name, "B"))
+        return sink_metric(reader->sink, name, SLICE("bytes"));
+    if (reader->is_xtree && slice_ends(name, "Bk"))
+        return sink_metric(reader->sink, name, SLICE("blocks"));
     return sink_metric(reader->sink, name, SLICE("events"));
 }
 
@@ -353,6 +358,7 @@ static __attribute__((noinline)) enum line_kind read_header(struct reader *reade
         return read_positions(reader, value);
     if (slice_is(key, "creator")) {
         reader->is_xdebug = slice_starts(value, "xdebug");
+        reader->is_xtree = slice_starts(value, "xtree-");
         reader->promises_totals = slice_starts(value, "callgrind-");
     } else if (slice_is(key, "part")) {
         reader->is_new_part = true;

@@ -24,7 +24,8 @@ const struct format format_heaptrack = {
                "-F out.folded`, and pass out.folded",
 };
 
-#define RECORD_WITH_HEAPTRACK "record with heaptrack instead, and pass the file that `heaptrack_print -F` writes"
+#define RECORD_AN_XTREE                                                                                                \
+    "record with `valgrind --xtree-memory=full PROGRAM` instead, and pass xtmemory.kcg.PID with --metric totB"
 
 static enum match probe_massif(const struct head *head)
 {
@@ -35,7 +36,7 @@ const struct format format_massif = {
     .name = "massif",
     .probe = probe_massif,
     .refusal = "this is the output of Valgrind's massif, which is not read; view it with `ms_print FILE`, "
-               "or " RECORD_WITH_HEAPTRACK,
+               "or " RECORD_AN_XTREE,
 };
 
 /* Whether the head is a JSON object whose first key is this one, with its quotes. */
@@ -58,7 +59,7 @@ const struct format format_dhat = {
     .name = "dhat",
     .probe = probe_dhat,
     .refusal = "this is the output of DHAT, which is not read; view it with Valgrind's dh_view.html, "
-               "or " RECORD_WITH_HEAPTRACK,
+               "or " RECORD_AN_XTREE,
 };
 
 /* A long list of libraries may come before the keys that give the profile away. */

@@ -27,3 +27,10 @@ load common
     run -0 --separate-stderr stackcollapse "$BATS_TEST_TMPDIR/in"
     [ "$output" = $'a;leaf 5000\nb;leaf 5000' ]
 }
+
+@test "Valgrind's trees of allocations are in bytes and blocks" {
+    stackcollapse --info "$FIXTURES/callgrind/xtree.callgrind" > info
+    grep -q '52 blocks .* totBk$' info
+    stackcollapse -q --metric totB --to speedscope "$FIXTURES/callgrind/xtree.callgrind" > exported
+    grep -q '"unit":"bytes"' exported
+}

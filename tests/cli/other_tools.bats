@@ -42,6 +42,7 @@ load common
     fails 1 'heaptrack_print -f FILE' stackcollapse in
     printf 'desc: (none)\ncmd: ./app 1\ntime_unit: i\n#-----------\nsnapshot=0\n' > in
     fails 1 "Valgrind's massif" stackcollapse in
+    fails 1 'valgrind --xtree-memory=full PROGRAM' stackcollapse in
     printf '{"dhatFileVersion":2\n,"mode":"heap"\n}\n' > in
     fails 1 'output of DHAT' stackcollapse in
     printf '{"meta":{"version":27,"preprocessedProfileVersion":47},"threads":[]}' > in
