@@ -34,7 +34,6 @@ struct reader {
     flat_rows;
     struct call_graph graph;
     struct map indexes;    /* the function that each `[7]` stands for */
-    uint64_t lines_so_far; /* a jump in this shows a blank line, which separates VTune's blocks */
     bool is_cycle_summary; /* the open block only repeats what its members' blocks say */
     VEC(struct caller {
         function_id function, cycle;
@@ -204,9 +203,6 @@ static struct slice without_separators(struct reader *reader, struct slice line)
 
 static enum line_kind read_graph_line(struct reader *reader, struct slice line)
 {
-    if (reader->is_vtune && reader->sink->lines.number > reader->lines_so_far + 1)
-        begin_block(reader);
-    reader->lines_so_far = reader->sink->lines.number;
     if (reader->separator)
         line = without_separators(reader, line);
     if (!line.size || slice_starts(line, "-----")) {
@@ -304,6 +300,14 @@ static enum line_kind read_line(void *context, struct slice line)
     return is_telling(line) ? read_heading(reader, line) : read_other_line(reader, line);
 }
 
+/* VTune separates its blocks with an empty line, where gprof has a row of dashes. */
+static void read_empty_line(void *context)
+{
+    struct reader *reader = context;
+    if (reader->is_vtune)
+        begin_block(reader);
+}
+
 static void emit_report(struct reader *reader)
 {
     struct sink *sink = reader->sink;
@@ -341,7 +345,7 @@ static void parse(const void *plan, struct sink *sink)
     struct reader reader = {sink};
     sink->metric = sink_metric(sink, SLICE("cpu"), SLICE("microseconds"));
     call_graph_init(&reader.graph);
-    documents_read_lines(sink, &reader, read_line, end_report);
+    documents_read_all_lines(sink, &reader, read_line, end_report, read_empty_line);
     call_graph_free(&reader.graph);
 }
 

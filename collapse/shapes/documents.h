@@ -21,3 +21,8 @@ static inline enum line_kind line_read_if(bool is_known)
  * end of the input. */
 void documents_read_lines(struct sink *sink, void *reader, enum line_kind (*read_line)(void *reader, struct slice line),
                           void (*end_document)(void *reader));
+
+/* The same for a format in which empty lines mean something: `read_empty_line` is called for each. */
+void documents_read_all_lines(struct sink *sink, void *reader,
+                              enum line_kind (*read_line)(void *reader, struct slice line),
+                              void (*end_document)(void *reader), void (*read_empty_line)(void *reader));
