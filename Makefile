@@ -1,5 +1,5 @@
 # `make` builds the programs. docs/building.md lists the other targets.
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 

@@ -1,12 +1,10 @@
 #include "cli/command.h"
 
-#include "cli/option_parser.h"
 #include "cli/progress.h"
-#include "cli/read_specs.h"
 #include "collapse/formats/table.h"
 #include "collapse/load.h"
-#include "profile/scaling.h"
-#include "profile/transform.h"
+#include "lib/option_parser.h"
+#include "lib/read_specs.h"
 
 #include <unistd.h>
 
@@ -48,7 +46,7 @@ static void describe_version(const struct command *command, struct buffer *out)
 static void inform(struct command *command, const struct option_group *groups)
 {
     struct output output;
-    output_open(&output, NULL, &command->diag);
+    output_open(&output, NULL, &command->job.diag);
     if (command->help) {
         describe(&(struct program){command->name, command->usage, command->summary, groups}, command->description,
                  &output.text);
@@ -59,61 +57,55 @@ static void inform(struct command *command, const struct option_group *groups)
     } else {
         describe_version(command, &output.text);
     }
-    output_commit(&output, &command->diag);
+    output_commit(&output, &command->job.diag);
 }
 
 bool command_parse(struct command *command, char **argv)
 {
-    VEC(struct option_group) groups = {0};
+    option_groups groups = {0};
     for (const struct option_group *own = command->own_options; own && own->title; own++)
         VEC_NEXT(groups) = *own;
     if (!command->is_plain) {
         VEC_NEXT(groups) = (struct option_group){"Recording", record_option_specs, &command->recording};
-        VEC_NEXT(groups) = (struct option_group){"Reading", read_option_specs, &command->reading};
-        VEC_NEXT(groups) = (struct option_group){"Filters", filter_option_specs, &command->filters};
-        for (const struct format *const *entry = formats; *entry; entry++) {
-            const struct family *family = format_starts_family(entry) ? (*entry)->family : NULL;
-            if (family && family->specs)
-                VEC_NEXT(groups) = (struct option_group){family->title, family->specs,
-                                                         family_option_target(&command->reading, family)};
-            if (family && family->aliases)
-                VEC_NEXT(groups) = (struct option_group){family->title, family->aliases, &command->reading};
-        }
+        VEC_NEXT(groups) = (struct option_group){"Several inputs", input_option_specs, &command->job.reading};
+        job_list_filter_options(&command->job, &groups);
+        job_list_reading_options(&command->job, &groups);
     }
     VEC_NEXT(groups) = (struct option_group){"General", general_specs, command};
     VEC_NEXT(groups) = (struct option_group){0};
-    bool go_on = options_parse(groups.items, argv + (argv[0] != NULL), &command->inputs, &command->diag);
+    const char *const *arguments = (const char *const *)argv + (argv[0] != NULL);
+    bool go_on = options_parse(groups.items, arguments, &command->inputs, &command->job.diag);
     if (go_on && (command->help || command->version || command->list_formats)) {
         inform(command, groups.items);
         go_on = false;
     }
     free(groups.items);
-    go_on = go_on && record_options_check(&command->recording, &command->inputs, &command->diag);
-    command->live = (struct live){&command->recording, &command->inputs, &command->diag};
-    command->reading.is_live = wants_recording(&command->recording);
-    command->reading.prefers_wall = command->recording.wall;
-    command->reading.is_attached = command->recording.attach != 0;
-    if (go_on && command->reading.diff && command->reading.is_live)
-        return diag_misuse(&command->diag, "a comparison takes two profiles; record each with --keep first");
-    if (go_on && command->reading.diff && command->reading.flame_chart)
-        return diag_misuse(&command->diag, "a flame chart cannot be a comparison");
-    if (go_on && command->reading.diff && command->inputs.count != 2)
-        return diag_misuse(&command->diag, "a comparison takes two profiles: BEFORE AFTER");
+    go_on = go_on && record_options_check(&command->recording, &command->inputs, &command->job.diag);
+    command->live = (struct live){&command->recording, &command->inputs, &command->job.diag};
+    command->job.reading.is_live = wants_recording(&command->recording);
+    command->job.reading.prefers_wall = command->recording.wall;
+    command->job.reading.is_attached = command->recording.attach != 0;
+    if (go_on && command->job.reading.diff && command->job.reading.is_live)
+        return diag_misuse(&command->job.diag, "a comparison takes two profiles; record each with --keep first");
+    if (go_on && command->job.reading.diff && command->job.reading.flame_chart)
+        return diag_misuse(&command->job.diag, "a flame chart cannot be a comparison");
+    if (go_on && command->job.reading.diff && command->inputs.count != 2)
+        return diag_misuse(&command->job.diag, "a comparison takes two profiles: BEFORE AFTER");
     return go_on;
 }
 
 bool command_default_input(struct command *command)
 {
-    if (command->inputs.count || command->reading.is_live)
+    if (command->inputs.count || command->job.reading.is_live)
         return true;
     VEC_NEXT(command->inputs) = "-";
-    return !isatty(STDIN_FILENO) || diag_misuse(&command->diag, "name a profile or pipe one in; see --help");
+    return !isatty(STDIN_FILENO) || diag_misuse(&command->job.diag, "name a profile or pipe one in; see --help");
 }
 
 bool command_spares(struct command *command, const char *path)
 {
     return !path || !command->output_path || !is_same_file(path, command->output_path) ||
-           diag_misuse(&command->diag, "%s is an input, so it cannot be the output", command->output_path);
+           diag_misuse(&command->job.diag, "%s is an input, so it cannot be the output", command->output_path);
 }
 
 bool command_open_output(struct command *command, struct output *output)
@@ -121,9 +113,9 @@ bool command_open_output(struct command *command, struct output *output)
     VEC_EACH(path, command->inputs)
         if (!command_spares(command, *path))
             return false;
-    if (!output_open(output, command->output_path, &command->diag))
+    if (!output_open(output, command->output_path, &command->job.diag))
         return false;
-    if (!command->reading.is_live || live_prepare(&command->live, output))
+    if (!command->job.reading.is_live || live_prepare(&command->live, output))
         return true;
     output_abandon(output);
     return false;
@@ -134,102 +126,32 @@ static struct profile *load_inputs(struct command *command)
     struct progress progress = {0};
     if (!command->quiet)
         progress_start(&progress);
-    struct profile *profile =
-        load_profile(command->inputs.items, command->inputs.count, &command->reading, &progress.bytes, &command->diag);
+    struct profile *profile = load_profile(command->inputs.items, command->inputs.count, &command->job.reading,
+                                           &progress.bytes, &command->job.diag);
     progress_stop(&progress);
     return profile;
 }
 
-/* The program has said what its output needs, and the filters may need more. */
-static void settle_needs(struct command *command)
+struct profile *command_load(struct command *command, struct needs of_output)
 {
-    struct read_options *reading = &command->reading;
-    enum grouping *grouping = &command->filters.grouping;
-    if (*grouping == GROUP_BY_FUNCTION && (reading->srcline || reading->context))
-        *grouping = GROUP_BY_LINE;
-    reading->needs.details |= *grouping != GROUP_BY_FUNCTION;
-    reading->needs.caller_lines |= *grouping == GROUP_BY_LINE || *grouping == GROUP_BY_FILE;
-    reading->needs.timeline &= !reading->diff;
-    reading->needs.all_metrics &= !reading->flame_chart || reading->needs.timeline;
-}
-
-static void explain_emptiness(struct command *command, const struct profile *profile)
-{
-    struct buffer *why = &command->why_empty;
-    if (!tree_is_empty(profile->tree)) {
-        buffer_add_text(why, "the filters leave no samples");
-    } else if (command->reading.time.is_set && profile->log.has_times) {
-        buffer_printf(why, "--time%s no samples; the recording covers 0..",
-                      command->reading.thread_patterns.count ? " and --thread select" : " selects");
-        decimal_print(why, (struct decimal){profile->log.duration_ns / 1000000 + 1, 3});
-    } else if (command->reading.thread_patterns.count && profile->threads.count > 1) {
-        buffer_add_text(why, "--thread selects no samples; --info lists the threads");
-    } else {
-        buffer_add_text(why, "there are no samples");
-    }
-}
-
-static bool check_grouping(struct command *command, const struct profile *profile)
-{
-    enum grouping grouping = command->filters.grouping;
-    if (tree_is_empty(profile->tree) || grouping_is_possible(profile, grouping))
-        return true;
-    if (grouping != GROUP_BY_LINE)
-        return diag_misuse(&command->diag, "no frame has a %s to group by", grouping_names[grouping]);
-    diag_note(&command->diag, "no frame has a source line, so frames stand for functions");
-    return true;
-}
-
-/* Folded text has no place to say this itself. */
-static void note_scaling(struct command *command, const struct profile *profile)
-{
-    if (!metric_is_scaled(profile_shown_metric(profile)))
-        return;
-    struct buffer note = {0};
-    scaling_describe(&note, profile, profile_shown_metric(profile), PLAIN_AMOUNTS);
-    diag_note(&command->diag, "%s", buffer_string(&note));
-    buffer_free(&note);
-}
-
-struct profile *command_load(struct command *command)
-{
-    bool output_has_details = command->reading.needs.details;
-    settle_needs(command);
-    struct profile *profile =
-        command->reading.is_live ? live_load(&command->live, &command->reading) : load_inputs(command);
-    if (!profile || !check_grouping(command, profile)) {
-        profile_free(profile);
-        return NULL;
-    }
-    if (command->filters.normalize && !profile->differential)
-        diag_note(&command->diag, "--normalize has no effect, since this is no differential");
-    explain_emptiness(command, profile);
-    filter_apply(profile, &command->filters);
-    note_scaling(command, profile);
-    if (!output_has_details)
-        transform_forget_details(profile);
-    return profile;
-}
-
-unsigned command_threads_for(const struct command *command, const struct profile *profile)
-{
-    return workers_for(&command->reading, profile->tree->nodes.count > 20000);
+    struct job *job = &command->job;
+    job_settle_needs(job, of_output);
+    return job_filter(job, job->reading.is_live ? live_load(&command->live, &job->reading) : load_inputs(command));
 }
 
 bool command_may_write(struct command *command, const struct profile *profile, const struct output *output)
 {
     return !tree_is_empty(profile->tree) || !output_replaces_file(output) ||
-           diag_misuse(&command->diag, "%s, so %s was not written", buffer_string(&command->why_empty), output->name);
+           diag_misuse(&command->job.diag, "%s, so %s was not written", buffer_string(&command->job.why_empty),
+                       output->name);
 }
 
 int command_end(struct command *command)
 {
     live_end(&command->live);
     free(command->inputs.items);
-    buffer_free(&command->why_empty);
     record_options_free(&command->recording);
-    read_options_free(&command->reading);
-    filter_options_free(&command->filters);
-    int status = diag_report(&command->diag, command->name, command->quiet);
+    int status = diag_report(&command->job.diag, command->name, command->quiet);
+    job_free(&command->job);
     return command->live.status ? command->live.status : status;
 }

@@ -3,9 +3,8 @@
 
 #include "cli/describe.h"
 #include "cli/live.h"
-#include "core/output.h"
-#include "profile/filter.h"
-#include "profile/profile.h"
+#include "core/output_file.h"
+#include "lib/job.h"
 #include "record/options.h"
 
 struct command {
@@ -14,15 +13,12 @@ struct command {
     const struct option_group *own_options;
     bool is_plain; /* takes no options for recording, reading or filtering */
 
-    struct read_options reading;
-    struct filter_options filters;
+    struct job job;
     struct record_options recording;
     string_list inputs; /* with --record, the command */
     const char *output_path;
     enum description description;
     bool quiet, help, version, list_formats;
-    struct diag diag;
-    struct buffer why_empty; /* for when the profile that was loaded has no weight */
     struct live live;
 };
 
@@ -38,11 +34,8 @@ bool command_spares(struct command *command, const char *path);
 /* Spares every input. Opens the file of --keep too. */
 bool command_open_output(struct command *command, struct output *output);
 
-/* Reads the inputs, or records, and applies the filters. Set `reading.needs` first. NULL on failure. */
-struct profile *command_load(struct command *command);
-
-/* How many threads are worth starting to write this profile. */
-unsigned command_threads_for(const struct command *command, const struct profile *profile);
+/* Reads the inputs, or records, and applies the filters. NULL on failure. */
+struct profile *command_load(struct command *command, struct needs of_output);
 
 /* Fails if the profile has no samples and the output is a file, which a mistyped filter must not destroy. */
 bool command_may_write(struct command *command, const struct profile *profile, const struct output *output);

@@ -3,9 +3,10 @@
 #define FIELD(name) offsetof(struct command, name)
 
 static const struct option_spec specs[] = {
-    {"normalize", NULL, set_flag, FIELD(filters.normalize), "Scale the first profile to the total of the second",
+    {"normalize", NULL, set_flag, FIELD(job.filters.normalize), "Scale the first profile to the total of the second",
      .letter = 'n'},
-    {"strip-hex", NULL, set_flag, FIELD(filters.strip_hex), "Replace each 0x1234 in a name with 0x...", .letter = 's'},
+    {"strip-hex", NULL, set_flag, FIELD(job.filters.strip_hex), "Replace each 0x1234 in a name with 0x...",
+     .letter = 's'},
     {0},
 };
 
@@ -18,7 +19,7 @@ int main(int argc, char **argv)
                    "stackcollapse --diff does the same, with more options.",
         .own_options = (const struct option_group[]){{"Comparing", specs, &command}, {0}},
         .is_plain = true,
-        .reading.diff = true,
+        .job.reading.diff = true,
     };
     if (command_parse(&command, argv))
         fold_inputs(&command, &(struct fold_options){0});

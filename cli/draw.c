@@ -2,17 +2,10 @@
 
 #include "core/process.h"
 #include "flamegraph/source_text.h"
-#include "flamegraph/svg.h"
-#include "flamegraph/text_picture.h"
 #include "record/recorder.h"
 
 #include <errno.h>
 #include <unistd.h>
-
-struct side_files {
-    struct name_attributes attributes;
-    struct palette_map palette;
-};
 
 static bool refuse_other_images(const char *path, struct diag *diag)
 {
@@ -39,79 +32,71 @@ static enum form implied_form(const char *path, bool needs_file)
     return path_has_ending(path, ".html .htm") ? FORM_HTML : path_has_ending(path, ".txt") ? FORM_TEXT : FORM_SVG;
 }
 
-/* Settles the form, the file and the width. */
+/* Settles the form and the file. */
 static void choose_output(struct command *command, struct draw_options *options, bool opens_browser)
 {
-    bool needs_file = !command->output_path && (command->reading.is_live || opens_browser);
+    bool needs_file = !command->output_path && (command->job.reading.is_live || opens_browser);
     if (!options->has_form)
         options->form = implied_form(command->output_path, needs_file);
-    if (options->form == FORM_TEXT) {
-        int fd = is_standard_output(command->output_path) ? STDOUT_FILENO : -1;
-        options->width = (options->has_width ? options->width : terminal_columns(fd)) + 2 * MARGIN;
-        options->is_static = false; /* which would ask for frames that are narrower than a column */
-    } else if (needs_file) {
+    if (needs_file && options->form != FORM_TEXT)
         command->output_path = options->form == FORM_HTML ? "flamegraph.html" : "flamegraph.svg";
-    }
 }
 
 static bool check_call(struct command *command, const struct draw_options *options, bool opens_browser)
 {
-    if (options->with_source && options->is_static)
-        return diag_misuse(&command->diag, "--source needs the viewer, which --static leaves out");
-    if (options->form == FORM_TEXT && (options->with_source || opens_browser))
-        return diag_misuse(&command->diag, "%s is no use with a graph in text; use -o graph.svg",
-                           opens_browser ? "--open" : "--source");
-    if (command->output_path && !refuse_other_images(command->output_path, &command->diag))
+    if (options->form == FORM_TEXT && opens_browser)
+        return diag_misuse(&command->job.diag, "--open is no use with a graph in text; use -o graph.svg");
+    if (command->output_path && !refuse_other_images(command->output_path, &command->job.diag))
         return false;
     return command_default_input(command) && command_spares(command, options->attributes_path) &&
            command_spares(command, options->keep_palette ? PALETTE_MAP_PATH : NULL);
 }
 
-static bool read_side_files(struct side_files *files, const struct draw_options *options, struct diag *diag)
+/* A page that shows the output then says why there is no graph. */
+static void draw_nothing(struct job *job, const struct draw_options *options, struct output *output)
 {
-    return (!options->attributes_path || name_attributes_read(&files->attributes, options->attributes_path, diag)) &&
-           (!options->keep_palette || palette_map_read(&files->palette, PALETTE_MAP_PATH, diag));
+    if (options->form != FORM_TEXT)
+        svg_write_message(options, buffer_string(&job->why_empty), &output->text);
+    if (output_commit(output, &job->diag))
+        diag_misuse(&job->diag, "%s", buffer_string(&job->why_empty));
 }
 
-/* Nothing is written unless the palette was saved. */
-static bool write_graph(const struct graph *graph, struct palette_map *palette, struct output *output,
-                        struct diag *diag)
+static void draw_profile(struct command *command, struct drawing *drawing, struct profile *profile,
+                         struct output *output)
 {
-    struct svg svg = {0};
-    bool is_text = graph->options->form == FORM_TEXT;
-    bool ok = (is_text || svg_begin(&svg, graph, output, diag)) && palette_map_write(palette, diag);
-    /* Other runs need not wait for whoever reads our output. */
-    palette_map_free(palette);
-    if (ok && is_text) /* an editor would show the colours' codes */
-        text_picture_write(graph, output_replaces_file(output) ? COLORS_NONE : terminal_colors_wanted(), &output->text);
-    else if (ok)
-        svg_finish(&svg, output);
-    svg_free(&svg);
-    return ok;
+    struct diag *diag = &command->job.diag;
+    struct palette_map *palette = drawing->palette;
+    if (!output_replaces_file(output)) /* an editor would show the colours' codes */
+        drawing->text_colors = terminal_colors_wanted();
+    if (drawing->options.with_source && !command->job.reading.is_live)
+        drawing->recorded_at = source_text_recording_time(&command->inputs);
+    if ((palette && !palette_map_lock(palette, diag)) || !drawing_begin(drawing, profile, output) ||
+        (palette && !palette_map_write(palette, diag)))
+        return;
+    if (palette) /* so that other runs need not wait for whoever reads our output */
+        palette_map_free(palette);
+    drawing_finish(drawing, output);
+    output_commit(output, diag);
 }
 
-static void draw_profile(struct profile *profile, const struct draw_options *options, struct side_files *files,
-                         struct output *output, struct command *command)
+/* Gives the profile, or NULL, for the caller to free after the drawing. */
+static struct profile *load_and_draw(struct command *command, struct drawing *drawing)
 {
-    struct diag *diag = &command->diag;
-    if (tree_is_empty(profile->tree)) {
-        if (options->form != FORM_TEXT)
-            svg_write_message(options, buffer_string(&command->why_empty), &output->text);
-        if (output_commit(output, diag))
-            diag_misuse(diag, "%s", buffer_string(&command->why_empty));
-        return;
-    }
-    graph_apply_options(profile, options, diag);
-    if (options->with_source)
-        source_text_attach(profile, command->reading.is_live ? 0 : source_text_recording_time(&command->inputs), diag);
-    output->threads = command_threads_for(command, profile);
-    if (options->keep_palette && !palette_map_lock(&files->palette, diag))
-        return;
-    struct graph *graph = graph_new(profile, options, &files->attributes,
-                                    options->keep_palette ? &files->palette : NULL, output->threads);
-    if (write_graph(graph, &files->palette, output, diag))
-        output_commit(output, diag);
-    graph_free(graph);
+    struct job *job = &command->job;
+    struct output output;
+    if (!command_open_output(command, &output))
+        return NULL;
+    bool is_file = output_replaces_file(&output);
+    struct profile *profile = command_load(command, drawing_needs(drawing));
+    bool may_write = profile && command_may_write(command, profile, &output);
+    if (may_write && tree_is_empty(profile->tree))
+        draw_nothing(job, &drawing->options, &output);
+    else if (may_write)
+        draw_profile(command, drawing, profile, &output);
+    if (job->diag.status == EXIT_OK && job->reading.is_live && is_file)
+        diag_note(&job->diag, "wrote %s", command->output_path);
+    output_abandon(&output);
+    return profile;
 }
 
 /* Does not wait for the browser. */
@@ -126,35 +111,28 @@ static void open_in_browser(const char *path, struct diag *diag)
     free(absolute);
 }
 
-void draw(struct command *command, const struct draw_options *options, bool opens_browser)
+void draw(struct command *command, struct drawing *drawing, bool opens_browser)
 {
-    struct draw_options titled = *options;
+    struct draw_options *options = &drawing->options;
+    struct diag *diag = &command->job.diag;
     struct buffer subject = {0};
-    if (command->reading.is_live && !titled.title) {
+    if (command->job.reading.is_live && !options->title) {
         subject = recorder_subject(&command->recording, &command->inputs);
-        titled.title = buffer_string(&subject);
+        options->title = buffer_string(&subject);
     }
-    choose_output(command, &titled, opens_browser);
-    bool has_data = !titled.is_static && titled.form != FORM_TEXT;
-    bool needs_times = (has_data || command->reading.flame_chart) && !options->no_timeline;
-    command->reading.needs = (struct needs){.details = has_data, .all_metrics = has_data, .timeline = needs_times};
-    struct side_files files = {0};
-    struct output output;
-    if (check_call(command, &titled, opens_browser) && read_side_files(&files, &titled, &command->diag) &&
-        command_open_output(command, &output)) {
-        bool is_file = output_replaces_file(&output);
-        struct profile *profile = command_load(command);
-        titled.is_timed_chart = profile && command->reading.flame_chart && !profile->keeps_order;
-        if (profile && command_may_write(command, profile, &output))
-            draw_profile(profile, &titled, &files, &output, command);
-        if (command->diag.status == EXIT_OK && command->reading.is_live && is_file)
-            diag_note(&command->diag, "wrote %s", command->output_path);
-        output_abandon(&output);
-        profile_free(profile);
-    }
-    if (command->diag.status == EXIT_OK && opens_browser)
-        open_in_browser(command->output_path, &command->diag);
-    name_attributes_free(&files.attributes);
-    palette_map_free(&files.palette);
+    choose_output(command, options, opens_browser);
+    unsigned columns = terminal_columns(is_standard_output(command->output_path) ? STDOUT_FILENO : -1);
+    struct palette_map palette = {0};
+    drawing->palette = options->keep_palette ? &palette : NULL;
+    struct profile *profile = NULL;
+    if (check_call(command, options, opens_browser) && drawing_prepare(drawing, columns) &&
+        (!drawing->palette || palette_map_read(&palette, PALETTE_MAP_PATH, diag)))
+        profile = load_and_draw(command, drawing);
+    palette_map_free(&palette);
+    drawing->palette = NULL;
+    if (diag->status == EXIT_OK && opens_browser)
+        open_in_browser(command->output_path, diag);
+    drawing_free(drawing);
+    profile_free(profile);
     buffer_free(&subject);
 }

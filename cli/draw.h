@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "flamegraph/draw_options.h"
+#include "lib/drawing.h"
 
-void draw(struct command *command, const struct draw_options *options, bool opens_browser);
+/* Frees what the drawing holds. */
+void draw(struct command *command, struct drawing *drawing, bool opens_browser);

@@ -7,24 +7,23 @@ static const struct option_spec viewing_specs[] = {
 
 int main(int argc, char **argv)
 {
-    struct draw_options options = default_draw_options;
-    bool opens_browser = false;
-    const struct option_group groups[] = {
-        {"The graph", graph_option_specs, &options},
-        {"Text", text_option_specs, &options},
-        {"Colours", color_option_specs, &options},
-        {"Viewing", viewing_specs, &opens_browser},
-        {0},
-    };
     struct command command = {
         .name = "flamegraph",
         .usage = "[OPTION]... [FILE]... > graph.svg\n[OPTION]... --record COMMAND [ARGUMENT]...",
         .summary = "Draw profiles as one interactive SVG or HTML page, or as text on a terminal.\n"
                    "With no FILE, or with -, read standard input.\n"
                    "Input is folded text, or anything else that stackcollapse reads.",
-        .own_options = groups,
     };
+    struct drawing drawing;
+    bool opens_browser = false;
+    option_groups groups = {0};
+    drawing_init(&drawing, &command.job);
+    drawing_list_options(&drawing, &groups);
+    VEC_NEXT(groups) = (struct option_group){"Viewing", viewing_specs, &opens_browser};
+    VEC_NEXT(groups) = (struct option_group){0};
+    command.own_options = groups.items;
     if (command_parse(&command, argv))
-        draw(&command, &options, opens_browser);
+        draw(&command, &drawing, opens_browser);
+    free(groups.items);
     return command_end(&command);
 }

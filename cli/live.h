@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collapse/read_options.h"
-#include "core/output.h"
+#include "core/output_file.h"
 #include "profile/profile.h"
 #include "record/options.h"
 

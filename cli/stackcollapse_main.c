@@ -8,10 +8,11 @@ static bool follow_own_name(struct command *command, const char *path)
     if (!slice_take(&name, "stackcollapse-"))
         return true;
     name = slice_take_until(&name, '.');
-    command->filters.merge_recursion = slice_is(name, "recursive");
-    command->reading.format = format_named(name);
-    return command->reading.format || command->filters.merge_recursion ||
-           diag_misuse(&command->diag, "there is no format '%.*s'; see stackcollapse --list-formats", SLICE_ARG(name));
+    command->job.filters.merge_recursion = slice_is(name, "recursive");
+    command->job.reading.format = format_named(name);
+    return command->job.reading.format || command->job.filters.merge_recursion ||
+           diag_misuse(&command->job.diag, "there is no format '%.*s'; see stackcollapse --list-formats",
+                       SLICE_ARG(name));
 }
 
 int main(int argc, char **argv)

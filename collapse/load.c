@@ -4,6 +4,7 @@
 #include "collapse/io/open.h"
 #include "collapse/pipeline/detection.h"
 #include "collapse/pipeline/reading.h"
+#include "collapse/shapes/replay.h"
 #include "core/parallel.h"
 
 /* Kept apart for each input, so that messages come in the inputs' order whichever thread read them. */
@@ -14,10 +15,16 @@ struct outcome {
     const struct format *format;
 };
 
-struct loader {
-    const char *const *paths;
-    struct source *opened; /* if not NULL, the only input */
+struct inputs {
+    const char *const *paths; /* or just their names, if one of the next two is set */
+    size_t count;
+    struct source *opened;             /* the only input */
+    const struct profile *const *held; /* the inputs */
     atomic_ullong *progress;
+};
+
+struct loader {
+    struct inputs inputs;
     struct collector collector;
     unsigned threads; /* that each take whole inputs */
     struct sink **sinks;
@@ -27,13 +34,36 @@ struct loader {
     size_t first_failure; /* none after it need be read */
 };
 
-static void read_path(struct loader *loader, size_t index, struct sink *sink)
+static void parse_held(const void *plan, struct sink *sink)
+{
+    const struct profile *const *held = sink_source(sink)->state;
+    if ((*held)->caveat)
+        sink_caveat(sink, profile_text(*held, (*held)->caveat).data);
+    replay_profile(sink, *held, 0);
+}
+
+/* Gives the input's source, or NULL on failure. */
+static struct source *open_input(const struct inputs *inputs, size_t index, const struct read_options *options,
+                                 struct detection *found, struct diag *diag)
+{
+    static const struct format format_held = {.name = "held", .parse = parse_held};
+    struct source *source = inputs->opened;
+    if (inputs->held) {
+        source = NEW(struct source);
+        *source = (struct source){inputs->paths[index], .ended = true, .state = (void *)&inputs->held[index]};
+        found->format = &format_held;
+    } else if (source || (source = source_open(inputs->paths[index], inputs->progress, diag))) {
+        *found = detect_format(&source, options, diag);
+    }
+    return source;
+}
+
+static void read_input(struct loader *loader, size_t index, struct sink *sink)
 {
     const struct read_options *options = loader->collector.options;
     struct outcome *outcome = &loader->outcomes[index];
-    struct source *source =
-        loader->opened ? loader->opened : source_open(loader->paths[index], loader->progress, &outcome->diag);
-    struct detection found = source ? detect_format(&source, options, &outcome->diag) : (struct detection){0};
+    struct detection found = {0};
+    struct source *source = open_input(&loader->inputs, index, options, &found, &outcome->diag);
     if (found.format) {
         struct input input = {&loader->collector, {source->name, &outcome->diag}, found.format,
                               (uint32_t)index,    .is_guess = found.is_guess,     .is_before = options->diff && !index};
@@ -55,7 +85,7 @@ static void load_one(void *context, size_t index, unsigned worker)
     if (!loader->sinks[worker])
         loader->sinks[worker] = sink_new(loader->collector.options);
     if (is_needed)
-        read_path(loader, index, loader->sinks[worker]);
+        read_input(loader, index, loader->sinks[worker]);
 
     pthread_mutex_lock(&loader->lock);
     if (loader->outcomes[index].diag.status != EXIT_OK)
@@ -70,11 +100,20 @@ static void note_empty_inputs(const struct loader *loader, size_t count, struct 
     const char *first = NULL;
     for (size_t i = 0; i < count; i++)
         if (!loader->outcomes[i].has_samples && !empty++)
-            first = source_name(loader->paths[i]);
+            first = source_name(loader->inputs.paths[i]);
     if (empty == 1)
         diag_note(diag, "%s: there are no samples in this input", first);
     else if (empty)
         diag_note(diag, "%zu of the %zu inputs have no samples, starting with %s", empty, count, first);
+}
+
+static bool is_in_format(const struct loader *loader, size_t index, const struct format *format)
+{
+    const struct profile *held = loader->inputs.held ? loader->inputs.held[index] : NULL;
+    for (struct slice list = held ? profile_text(held, held->format) : SLICE(""); list.size;)
+        if (slice_is(slice_trim(slice_take_until(&list, ',')), format->name))
+            return true;
+    return loader->outcomes[index].format == format;
 }
 
 static name_id list_formats(const struct loader *loader, size_t count, struct names *names)
@@ -82,7 +121,7 @@ static name_id list_formats(const struct loader *loader, size_t count, struct na
     struct buffer list = {0};
     for (const struct format *const *entry = formats; *entry; entry++) {
         size_t at = 0;
-        while (at < count && loader->outcomes[at].format != *entry)
+        while (at < count && !is_in_format(loader, at, *entry))
             at++;
         if (at < count)
             buffer_add_listed(&list, slice_of((*entry)->name));
@@ -103,15 +142,13 @@ static bool check_sides(const struct tree *tree, const char *const *paths, const
                      options->time.is_set ? " within --time" : "");
 }
 
-static struct profile *load(const char *const *paths, size_t count, struct source *opened,
-                            const struct read_options *options, atomic_ullong *progress, struct diag *diag)
+static struct profile *load(struct inputs inputs, const struct read_options *options, struct diag *diag)
 {
+    size_t count = inputs.count;
     /* Threads share the work within each of a few inputs, or take whole ones from many. */
     enum { MANY = 16 };
     struct loader loader = {
-        .paths = paths,
-        .opened = opened,
-        .progress = progress,
+        .inputs = inputs,
         .threads = count >= MANY && !options->flame_chart ? workers_for_many_inputs(options) : 1,
         .outcomes = NEW_ARRAY(struct outcome, count),
         .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -134,7 +171,7 @@ static struct profile *load(const char *const *paths, size_t count, struct sourc
         sink_free(loader.sinks[i]);
     free(loader.sinks);
     profile = collector_finish(&loader.collector, diag);
-    if (profile && options->diff && !check_sides(profile->tree, paths, options, diag)) {
+    if (profile && options->diff && !check_sides(profile->tree, inputs.paths, options, diag)) {
         profile_free(profile);
         profile = NULL;
     }
@@ -147,11 +184,40 @@ static struct profile *load(const char *const *paths, size_t count, struct sourc
 struct profile *load_profile(const char *const *paths, size_t count, const struct read_options *options,
                              atomic_ullong *progress, struct diag *diag)
 {
-    return load(paths, count, NULL, options, progress, diag);
+    return load((struct inputs){paths, count, .progress = progress}, options, diag);
 }
 
 struct profile *load_source(struct source *source, const struct read_options *options, struct diag *diag)
 {
     const char *name = source->name;
-    return load(&name, 1, source, options, NULL, diag);
+    return load((struct inputs){&name, 1, .opened = source}, options, diag);
+}
+
+/* What a profile knows beyond its stacks still holds when it is read again on its own. */
+static void inherit_history(struct profile *profile, const struct profile *old)
+{
+    if (profile->log.samples.count)
+        profile->log.tick_ns = MAX(profile->log.tick_ns, old->log.tick_ns);
+    VEC_EACH(metric, profile->metrics) {
+        VEC_EACH(was, old->metrics) {
+            if (!slice_equal(profile_text(profile, metric->name), profile_text(old, was->name)))
+                continue;
+            memcpy(metric->real_totals, was->real_totals, sizeof was->real_totals);
+            memcpy(metric->unfiltered_sample_weight, was->unfiltered_sample_weight,
+                   sizeof was->unfiltered_sample_weight);
+        }
+    }
+}
+
+struct profile *load_held(const struct profile *const *held, size_t count, const struct read_options *options,
+                          struct diag *diag)
+{
+    const char **names = NEW_ARRAY(const char *, count);
+    for (size_t i = 0; i < count; i++)
+        names[i] = options->diff && !i ? "the earlier profile" : "the profile";
+    struct profile *profile = load((struct inputs){names, count, .held = held}, options, diag);
+    if (profile && count == 1)
+        inherit_history(profile, held[0]);
+    free((void *)names);
+    return profile;
 }

@@ -13,3 +13,7 @@ struct profile *load_profile(const char *const *paths, size_t count, const struc
 
 /* Likewise for one input that is already open, which this frees. */
 struct profile *load_source(struct source *source, const struct read_options *options, struct diag *diag);
+
+/* Likewise for profiles that are finished already, which stay as they are. */
+struct profile *load_held(const struct profile *const *held, size_t count, const struct read_options *options,
+                          struct diag *diag);

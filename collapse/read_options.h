@@ -23,6 +23,7 @@ struct read_options {
     bool is_trial;     /* reading only to see how well a format fits */
     bool is_live;      /* the input is being recorded now, by us */
     bool is_attached;  /* and from a process that was running already */
+    bool is_embedded;  /* we are a library in another program, so we may start no process */
     bool prefers_wall; /* the default metric is the time by the clock, waits included */
     bool diff, flame_chart, no_comm, prefix_file;
     bool samples, strict, no_demangle;

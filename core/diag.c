@@ -10,9 +10,11 @@ enum { MAX_NOTES = 50 };
 __attribute__((format(printf, 3, 0))) static void set_error(struct diag *diag, enum exit_status status,
                                                             const char *format, va_list arguments)
 {
-    if (diag->status != EXIT_OK)
+    /* A regression is only a finding, so a failure to report it takes its place. */
+    if (diag->status != EXIT_OK && diag->status != EXIT_REGRESSED)
         return;
     diag->status = status;
+    diag->error.size = 0;
     buffer_vprintf(&diag->error, format, arguments);
 }
 

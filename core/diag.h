@@ -17,7 +17,7 @@ struct diag {
 PRINTF_LIKE(2) bool diag_fail(struct diag *diag, const char *format, ...);
 PRINTF_LIKE(2) bool diag_misuse(struct diag *diag, const char *format, ...);
 
-/* The work was done, and what it found is a regression. An earlier error takes precedence. */
+/* The work was done, and what it found is a regression. Any error takes precedence. */
 PRINTF_LIKE(2) void diag_regression(struct diag *diag, const char *format, ...);
 
 /* A note that was already made is not made again. */

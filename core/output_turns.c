@@ -59,7 +59,8 @@ static void make_piece(void *context, size_t index, unsigned worker)
 
 void output_in_turns(struct output *output, output_piece_maker *make, void *context, size_t count)
 {
-    unsigned threads = output_threads(output);
+    /* A callback is run only on the thread that gave it. */
+    unsigned threads = output->callback ? 1 : output_threads(output);
     struct output_turns turns = {output,
                                  make,
                                  context,

@@ -2,17 +2,19 @@
 
 #include "core/alloc.h"
 
+#include <locale.h>
 #include <stdatomic.h>
 
-struct job {
+struct tasks {
     parallel_task *task;
     void *context;
     size_t count;
+    locale_t locale; /* the caller's, which in a program that embeds us is not the whole process's */
     atomic_size_t next;
 };
 
 struct worker {
-    struct job *job;
+    struct tasks *tasks;
     unsigned number;
     pthread_t thread;
 };
@@ -20,15 +22,16 @@ struct worker {
 static void *work(void *argument)
 {
     const struct worker *worker = argument;
-    struct job *job = worker->job;
-    for (size_t index; (index = job->next++) < job->count;)
-        job->task(job->context, index, worker->number);
+    struct tasks *tasks = worker->tasks;
+    uselocale(tasks->locale);
+    for (size_t index; (index = tasks->next++) < tasks->count;)
+        tasks->task(tasks->context, index, worker->number);
     return NULL;
 }
 
 void parallel_run(parallel_task *task, void *context, size_t count, unsigned threads)
 {
-    struct job job = {task, context, count};
+    struct tasks tasks = {task, context, count, uselocale((locale_t)0)};
     struct worker *workers = NEW_ARRAY(struct worker, threads);
     /* The same on every system: musl's usual stack is too small for the demangler. */
     pthread_attr_t attributes;
@@ -36,11 +39,11 @@ void parallel_run(parallel_task *task, void *context, size_t count, unsigned thr
     pthread_attr_setstacksize(&attributes, 4 << 20);
     unsigned started = 1;
     for (; started < MIN(threads, count); started++) {
-        workers[started] = (struct worker){&job, started};
+        workers[started] = (struct worker){&tasks, started};
         if (pthread_create(&workers[started].thread, &attributes, work, &workers[started]) != 0)
             break;
     }
-    work(&(struct worker){&job});
+    work(&(struct worker){&tasks});
     while (--started)
         pthread_join(workers[started].thread, NULL);
     pthread_attr_destroy(&attributes);

@@ -1,6 +1,6 @@
 #include "flamegraph/palette_map.h"
 
-#include "core/output.h"
+#include "core/output_file.h"
 #include "flamegraph/table_file.h"
 
 #include <errno.h>

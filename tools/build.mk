@@ -32,21 +32,38 @@ LINKED := -Wl,-Bstatic $(LIBRARIES:-lyajl=-lyajl_s) $(ARCHIVES_NEED) -Wl,-Bdynam
 else
 LINKED := $(LIBRARIES) -lm
 endif
-COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -pthread -MMD -MP -c $< -o $@
+COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -fPIC -fvisibility=hidden -pthread -MMD -MP -c $< -o $@
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ $(LINKED) $(LDLIBS) -o $@
 
-FOLDERS := cli record flamegraph export collapse profile core
+FOLDERS := cli record lib flamegraph export collapse profile core
 SOURCES := $(filter-out $(LEFT_OUT),$(sort $(wildcard $(FOLDERS:=/*.c) collapse/*/*.c collapse/*/*/*.c)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/viewer.o
-LIBRARY := $(BUILD)/libflashover.a
+# All the code but the programs' mains. The programs, the library and the tests each take from it what they use.
+PARTS := $(BUILD)/parts.a
 
-$(PROGRAMS): $(PROGRAM_FOLDER)/%: $(BUILD)/obj/cli/%_main.o $(LIBRARY)
+$(PROGRAMS): $(PROGRAM_FOLDER)/%: $(BUILD)/obj/cli/%_main.o $(PARTS)
 	@mkdir -p $(@D)
 	$(LINK)
 
-$(LIBRARY): $(filter-out %main.o,$(OBJECTS))
+$(PARTS): $(filter-out %main.o,$(OBJECTS))
 	@rm -f $@
 	$(AR) qcs $@ $^
+
+# libflashover. The number in its name changes only when programs that use it must be built again.
+.PHONY: library
+SONAME := libflashover.so.0
+OBJCOPY ?= objcopy
+library: $(BUILD)/$(SONAME) $(BUILD)/libflashover.a
+
+$(BUILD)/$(SONAME): $(BUILD)/obj/lib/flashover.o $(PARTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME),--exclude-libs,ALL -pthread $^ $(LIBRARIES) -lm $(LDLIBS) -o $@
+
+# One object in which only the public names are global, so that none of the others can clash with a program's own.
+$(BUILD)/libflashover.a: $(BUILD)/obj/lib/flashover.o $(PARTS)
+	$(CC) -r -nostdlib $^ -o $(BUILD)/obj/flashover.o
+	$(OBJCOPY) --wildcard --keep-global-symbol='fo_*' $(BUILD)/obj/flashover.o
+	@rm -f $@
+	$(AR) qcs $@ $(BUILD)/obj/flashover.o
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/config.mk tools/build.mk
 	@mkdir -p $(@D)

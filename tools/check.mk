@@ -3,11 +3,11 @@
 .PHONY: test-untimed test-threads test-sanitizers test-asan test-tsan test-portability test-plain test-arm fuzz lint lint-scripts format bench demo
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
-C_FILES := $(SOURCES) $(wildcard tests/*/*.c bench/*.c)
+C_FILES := $(SOURCES) $(wildcard tests/*/*.c bench/*.c examples/*.c)
 HEADERS := $(wildcard $(addsuffix *.h,$(sort $(dir $(C_FILES)))))
 
 $(UNIT_TESTS): LDLIBS += -lcmocka
-$(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/tests/unit/support.o $(BUILD)/obj/tests/unit/fixtures.o $(LIBRARY)
+$(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/tests/unit/support.o $(BUILD)/obj/tests/unit/fixtures.o $(PARTS)
 	@mkdir -p $(@D)
 	$(LINK)
 -include $(wildcard $(BUILD)/obj/tests/*/*.d)
@@ -40,10 +40,11 @@ $(call runs_of,tests/*/*.test.js): run/%: all
 
 $(call runs_of,tests/browser/*.test.js): tests/node_modules
 $(call runs_of,tests/shipping/*.bats) run/tests/browser/manual.test.js: docs
+$(call runs_of,tests/shipping/*.bats): library
 
 # A sanitized program is too slow to keep up with perf while it records switches.
 test-untimed: test-unit $(filter-out %/waits-recorded.bats,$(call runs_of,tests/cli/*.bats))
-test-threads: run/tests/unit/test_fixtures.c run/tests/unit/test_threads.c $(patsubst %,run/tests/cli/%.bats,fleet pipeline perf_data recording waits)
+test-threads: run/tests/unit/test_fixtures.c run/tests/unit/test_threads.c run/tests/unit/test_library.c $(patsubst %,run/tests/cli/%.bats,fleet pipeline perf_data recording waits)
 
 test-sanitizers: test-asan test-tsan
 test-asan:
@@ -51,7 +52,7 @@ test-asan:
 test-tsan:
 	CUT_STRIDE=997 $(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g1 -fsanitize=thread' test-threads
 
-$(BUILD)/tests/fuzz: $(BUILD)/obj/tests/fuzz/fuzz.o $(LIBRARY)
+$(BUILD)/tests/fuzz: $(BUILD)/obj/tests/fuzz/fuzz.o $(PARTS)
 	@mkdir -p $(@D)
 	$(LINK) -fsanitize=fuzzer
 
@@ -83,13 +84,13 @@ endif
 # The analyzer spends most of its time on the few functions whose paths it cannot exhaust, so their search is bounded.
 ANALYZER_STEPS ?= 40000
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(HEADERS)
-	clang-tidy --quiet $< -- $(OWN_CPPFLAGS) $(WARNINGS) -Werror -fno-caret-diagnostics \
+	clang-tidy --quiet $< -- $(OWN_CPPFLAGS) -Ilib $(WARNINGS) -Werror -fno-caret-diagnostics \
 	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 	@mkdir -p $(@D) && touch $@
 
 lint: lint-scripts $(C_FILES:%.c=$(BUILD)/tidy/%.ok)
 	clang-format --dry-run --Werror $(C_FILES) $(HEADERS) $(wildcard tests/*/*.cpp)
-	@node tools/lint-includes.js $(filter-out tests/% bench/%,$(C_FILES) $(HEADERS))
+	@node tools/lint-includes.js $(filter-out tests/% bench/% examples/%,$(C_FILES) $(HEADERS))
 
 lint-scripts: tests/node_modules
 	node tools/lint-bats.js $(wildcard tests/*/*.bats tests/*/*.bash)

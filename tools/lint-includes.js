@@ -4,8 +4,9 @@ import { readFileSync } from 'node:fs';
 
 /** Each folder, with the others that it may include. */
 const ALLOWED = {
-  cli: ['record', 'flamegraph', 'export', 'collapse', 'profile', 'core'],
+  cli: ['record', 'lib', 'flamegraph', 'export', 'collapse', 'profile', 'core'],
   record: ['core'],
+  lib: ['flamegraph', 'export', 'collapse', 'profile', 'core'],
   flamegraph: ['collapse/io', 'profile', 'core'],
   export: ['profile', 'core'],
   collapse: ['profile', 'core'],

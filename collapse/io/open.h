@@ -11,3 +11,6 @@ struct source *source_open(const char *path, atomic_ullong *progress, struct dia
 
 /* Takes over the descriptor. */
 struct source *source_of_fd(int fd, const char *name, atomic_ullong *progress);
+
+/* The bytes are borrowed until the source is freed. */
+struct source *source_of_bytes(struct slice bytes, const char *name);

@@ -53,9 +53,9 @@ static struct profile *load(size_t size, size_t block_size, struct needs needs)
                               .reading = {format_named(slice_of(target)), .needs = needs, .block_size = block_size}};
     if (!command_parse(&command, argv))
         abort();
-    struct profile *profile = command_load(&command);
-    assert(!profile == (command.diag.status != EXIT_OK));
-    diag_free(&command.diag);
+    struct profile *profile = command_load(&command, command.job.reading.needs);
+    assert(!profile == (command.job.diag.status != EXIT_OK));
+    diag_free(&command.job.diag);
     command_end(&command);
     return profile;
 }

@@ -48,6 +48,8 @@ main_job() {
     dpkg-deb --extract "$package" root
     main_job root/usr/bin
     [ -f root/usr/share/man/man1/stackcollapse.1.gz ]
+    ls root/usr/include/flashover.h root/usr/lib/*/{libflashover.a,pkgconfig/flashover.pc}
+    LD_LIBRARY_PATH=$(realpath root/usr/lib/*) python3 "$ROOT/examples/heaviest.py" small.folded graph.svg | grep '^60 main'
 }
 
 @test "a clone of a git URL, with the user's compiler and flags" {

@@ -60,13 +60,13 @@ void trial_prepare(struct trial *trial, const char *options, const char *path)
 
 void trial_load(struct trial *trial)
 {
-    trial->profile = command_load(&trial->command);
+    trial->profile = command_load(&trial->command, trial->command.job.reading.needs);
 }
 
 void trial_free(struct trial *trial)
 {
     profile_free(trial->profile);
-    diag_free(&trial->command.diag);
+    diag_free(&trial->command.job.diag);
     command_end(&trial->command);
     buffer_free(&trial->words);
 }
@@ -100,7 +100,7 @@ struct buffer fold(const char *options, struct slice input)
     trial_prepare(&trial, options, write_scratch(input));
     trial_load(&trial);
     struct buffer result = {0};
-    struct slice cause = buffer_slice(&trial.command.diag.error);
+    struct slice cause = buffer_slice(&trial.command.job.diag.error);
     if (slice_starts(cause, "/dev/fd/"))
         slice_cut(cause, ": ", NULL, &cause);
     if (trial.profile)

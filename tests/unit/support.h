@@ -23,7 +23,7 @@ struct buffer read_file(const char *path);
 /* Writes a private file, and gives its path, which is the same each time. */
 const char *write_scratch(struct slice content);
 
-/* What stackcollapse would do, short of printing. Tests may change `command.reading` between the two calls. */
+/* What stackcollapse would do, short of printing. Tests may change `command.job.reading` between the two calls. */
 struct trial {
     struct command command;
     struct buffer words;

@@ -12,11 +12,11 @@ static void expect(const struct fixture *fixture, const char *how, const char *p
 {
     struct trial trial;
     trial_prepare(&trial, fixture->options, path);
-    trial.command.reading.workers = threads;
-    trial.command.reading.block_size = block_size;
+    trial.command.job.reading.workers = threads;
+    trial.command.job.reading.block_size = block_size;
     trial_load(&trial);
     if (!trial.profile)
-        fail_msg("%s, %s: %s", fixture->path, how, buffer_string(&trial.command.diag.error));
+        fail_msg("%s, %s: %s", fixture->path, how, buffer_string(&trial.command.job.diag.error));
     struct buffer text = folded_text(trial.profile);
     if (!slice_equal(buffer_slice(&text), fixture->expected))
         fail_msg("%s %s, %s, gives:\n%.600s", fixture->path, fixture->options, how, buffer_string(&text));

@@ -91,9 +91,10 @@ static void unreadable_lines_keep_their_numbers_across_threads(void **state)
         buffer_add_text(&input, line == 3210 || line == 4000 ? "no weight here\n" : "a;b 1\n");
     struct trial trial;
     trial_prepare(&trial, "-n4", write_scratch(buffer_slice(&input)));
-    trial.command.reading.block_size = 100;
+    trial.command.job.reading.block_size = 100;
     trial_load(&trial);
-    assert_non_null(strstr(trial.command.diag.notes.items[0], "skipped 2 unreadable lines, starting with line 3210"));
+    assert_non_null(
+        strstr(trial.command.job.diag.notes.items[0], "skipped 2 unreadable lines, starting with line 3210"));
     assert_folds("--strict -n4", buffer_string(&input), "error: line 3210: this line cannot be read");
     trial_free(&trial);
     buffer_free(&input);

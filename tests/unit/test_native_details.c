@@ -22,7 +22,7 @@ static void assert_file_has_frames(const char *options, const char *path, const 
 {
     struct trial trial;
     trial_prepare(&trial, options, path);
-    trial.command.reading.needs.details = true;
+    trial.command.job.reading.needs.details = true;
     trial_load(&trial);
     assert_non_null(trial.profile);
     struct buffer text = {0};

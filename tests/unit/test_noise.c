@@ -17,14 +17,14 @@ static struct outcome read_inputs(const char *options, const char *path, const c
     trial_prepare(&trial, options, path);
     if (other_path)
         VEC_NEXT(trial.command.inputs) = other_path;
-    trial.command.reading.block_size = block_size;
+    trial.command.job.reading.block_size = block_size;
     trial_load(&trial);
     struct outcome outcome = {.failed = !trial.profile};
     if (trial.profile) {
         outcome.folded = folded_text(trial.profile);
         outcome.total = tree_total(trial.profile->tree, AFTER);
     }
-    VEC_EACH(note, trial.command.diag.notes)
+    VEC_EACH(note, trial.command.job.diag.notes)
         buffer_add_text(&outcome.notes, *note);
     trial_free(&trial);
     return outcome;

@@ -58,13 +58,13 @@ static struct buffer draw(const char *options, struct slice input, double least_
 {
     struct trial trial;
     trial_prepare(&trial, options, write_scratch(input));
-    trial.command.reading.needs = (struct needs){.details = true, .all_metrics = true, .timeline = true};
+    trial.command.job.reading.needs = (struct needs){.details = true, .all_metrics = true, .timeline = true};
     trial_load(&trial);
     if (!trial.profile)
-        fail_msg("%s", buffer_string(&trial.command.diag.error));
+        fail_msg("%s", buffer_string(&trial.command.job.diag.error));
     struct draw_options drawing = default_draw_options;
     drawing.minimum_width = (struct minimum_width){true, true, least_percent};
-    graph_apply_options(trial.profile, &drawing, &trial.command.diag);
+    graph_apply_options(trial.profile, &drawing, &trial.command.job.diag);
     struct graph *graph = graph_new(trial.profile, &drawing, &(struct name_attributes){0}, NULL, 1);
     struct buffer svg = svg_of(graph, 1);
     graph_free(graph);

@@ -58,7 +58,7 @@ static struct buffer draw(const char *options, struct slice input)
     struct trial trial;
     trial_prepare(&trial, options, write_scratch(input));
     trial_load(&trial);
-    graph_apply_options(trial.profile, &default_draw_options, &trial.command.diag);
+    graph_apply_options(trial.profile, &default_draw_options, &trial.command.job.diag);
     struct graph *graph = graph_new(trial.profile, &default_draw_options, &(struct name_attributes){0}, NULL, 1);
     struct buffer svg = svg_of(graph, 2);
     graph_free(graph);

@@ -100,6 +100,8 @@ static bool start_script(struct source **source, const char *reason, bool with_i
                          const struct read_options *options, struct diag *diag)
 {
     const char *name = (*source)->name;
+    if (options->is_embedded)
+        return diag_fail(diag, "%s: reading %s takes `perf script`; run that, and pass its output", name, reason);
     if (!process_can_run("perf"))
         return diag_fail(diag, "%s: reading %s takes `perf script`, and perf is not installed", name, reason);
     int ends[2];

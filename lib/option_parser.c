@@ -1,10 +1,10 @@
-#include "cli/option_parser.h"
+#include "lib/option_parser.h"
 
 #include <strings.h>
 
 struct parser {
     const struct option_group *groups;
-    char **rest;
+    const char *const *rest;
     struct diag *diag;
     const string_list *operands;
     bool expects_command;
@@ -105,7 +105,8 @@ static bool parse_option(struct parser *parser, const char *argument)
     return ok;
 }
 
-bool options_parse(const struct option_group *groups, char **arguments, string_list *operands, struct diag *diag)
+bool options_parse(const struct option_group *groups, const char *const *arguments, string_list *operands,
+                   struct diag *diag)
 {
     struct parser parser = {groups, arguments, diag, operands};
     bool only_operands = false;

@@ -1,6 +1,6 @@
 /* The options that say what stackcollapse writes. */
-#include "cli/fold.h"
 #include "core/pattern.h"
+#include "lib/folding.h"
 
 #define FIELD(name) offsetof(struct fold_options, name)
 
