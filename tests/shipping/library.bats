@@ -13,7 +13,7 @@ check_allocations() {
     ./allocations > graph.svg
     stackcollapse --base main graph.svg > stacks
     printf 'main;make_report 100000\nmain;make_report;read_orders 300000\nmain;read_orders 300000\n' | cmp - stacks
-    stackcollapse --info graph.svg | grep 'allocated.*KiB'
+    stackcollapse --info graph.svg | grep '684 KiB.*allocated'
 }
 
 @test "the C example works with the shared library" {
@@ -49,4 +49,13 @@ check_allocations() {
     install_library
     cc -std=c99 -pedantic -Wall -Wextra -Werror -fsyntax-only -x c prefix/include/flashover.h
     c++ -pedantic -Wall -Wextra -Werror -fsyntax-only -x c++ prefix/include/flashover.h
+}
+
+@test "the manual's program works" {
+    install_library
+    awk '/^```/ { inside = $0 == "```c"; next } inside' "$ROOT/docs/library.md" > hello.c
+    grep '^cc hello\|^./hello' "$ROOT/docs/library.md" > build.sh
+    bash -e build.sh
+    stackcollapse hello.svg > stacks
+    printf 'main;draw 30\nmain;parse 60\n' | cmp - stacks
 }
