@@ -90,7 +90,7 @@ static void added_stacks_keep_their_clock_from_one_use_to_the_next(void **state)
     add(profile, "a;b", 2, start + second, "ui");
     assert_writes(profile, NULL, "main;a:b 2\nmain;early 1\n");
     add(profile, "late", 4, start + 9 * second, "pool");
-    assert_writes(profile, WORDS("--time", "8.."), "main;late 4\n");
+    assert_writes(profile, WORDS("--time", "8..10"), "main;late 4\n");
     assert_writes(profile, WORDS("--thread", "pool"), "main;early 1\nmain;late 4\n");
     assert_output_holds(fo_draw, profile, WORDS("--flamechart"), "Flame Chart");
     add(profile, "untimed", 8, FO_NO_TIME, NULL);
