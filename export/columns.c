@@ -8,7 +8,7 @@ void columns_add(struct columns *columns, struct slice text)
     columns_end_cell(columns);
 }
 
-/* Takes characters until they fill at least this many columns, and gives the columns that they fill. */
+/* Removes characters from the text's start until they fill at least `least` columns. Returns how many they fill. */
 static size_t take_columns(struct slice *text, size_t least)
 {
     size_t width = 0;
@@ -22,6 +22,7 @@ static size_t width_of(struct slice text)
     return take_columns(&text, SIZE_MAX);
 }
 
+/* Adds the text. If it is wider than `room`, an ellipsis replaces its middle. */
 static void add_fitted(struct buffer *out, struct slice text, size_t room)
 {
     size_t width = width_of(text);

@@ -17,7 +17,8 @@ static void stack_text_free(struct stack_text *stack)
     free(stack->ends.items);
 }
 
-/* A first blank, which readers drop, keeps a root from being taken for a comment, a prompt or a log's line. */
+/* Whether a line that starts with this name would be read back as a comment, a shell prompt or a log's line. A blank
+ * before it prevents that, and readers drop the blank. */
 static bool needs_blank(struct slice root)
 {
     return slice_starts(root, "# ") || slice_is(root, "#") || slice_starts(root, "$ ") || log_prefix_size(root);
@@ -39,7 +40,7 @@ static void add_stack(const struct profile *profile, const struct tree_path *pat
         buffer_add_byte(&stack->text, ';');
         VEC_NEXT(stack->ends) = stack->text.size;
     }
-    /* Readers drop one final semicolon, so after an empty name it stays. */
+    /* Readers drop one final semicolon. If the last name is empty, the semicolon must stay, or that frame is lost. */
     bool keeps_semicolon = !profile_node_name(profile, VEC_LAST(path->nodes)).size;
     buffer_add(out, slice_first(buffer_slice(&stack->text), stack->text.size - !keeps_semicolon));
 }
@@ -50,7 +51,8 @@ static bool ends_in_number(struct slice name)
     return decimal_parse(slice_drop_word(&name), &number) && name.size;
 }
 
-/* If every leaf's name ends in a number, the text would be read as a differential. A second blank prevents that. */
+/* Returns what goes before a weight. If every leaf's name ends in a number, lines such as `f 1 20` would be read back
+ * as a differential. A second blank prevents that. */
 static const char *weight_separator(const struct profile *profile)
 {
     for (node_id node = 1; node < profile->tree->nodes.count; node++)
@@ -88,6 +90,7 @@ static void write_piece(void *context, size_t index, struct output_piece *piece)
     for (size_t at = index * LINES_PER_PIECE; at < end && output_piece_drain(piece); at++) {
         const node_id *node = &lines->nodes.items[at];
         if (at + LINES_AHEAD < end) {
+            /* Prefetch a later line's leaf, and the nodes just before it, which are usually its callers. */
             __builtin_prefetch(&tree->nodes.items[node[LINES_AHEAD]]);
             __builtin_prefetch(&tree->nodes.items[node[LINES_AHEAD] - MIN(node[LINES_AHEAD], 5)]);
             tree_prefetch_weight(tree, node[LINES_AHEAD / 2]);

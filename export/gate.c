@@ -4,10 +4,11 @@
 
 #include <math.h>
 
-/* The chance that sampling noise fails the total. All the functions together get as much again. */
+/* The accepted chance that sampling noise alone fails the total. The tests of all the functions share a second
+ * allowance of the same size. */
 static const double FALSE_ALARM_CHANCE = 0.002;
 
-/* Growth of about this many standard deviations is that unlikely. */
+/* Noise exceeds this many standard deviations about as rarely as FALSE_ALARM_CHANCE. */
 static const double CLEAR_DEVIATIONS = 3;
 
 enum { MOST_CALLERS = 3, MOST_SUSPECTS = 5 };
@@ -22,7 +23,7 @@ struct judge {
     bool has_excused;            /* some growth passed the limit, but may be noise */
 };
 
-/* 0 if it is not known. */
+/* Returns what one sample weighs on a side, or 0 if that is not known. */
 static double find_sample_weight(const struct judge *judge, enum side side)
 {
     const struct profile *profile = judge->report->profile;
@@ -64,8 +65,8 @@ static bool has_grown(const weight_t *sides)
     return sides[AFTER] > sides[BEFORE];
 }
 
-/* Real runs vary for other reasons than sampling, and the limit is there to absorb those. So noise is allowed on top of
- * the limit, and does not merely overlap it. */
+/* Whether the growth exceeds the limit by more than sampling noise explains. Real runs also vary for other reasons than
+ * sampling, and the limit is there to absorb those. So the allowance for noise is added to the limit. */
 static bool has_regressed(struct judge *judge, const weight_t *sides, double false_alarm_chance)
 {
     if (!has_grown(sides) || (double)size_of_change(sides) <= judge->limit)
@@ -76,8 +77,9 @@ static bool has_regressed(struct judge *judge, const weight_t *sides, double fal
     return false;
 }
 
-/* Each function that is tested is one more chance of a false alarm, so they share the allowance (Bonferroni's rule).
- * One that is too light to pass the limit, however its samples fell between the sides, needs no share. */
+/* Each function that is tested is one more chance of a false alarm, so the allowance is divided among them
+ * (Bonferroni's rule). A function is not counted if it could not exceed the limit even with all its samples in
+ * After. */
 static function_list find_regressed(struct judge *judge, const struct functions *functions)
 {
     const double *each = judge->sampling.sample_weight;
@@ -124,7 +126,7 @@ static void add_suspects(struct report *report, const struct functions *function
     free(grown.items);
 }
 
-/* The growth that noise can hide, as a share of Before's total. */
+/* Returns how much growth could go unnoticed because of noise, as a share of Before's total. */
 static double hidden_growth(const struct judge *judge)
 {
     double total = (double)(judge->totals[BEFORE] ? judge->totals[BEFORE] : judge->totals[AFTER]);

@@ -1,4 +1,4 @@
-/* The regression gate: whether After is worse than Before. docs/regressions.md has the rules. */
+/* The regression gate, which judges whether After is worse than Before. docs/usage.md has the rules. */
 #pragma once
 
 #include "export/report.h"
@@ -6,7 +6,7 @@
 struct gate {
     double allowed_growth;    /* as a share of Before's total */
     bool judges_shares;       /* Before was normalized */
-    bool weights_are_samples; /* the user's word, for a profile that has no unit */
+    bool weights_are_samples; /* the user gave --samples, for a profile that has no unit */
 };
 
 /* Fills a report of a differential with a verdict, and with at most `count` functions and their callers. */

@@ -3,5 +3,5 @@
 
 #include "core/buffer.h"
 
-/* In quotes. Bytes that are no UTF-8 become U+FFFD. */
+/* Appends the text as a JSON string, with its quotes. Bytes that are not valid UTF-8 become U+FFFD. */
 void json_add_string(struct buffer *out, struct slice text);

@@ -1,5 +1,6 @@
-/* Bytewise order is not tree order: `f.cold` comes between `f` and `f;g`. So a node makes two items, its own line
- * and the lines below it, which sort as its name and as its name with a semicolon. */
+/* A walk of the tree does not give the lines in bytewise order, because `f.cold` sorts between `f` and `f;g`. So each
+ * node makes two items, which are sorted separately among those of its siblings: its own line, which sorts as `f`, and
+ * all the lines below it, which sort as `f;`. */
 #include "export/line_order.h"
 
 #include "core/parallel.h"
@@ -13,7 +14,7 @@ struct item {
     enum part part;
 };
 
-/* Items that are still to be listed, with the first at the end. */
+/* A stack of the items that are still to be listed. The next one is at the end. */
 struct agenda {
     VEC(struct item) items;
     VEC(uint64_t) keys; /* room for sorting */
@@ -21,7 +22,7 @@ struct agenda {
 
 struct sorter {
     const struct outline *outline;
-    uint32_t (*places)[2]; /* by rank and part */
+    uint32_t (*places)[2]; /* by rank and part: the item's position in bytewise order */
     struct agenda tasks;
     node_list *lines; /* by task */
 };
@@ -31,6 +32,7 @@ static struct slice ranked_name(const struct outline *outline, size_t rank)
     return profile_text(outline->profile, outline->sorted.items[rank]);
 }
 
+/* Whether `name` sorts between `other` and `other;`, as `f.cold` does for `f`. */
 static bool precedes_lines_below(struct slice name, struct slice other)
 {
     return name.size > other.size && (unsigned char)name.data[other.size] < ';' &&
@@ -80,7 +82,7 @@ static void schedule_children(const struct sorter *sorter, node_id parent, struc
     }
 }
 
-/* Opens the tree from the root, a level at a time, until there are enough subtrees to share out. */
+/* Replaces subtrees with their children, a level at a time, until there are enough items to share among threads. */
 static void make_tasks(struct sorter *sorter, unsigned threads)
 {
     enum { ENOUGH_TASKS = 2000, MOST_LEVELS = 100 };
@@ -98,7 +100,7 @@ static void make_tasks(struct sorter *sorter, unsigned threads)
     }
 }
 
-/* The root can have any number of children, so a task is a stretch of the agenda. */
+/* The root may have millions of children, so each task takes a range of the items, and not just one. */
 enum { TASK_COUNT = 256 };
 
 static void list_lines(void *context, size_t task, unsigned worker)

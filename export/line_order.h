@@ -5,5 +5,5 @@
 
 typedef VEC(node_id) node_list;
 
-/* The nodes that have weight of their own, in the bytewise order of their stacks. The caller frees the items. */
+/* Returns the nodes that have self weight, in the bytewise order of their stacks. The caller frees the items. */
 node_list line_order(const struct profile *profile, unsigned threads);

@@ -1,6 +1,7 @@
 #include "export/pprof.h"
 
 #include "core/pprof_extras.h"
+#include "export/gzip.h"
 #include "export/pprof_tables.h"
 #include "profile/outline.h"
 #include "profile/units.h"
@@ -34,10 +35,10 @@ static unsigned decimals_in_use(const struct tree *tree, size_t metric)
     return used;
 }
 
-/* Fractions of a time are whole in a finer unit. Other fractions have no exact form. */
+/* Chooses the unit in which a metric's weights are whole numbers. A fractional time can move to a finer unit, as 1.5
+ * seconds to 1500 milliseconds. Any other fraction is an error. */
 static bool settle_type(const struct profile *profile, size_t index, struct sample_type *type, struct diag *diag)
 {
-    static const char *const times[] = {"seconds", "milliseconds", "microseconds", "nanoseconds"};
     const struct metric *metric = &profile->metrics.items[index];
     const struct tree *tree = profile->tree;
     const char *name = metric->name ? profile_text(profile, metric->name).data : "this profile";
@@ -49,10 +50,10 @@ static bool settle_type(const struct profile *profile, size_t index, struct samp
     struct unit unit = unit_named(type->unit);
     if (used) {
         unsigned finer = (unit.decimals + used + 2) / 3;
-        if (unit.kind != UNIT_TIME || finer >= COUNT_OF(times))
+        if (unit.kind != UNIT_TIME || finer >= TIME_UNIT_COUNT)
             return diag_fail(diag, "pprof holds only whole numbers, and %s has fractional weights; %s", name,
                              metric_is_scaled(metric) ? "leave out --normalize" : "--to folded keeps them");
-        type->unit = slice_of(times[finer]);
+        type->unit = slice_of(time_unit_names[finer]);
         type->multiplier = weight_power_of_ten(3 * finer - unit.decimals - used);
     } else if (metric->unit && metric->unit == metric->name) {
         type->unit = SLICE("count");
@@ -104,7 +105,8 @@ static void add_thread(struct pprof_writer *writer, const struct thread *thread)
         add_label(writer, keys[i], profile_text(writer->profile, parts[i]));
 }
 
-/* Writes the gathered amounts, and clears them. Before is negative and labelled, as pprof's -diff_base makes it. */
+/* Writes the gathered amounts as one sample, and clears them. A sample of Before gets negative values and the label
+ * `pprof::base`, which is how pprof's own -diff_base marks one. */
 static void write_sample(struct pprof_writer *writer, node_id node, thread_id thread, enum side side)
 {
     size_t metric_count = writer->profile->metrics.count;
@@ -131,7 +133,8 @@ static void write_sample(struct pprof_writer *writer, node_id node, thread_id th
     memset(writer->amounts, 0, metric_count * sizeof *writer->amounts);
 }
 
-/* With no log, only a metric's whole count of samples is known. It goes with the first stack that has weight. */
+/* Writes a sample for each stack. Without a log, a metric's count of samples is known only in total, so all of it is
+ * stored with the first stack that has weight. */
 static void write_side_of_tree(struct pprof_writer *writer, const struct outline *outline, enum side side)
 {
     const struct profile *profile = writer->profile;
@@ -157,7 +160,7 @@ static int compare_entries(const void *left, const void *right)
     return a->stack != b->stack ? ORDER(a->stack, b->stack) : ORDER(a->thread, b->thread);
 }
 
-/* One sample for each stack on each thread. A differential has no log. */
+/* Writes a sample for each pair of stack and thread. All are on the side of After, since a differential has no log. */
 static void write_log(struct pprof_writer *writer, const struct outline *outline)
 {
     const struct profile *profile = writer->profile;

@@ -18,7 +18,7 @@ struct place {
 struct pprof_tables {
     const struct profile *profile;
     struct names *strings;
-    struct names *mappings, *functions, *locations; /* each entry's encoded fields, but for its id */
+    struct names *mappings, *functions, *locations; /* each entry's encoded fields, except for its id */
     struct place *places;                           /* by node */
     uint32_t *plain_locations;                      /* by frame: the location that holds only that frame */
     struct buffer entry, line, location;
@@ -64,7 +64,8 @@ static uint32_t take_entry(struct names *table, struct buffer *entry)
     return id;
 }
 
-/* It claims to have functions, files, lines and inlined frames, so that pprof does not symbolize it again. */
+/* Returns the id of a module's mapping. The mapping says that it already has functions, files, lines and inlined
+ * frames, so that pprof does not try to symbolize it. */
 static uint32_t mapping_of(struct pprof_tables *tables, name_id module)
 {
     add_string_field(tables, &tables->entry, MAPPING_FILE, module);
@@ -73,7 +74,8 @@ static uint32_t mapping_of(struct pprof_tables *tables, name_id module)
     return take_entry(tables->mappings, &tables->entry);
 }
 
-/* A function has no system name, which tells readers that its name is not to be demangled. */
+/* Adds a frame to the location that is being built. Its function gets no system name, which tells readers not to
+ * demangle the name. */
 static void add_line(struct pprof_tables *tables, struct frame frame)
 {
     add_string_field(tables, &tables->entry, FUNCTION_NAME, frame.name);
@@ -90,7 +92,8 @@ static struct frame frame_at(const struct profile *profile, node_id node)
     return frames_get(&profile->frames, profile->tree->nodes.items[node].frame);
 }
 
-/* A location has one mapping, so only frames of one module can share it. */
+/* Whether the node is inlined and shares its caller's location. A location has one mapping, so both must be in the same
+ * module. */
 static bool joins_caller(const struct profile *profile, node_id node)
 {
     node_id parent = profile->tree->nodes.items[node].parent;

@@ -11,7 +11,7 @@ struct pprof_tables;
 struct pprof_tables *pprof_tables_new(const struct profile *profile);
 void pprof_tables_free(struct pprof_tables *tables);
 
-/* The text's index among the strings. */
+/* Returns the text's index in the table of strings, and adds the text if it is new. */
 uint32_t pprof_string(struct pprof_tables *tables, struct slice text);
 
 /* Adds the ids of the locations of a node's stack, leaf first, as a packed run. */

@@ -1,25 +1,15 @@
-/* The encoding of a pprof file: protobuf's fields, and the gzip stream around them. */
+/* Writing the fields of protobuf messages, of which a pprof file is made. */
 #pragma once
 
-#include "core/output.h"
+#include "core/buffer.h"
 
 void wire_add_varint(struct buffer *out, uint64_t value);
 
-/* Leaves out a 0, which is what a missing field reads as. */
+/* Appends a field that holds a number. A 0 is left out, because a missing field reads as 0. */
 void wire_add_number(struct buffer *out, unsigned field, uint64_t value);
 
-/* A string, a message or a packed run of numbers. */
+/* Appends a field that holds a string, a message or a packed run of numbers. */
 void wire_add_bytes(struct buffer *out, unsigned field, struct slice bytes);
 
-/* The same with a buffer's content. Empties that buffer for its next use. */
+/* Like wire_add_bytes(), but takes the bytes from `content`, and empties that buffer for its next use. */
 void wire_move(struct buffer *out, unsigned field, struct buffer *content);
-
-struct gzip;
-
-struct gzip *gzip_begin(struct output *output);
-
-/* Compresses the bytes into the output and empties their buffer, if enough have gathered. */
-void gzip_drain(struct gzip *gzip, struct buffer *bytes);
-
-/* Compresses the last bytes, and frees the stream. */
-void gzip_end(struct gzip *gzip, struct buffer *bytes);

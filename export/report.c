@@ -72,15 +72,17 @@ struct pending_node {
     node_id node;
 };
 
-static weight_t width_of(const struct report_row *row)
+static weight_t larger_total(const struct report_row *row)
 {
     return MAX(row->weights.total[AFTER], row->weights.total[BEFORE]);
 }
 
 static int compare_lightest_first(const void *left, const void *right)
 {
-    const struct report_row *a = left, *b = right;
-    return width_of(a) != width_of(b) ? ORDER(width_of(a), width_of(b)) : ORDER(b->weights.rank, a->weights.rank);
+    const struct report_row *a = &((const struct pending_node *)left)->row;
+    const struct report_row *b = &((const struct pending_node *)right)->row;
+    return larger_total(a) != larger_total(b) ? ORDER(larger_total(a), larger_total(b))
+                                              : ORDER(b->weights.rank, a->weights.rank);
 }
 
 void report_tree(struct report *report, double least_share)
@@ -107,7 +109,7 @@ void report_tree(struct report *report, double least_share)
                 row.weights.self[side] = tree_self(tree, node, side);
                 row.weights.total[side] = totals_get(&functions.totals[side], node);
             }
-            if ((double)width_of(&row) >= least)
+            if ((double)larger_total(&row) >= least)
                 VEC_NEXT(pending) = (struct pending_node){row, node};
         }
         qsort(pending.items + first, pending.count - first, sizeof *pending.items, compare_lightest_first);

@@ -1,5 +1,5 @@
-/* A report: rows of functions with their weights, which any of several forms can write. docs/reports.md has the JSON.
- */
+/* A report: rows of functions with their weights. It can be written in any of the forms of report_forms.h, and
+ * docs/usage.md describes the JSON. */
 #pragma once
 
 #include "core/buffer.h"
@@ -14,22 +14,29 @@ struct report_row {
     size_t depth; /* in a call tree, from 0 */
 };
 
-/* Callers and callees follow their function. */
+/* To make a report, set `profile` and `by_total`, zero the rest, and call one of the functions that fill it. The rows
+ * borrow their names from the profile. */
 struct report {
-    const char *kind;
+    const char *kind; /* as the JSON names it: top, callers, tree or gate */
     const struct profile *profile;
-    bool by_total; /* the weight that matters, where there is room for only one */
-    VEC(struct report_row) rows;
-    struct buffer verdict; /* sentences to put first, each on its own line; may be empty */
-    bool has_failed;       /* the verdict */
+    bool by_total;               /* rank by total and not by self weight, and show that where only one fits */
+    VEC(struct report_row) rows; /* a function's callers and callees follow it */
+    struct buffer verdict;       /* sentences to put first, each on its own line; may be empty */
+    bool has_failed;             /* the regression gate found a regression */
 };
 
+/* Appends one row. */
 void report_add(struct report *report, const struct functions *functions, struct function weights,
                 enum report_role role);
 
-/* Each fills a report that has its profile and `by_total`, and borrows the profile's names. */
+/* Fills the report with the `count` heaviest functions or, in a differential, those that changed most. */
 void report_top(struct report *report, size_t count);
+
+/* Fills the report with the functions that match a valid pattern, each followed by its callers and callees. `count`
+ * limits each of these lists. */
 void report_callers(struct report *report, const char *pattern, size_t count);
+
+/* Fills the report with the call tree, heaviest child first, without the nodes below this share of the total. */
 void report_tree(struct report *report, double least_share);
 
 void report_free(struct report *report);

@@ -3,7 +3,8 @@
 
 #include "export/report.h"
 
-/* In text, names are cut so that a row fits `width` columns, unless that is 0. */
+/* Each appends the report to `out`. Only the text form uses `width`: unless it is 0, names are shortened so that a row
+ * fits that many columns. */
 void report_write_text(const struct report *report, unsigned width, struct buffer *out);
 void report_write_markdown(const struct report *report, unsigned width, struct buffer *out);
 void report_write_json(const struct report *report, unsigned width, struct buffer *out);

@@ -12,7 +12,7 @@ static void add_text_field(struct buffer *out, const char *key, struct slice tex
         buffer_add_text(out, "null");
 }
 
-/* A number, or in a comparison an object. */
+/* Adds a field that holds a number or, in a differential, an object with both sides and the change. */
 static void add_sides(struct buffer *out, const char *key, const struct profile *profile, const weight_t *sides,
                       unsigned decimals)
 {
@@ -28,8 +28,7 @@ static void add_sides(struct buffer *out, const char *key, const struct profile 
     buffer_printf(out, ", \"change\": %s", sides[AFTER] < sides[BEFORE] ? "-" : "");
     decimal_print(out, (struct decimal){size_of_change(sides), decimals});
     if (sides[BEFORE])
-        buffer_printf(out, ", \"percent\": %.4f}",
-                      100 * ((double)sides[AFTER] - (double)sides[BEFORE]) / (double)sides[BEFORE]);
+        buffer_printf(out, ", \"percent\": %.4f}", percent_of_change(sides));
     else
         buffer_add_text(out, ", \"percent\": null}");
 }

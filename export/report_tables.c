@@ -15,13 +15,14 @@ static void add_amount(struct buffer *out, const struct profile *profile, weight
     buffer_free(&amount);
 }
 
-static void add_change(struct buffer *out, const struct profile *profile, const weight_t *sides, const char *separator)
+/* Adds the change as an amount, then the separator, and then the change in percent. */
+static void add_change(struct buffer *out, const struct profile *profile, const weight_t *sides, struct slice separator)
 {
     buffer_add_text(out, sides[AFTER] > sides[BEFORE] ? "+" : sides[AFTER] < sides[BEFORE] ? "-" : "");
     add_amount(out, profile, size_of_change(sides));
-    buffer_add(out, *separator ? slice_of(separator) : SLICE("\0"));
+    buffer_add(out, separator);
     if (sides[BEFORE])
-        buffer_printf(out, "%+.1f%%", 100 * ((double)sides[AFTER] - (double)sides[BEFORE]) / (double)sides[BEFORE]);
+        buffer_printf(out, "%+.1f%%", percent_of_change(sides));
     else
         buffer_add_text(out, sides[AFTER] ? "new" : "");
 }
@@ -46,7 +47,7 @@ static void add_summary(struct buffer *out, const struct report *report)
         buffer_add_text(out, " before, ");
         add_amount(out, profile, totals[AFTER]);
         buffer_add_text(out, " after (");
-        add_change(out, profile, totals, ", ");
+        add_change(out, profile, totals, SLICE(", "));
         buffer_add_byte(out, ')');
     } else {
         add_amount(out, profile, totals[AFTER]);
@@ -65,7 +66,8 @@ static void add_share(struct buffer *cells, const struct profile *profile, weigh
     buffer_printf(cells, "%c%.2f%%%c", '\0', 100 * (double)part / (double)whole, '\0');
 }
 
-/* The shares of a caller or callee are of its function, whose total is `function_total`. */
+/* Adds a row's four cells of numbers. A caller's or callee's percentage is a share of `function_total`, the total of
+ * the function that it is listed under. */
 static void add_numbers(struct buffer *cells, const struct report *report, const struct report_row *row,
                         weight_t function_total)
 {
@@ -77,7 +79,7 @@ static void add_numbers(struct buffer *cells, const struct report *report, const
         buffer_add_byte(cells, '\0');
         add_amount(cells, profile, sides[AFTER]);
         buffer_add_byte(cells, '\0');
-        add_change(cells, profile, sides, "");
+        add_change(cells, profile, sides, SLICE("\0"));
         buffer_add_byte(cells, '\0');
     } else if (row->role == ROLE_FUNCTION) {
         add_share(cells, profile, weights->self[AFTER], tree_total(profile->tree, AFTER));
@@ -90,7 +92,7 @@ static void add_numbers(struct buffer *cells, const struct report *report, const
 
 typedef void name_writer(struct buffer *cell, struct slice name);
 
-/* Row after row, each cell ending in a NUL. */
+/* Adds the headings and then all rows. Each cell ends in a NUL. */
 static void add_cells(struct buffer *cells, const struct report *report, const char *indent, name_writer *add_name)
 {
     static const char *const roles[] = {[ROLE_FUNCTION] = "", [ROLE_CALLER] = "called by ", [ROLE_CALLEE] = "calls "};
@@ -135,8 +137,8 @@ void report_write_text(const struct report *report, unsigned width, struct buffe
     columns_write(&table, out);
 }
 
-/* Markdown lets a backslash guard any punctuation. A mention or a link to an issue is found later, in the result, so
- * only code is safe for a name. */
+/* Adds text with a backslash before whatever Markdown would interpret. That is not enough for a function's name: sites
+ * look for `@user` and `#123` after the backslashes are gone. So names go through add_code(). */
 static void add_escaped(struct buffer *out, struct slice text)
 {
     struct buffer printable = {0};
@@ -163,7 +165,8 @@ static void add_code(struct buffer *out, struct slice name)
         buffer_add_byte(out, '`');
     buffer_add_text(out, padding);
     for (size_t i = 0; i < printable.size; i++) {
-        /* A bar ends a cell even within code, and some readers let a backslash before it undo its guard. */
+        /* A bar ends a table's cell even within code, so it needs a backslash. If the name has its own backslash just
+         * before, a space separates the two, or some renderers would read them as a pair. */
         if (printable.data[i] == '|')
             buffer_add_text(out, i && printable.data[i - 1] == '\\' ? " \\" : "\\");
         buffer_add_byte(out, printable.data[i]);

@@ -7,8 +7,8 @@ static double deviance_term(double seen, double expected)
     return seen > 0 ? 2 * seen * log(seen / expected) : 0;
 }
 
-/* If nothing has changed, each of these samples fell on the side of After with the chance `after_share`. This measures
- * how unlike that they are: it is the statistic of the likelihood-ratio test, or G-test. */
+/* If nothing has changed, each sample falls in After with the chance `after_share`. This returns how far the observed
+ * counts are from that, as the statistic of the likelihood-ratio test, or G-test. */
 static double deviance(double after, double before, double after_share)
 {
     double all = after + before;
@@ -19,10 +19,11 @@ double sampling_chance_of_growth(const struct sampling *sampling, const weight_t
 {
     const double *each = sampling->sample_weight;
     double after_share = each[BEFORE] / (each[AFTER] + each[BEFORE]);
-    /* The allowed growth is taken from both sides alike, which keeps their sum and so the size of the noise. */
+    /* The allowed growth is removed by moving half of it from After to Before. That keeps the sum of the sides, and so
+     * the size of the noise. */
     double after = ((double)sides[AFTER] - allowed / 2) / each[AFTER];
     double before = ((double)sides[BEFORE] + allowed / 2) / each[BEFORE];
-    /* Counts are whole, so a smooth curve overrates a few of them. Moving half a sample corrects that. */
+    /* A continuity correction: counts are whole numbers, so a smooth curve overrates the evidence of a few samples. */
     after -= 0.5;
     before += 0.5;
     if (after * each[AFTER] <= before * each[BEFORE])

@@ -8,8 +8,8 @@ struct sampling {
     double fixed_total;               /* if both sides were scaled to one total, that total; otherwise 0 */
 };
 
-/* The chance of at least this much growth in something that has truly grown by no more than `allowed`. */
+/* Returns the chance of measuring at least this much growth, if the true growth is no more than `allowed`. */
 double sampling_chance_of_growth(const struct sampling *sampling, const weight_t *sides, double allowed);
 
-/* The largest standard deviation of the change in this weight, or in any part of it. */
+/* Returns the standard deviation that sampling gives to a change in this weight. No part of the weight has more. */
 double sampling_deviation(const struct sampling *sampling, double weight);

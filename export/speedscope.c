@@ -5,11 +5,11 @@
 #include "profile/outline.h"
 #include "profile/units.h"
 
-/* A stack's turn on a thread. Each lane becomes one of speedscope's profiles. */
+/* A time during which a thread had one stack. The turns of one lane become one of speedscope's profiles. */
 struct turn {
     weight_t weight;
     uint64_t time_ns;
-    size_t order; /* in the input, which settles equal times */
+    size_t order; /* the position in the log, which orders turns with equal times */
     uint32_t lane;
     thread_id thread;
     node_id node;
@@ -69,7 +69,7 @@ static void write_frames(const struct outline *outline, struct output *output)
     }
 }
 
-/* `worker 4711`, or the metric's name where there are no threads. */
+/* Adds a title such as `worker 4711`, or the metric's name if there are no threads. */
 static void add_title(const struct profile *profile, thread_id id, struct buffer *out)
 {
     struct buffer title = {0};
@@ -102,7 +102,7 @@ static void write_stacks(const struct outline *outline, const struct turn *turns
     free(path.items);
 }
 
-/* Gives the lane's weight. A thread that changed its name goes by the last. */
+/* Writes one of speedscope's profiles, and returns its weight. A thread that was renamed has its last name. */
 static weight_t write_lane(const struct outline *outline, const struct turn *turns, size_t count, struct output *output)
 {
     const struct profile *profile = outline->profile;
@@ -127,7 +127,7 @@ static weight_t write_lane(const struct outline *outline, const struct turn *tur
     return total;
 }
 
-/* Gives the index of the heaviest, for speedscope to open on. */
+/* Writes all lanes. Returns the index of the heaviest, for speedscope to open on. */
 static size_t write_lanes(const struct outline *outline, const turn_list *turns, struct output *output)
 {
     size_t heaviest = 0;
@@ -150,7 +150,7 @@ bool speedscope_write(const struct profile *profile, struct output *output, stru
                          "speedscope has no form for a differential; write each profile apart, or use --to pprof");
     struct outline *outline = outline_new(profile);
     turn_list turns = profile->log.samples.count ? turns_of_log(profile) : turns_of_tree(outline);
-    /* The exporter comes first, since our reader goes by it. */
+    /* The `exporter` field comes before the frames, because our own reader uses it to decide how to read them. */
     buffer_add_text(&output->text, "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\","
                                    "\"exporter\":\"flashover\",\"shared\":{\"frames\":[");
     write_frames(outline, output);

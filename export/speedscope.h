@@ -4,5 +4,5 @@
 #include "core/output.h"
 #include "profile/profile.h"
 
-/* Fails, before it writes anything, for a differential. */
+/* Writes the profile. For a differential, it fails before writing anything. */
 bool speedscope_write(const struct profile *profile, struct output *output, struct diag *diag);

@@ -6,10 +6,11 @@
 #define LEAST_LANE_SHARE 0.1
 enum { MOST_LANES = 4 };
 
-/* A frame goes on, pale, across this many idle columns, so that a thread that is often preempted keeps its labels. */
+/* A frame continues, drawn pale, across up to this many idle columns. Otherwise a thread that is often preempted would
+ * have no frame wide enough for a label. */
 enum { BRIDGED_COLUMNS = 3 };
 
-/* What the current column of pixels holds of a node. */
+/* The time that one node has within the current column of pixels. */
 struct share {
     double total_ns, children_ns;
     node_id heaviest_child;
@@ -47,7 +48,7 @@ static void tally_sum(struct column_tally *tally)
     }
 }
 
-/* ROOT if most of the node's time is its own. */
+/* Returns the child with the most time in this column, or ROOT if most of the node's time is its own. */
 static node_id dominant_child(const struct column_tally *tally, node_id node)
 {
     const struct share *share = &tally->shares[node];
@@ -62,7 +63,8 @@ static void tally_clear(struct column_tally *tally)
     tally->listed.count = 0;
 }
 
-/* `last` counts from 1, and that box is extended if it has the same node and ends at `joint`. */
+/* Widens the row's last box to cover `box`, if it has the same node and ends at `joint`. Otherwise adds `box`, which
+ * becomes the last. `*last` is an index into `boxes` plus 1, or 0 for none. */
 static void extend_or_add(box_list *boxes, size_t *last, struct box box, double joint)
 {
     struct box *open = *last ? &boxes->items[*last - 1] : NULL;
@@ -91,7 +93,8 @@ static void place_lane(struct layout *layout, const struct graph *graph, const s
         tally_sum(tally);
         unsigned depth = 1;
         node_id node = dominant_child(tally, ROOT);
-        if (4 * tally->shares[ROOT].total_ns < to - from)
+        bool is_mostly_idle = 4 * tally->shares[ROOT].total_ns < to - from;
+        if (is_mostly_idle)
             extend_or_add(&place.sparse, &last_sparse, (struct box){x, 1}, x);
         unsigned joint = x - busy_end <= BRIDGED_COLUMNS ? busy_end : x;
         if (node != ROOT)

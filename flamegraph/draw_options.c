@@ -44,7 +44,7 @@ static bool set_minimum_width(const struct option_spec *spec, const char *value,
     return text.size && end == slice_end(text) && width >= 0 && width <= (is_percent ? 100 : 1e6);
 }
 
-/* Also as `.5` or `1e-6`, which scripts that pass a factor write. */
+/* Reads a number above 0. It accepts `.5` and `1e-6` too, because scripts that compute a factor write those. */
 static bool set_decimal(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
 {
     enum { MOST_DECIMALS = 18 };
@@ -83,12 +83,14 @@ static bool set_background(const struct option_spec *spec, const char *value, vo
     return palette_background_named(value, &choice->value) || color_parse(slice_of(value), &choice->value);
 }
 
-/* Past UTF-8 the file is plain ASCII, so any encoding that extends ASCII is true of it. */
+/* Accepts UTF-8 and the encodings that extend ASCII. For any but UTF-8 the file is written in plain ASCII, which is
+ * valid in all of them. */
 static bool set_encoding(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
 {
     static const char *const known[] = {"UTF-8",  "US-ASCII", "ASCII", "ISO-8859-", "windows-125", "KOI8-R",
                                         "EUC-JP", "EUC-KR",   "GBK",   "GB2312",    "GB18030",     "Big5"};
-    *(const char **)field = strcasecmp(value, "utf8") == 0 ? "UTF-8" : value;
+    bool is_utf8_alias = strcasecmp(value, "utf8") == 0;
+    *(const char **)field = is_utf8_alias ? "UTF-8" : value;
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         size_t size = strlen(known[i]);
         bool is_family = slice_ends(slice_of(known[i]), "8859-") || slice_ends(slice_of(known[i]), "125");
@@ -97,7 +99,7 @@ static bool set_encoding(const struct option_spec *spec, const char *value, void
             return true;
         buffer_printf(allowed, "%s%s%s", i ? ", " : "one of ", known[i], is_family ? "N" : "");
     }
-    return *(const char **)field != value;
+    return is_utf8_alias;
 }
 
 const struct option_spec graph_option_specs[] = {

@@ -9,6 +9,7 @@ enum form { FORM_SVG, FORM_HTML, FORM_TEXT };
 enum theme { THEME_AUTO, THEME_LIGHT, THEME_DARK };
 enum order { ORDER_BY_NAME, ORDER_BY_WIDTH };
 
+/* The pixels that are left free at each side of the picture. */
 enum { MARGIN = 10 };
 
 struct minimum_width {

@@ -10,28 +10,12 @@
 
 #include <math.h>
 
-const struct surround dark_surround = {THEME_DARK, 0x1B1A19, 0xECE7E0, 0xA39C93, 0x55504A};
-
-struct surround graph_surround(const struct draw_options *options)
-{
-    struct surround surround = {options->theme, palette_background(options->palette), 0x26211C, 0x6B635A, 0xD3CCC1};
-    bool has_paper = options->background.is_set;
-    if (has_paper ? color_is_dark(options->background.value) : options->theme == THEME_DARK)
-        surround = dark_surround;
-    else if (has_paper || (options->ui_color.is_set && options->theme == THEME_AUTO))
-        surround.theme = THEME_LIGHT; /* the user's colours were chosen for one background */
-    if (has_paper)
-        surround.paper = options->background.value;
-    if (options->ui_color.is_set)
-        surround.ink = surround.faint_ink = options->ui_color.value;
-    return surround;
-}
-
 static double own_width(const struct tree *tree)
 {
     return (double)tree_total(tree, AFTER) + (double)tree_total(tree, BEFORE);
 }
 
+/* The weight that --total gives to the full width, in the tree's units. A differential draws both sides. */
 static double asked_width(const struct profile *profile, const struct draw_options *options)
 {
     return decimal_to_double(options->total) * (double)weight_power_of_ten(tree_decimal(profile->tree, 0).decimals) *
@@ -43,11 +27,11 @@ static double full_width(const struct profile *profile, const struct draw_option
     return MAX(own_width(profile->tree), asked_width(profile, options));
 }
 
-/* A thread with nothing left but `[other]` would still show its name, which is often that of the frame that was
- * removed. All such threads become one. */
+/* Merges all the threads that --minwidth left with nothing but `[other]`. Otherwise the graph would still hold their
+ * names, which are often those of the frames that were removed. */
 static void merge_pruned_threads(struct profile *profile)
 {
-    name_id other = names_find(profile->names, SLICE("[other]"));
+    name_id other = names_find(profile->names, SLICE(OTHER_FRAME));
     if (!other)
         return;
     bool *is_shown = NEW_ARRAY(bool, profile->threads.count);
@@ -76,7 +60,7 @@ void graph_apply_options(struct profile *profile, const struct draw_options *opt
     }
 }
 
-/* By node: whether it lies beyond a `--`. */
+/* Returns, by node, whether the node belongs to a waker's stack, which is the part after a `--` frame. */
 static bool *find_wakers(const struct profile *profile)
 {
     const struct tree *tree = profile->tree;
@@ -106,7 +90,7 @@ static color waker_color_of(const struct graph *graph, struct slice name, uint64
     return fill;
 }
 
-/* By name_id: whether the name is anywhere a waker's, in any metric. */
+/* Returns, by name_id, whether any waker's frame has the name, in any metric. */
 static bool *find_waking_names(const struct graph *graph)
 {
     const struct profile *whole = graph->whole;
@@ -117,7 +101,7 @@ static bool *find_waking_names(const struct graph *graph)
     return wakes;
 }
 
-/* The names that only another metric has get a colour too, for the viewer. */
+/* Fills `fills` and `name_fills`. Names that occur only in other metrics get a colour too, for the viewer. */
 static void fill_by_name(struct graph *graph, struct palette_map *map)
 {
     const struct outline *outline = graph->whole_outline;
@@ -159,7 +143,8 @@ static void measure_part(void *context, size_t index, unsigned worker)
     const struct measuring *measuring = context;
     struct graph *graph = measuring->graph;
     if (index == 0) {
-        /* An outline that serves for both must be the whole profile's, since the view has no samples to pack. */
+        /* If the view shares the whole profile's tree, one outline serves for both. It must then point to the whole
+         * profile, because it is also used for packing, and the view has no samples. */
         const struct profile *shown = graph->profile->tree == graph->whole->tree ? graph->whole : graph->profile;
         graph->outline = outline_new_on_threads(shown, measuring->threads);
     } else if (index == 1) {
@@ -216,7 +201,7 @@ uint32_t graph_fill(const struct graph *graph, node_id node)
     double weight = graph_weight(graph, node);
     if (graph->profile->differential) {
         double change = (2 * (double)totals_get(&graph->totals[AFTER], node) - weight) / weight;
-        /* The root spreads out the small changes, which are most. */
+        /* Most changes are small, and the square root spreads those over more shades. */
         uint32_t middle = SCALE_STEPS / 2, steps = (uint32_t)(sqrt(fabs(change)) * middle + 0.5);
         return (change > 0) != graph->options->negate ? middle + steps : middle - steps;
     }

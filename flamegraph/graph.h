@@ -15,19 +15,21 @@ struct graph {
     const struct profile *profile; /* the view's, which is what the picture shows */
     const struct draw_options *options;
     const struct name_attributes *attributes;
-    struct outline *outline, *whole_outline; /* they are one if the view has the whole tree */
+    struct outline *outline, *whole_outline; /* the same object if the view shares the whole profile's tree */
     struct totals totals[SIDE_COUNT];
     double full_width; /* the weight that spans the picture */
     VEC(color) fills;
     uint32_t *name_fills; /* by name_id: an index into `fills` */
-    bool *wakers;         /* by node, with --colors chain only. A waker takes the fill after its name's. */
-    bool *waits;          /* by node, if any stack ends in a wait. The last WAITING_SHADES of `fills` are for these. */
+    bool *wakers;         /* by node, with --colors chain only; a waker's fill is at its name's index plus 1 */
+    /* By node, or NULL: whether it mostly waits. Its fill is then among the last WAITING_SHADES. */
+    bool *waits;
 };
 
-/* Applies the options that change the tree. */
+/* Applies the options that change the tree, --flamechart and --minwidth. Call it before graph_new(). */
 void graph_apply_options(struct profile *profile, const struct draw_options *options, struct diag *diag);
 
-/* Borrows all it is given. `map` may be NULL. */
+/* Prepares a profile for drawing. The graph borrows the profile, the options and the attributes, which must outlive it.
+ * Colours are taken from `map` and new ones added to it, unless it is NULL. */
 struct graph *graph_new(const struct profile *profile, const struct draw_options *options,
                         const struct name_attributes *attributes, struct palette_map *map, unsigned threads);
 void graph_free(struct graph *graph);
@@ -38,7 +40,7 @@ static inline double graph_weight(const struct graph *graph, node_id node)
     return (double)totals_get(&graph->totals[AFTER], node) + (double)totals_get(&graph->totals[BEFORE], node);
 }
 
-/* An index into `fills`. */
+/* Returns a node's colour, as an index into `fills`. */
 uint32_t graph_fill(const struct graph *graph, node_id node);
 
 const char *graph_title(const struct graph *graph);
@@ -48,12 +50,3 @@ void graph_print_weight(const struct graph *graph, weight_t weight, struct buffe
 
 /* Adds what scaling_describe() does, with the totals in that same unit and scale. */
 void graph_describe_scaling(const struct graph *graph, const struct metric *metric, struct buffer *out);
-
-/* The colours around the frames. */
-struct surround {
-    enum theme theme;
-    color paper, ink, faint_ink, thin_frames;
-};
-
-extern const struct surround dark_surround;
-struct surround graph_surround(const struct draw_options *options);

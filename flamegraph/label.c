@@ -7,6 +7,7 @@
 
 enum { LEAST_COLUMNS = 3 };
 
+/* Removes the first character, and returns its width: 2 in the scripts that are usually drawn wide, or else 1. */
 static size_t take_columns(struct slice *text)
 {
     uint32_t c = utf8_take(text);
@@ -31,7 +32,8 @@ static bool fits(struct slice text, size_t columns)
     return start_within(text, columns).size == text.size;
 }
 
-/* 1 if a bracket opens here, -1 if one closes, or else 0. The signs in `->` and `operator<<` are no brackets. */
+/* Returns 1 if a bracket opens here, -1 if one closes, or else 0. The signs in `->` and `operator<<` are not
+ * brackets. */
 static int bracket_at(struct slice name, size_t at)
 {
     switch (name.data[at]) {
@@ -75,7 +77,8 @@ static bool opens_arguments(struct slice name, size_t at)
            (name.data[at] == '<' && slice_ends(slice_first(name, at), "::"));
 }
 
-/* Neither C++'s `a::b` nor Java's `Lambda/0x7f00` is a source location. */
+/* Whether a source location starts here, as in `f /src/a.js:3` or `f:/src/a.js`. Neither C++'s `a::b` nor Java's
+ * `Lambda/0x7f00` is one. */
 static bool starts_location(struct slice name, size_t at)
 {
     if (name.data[at] == ':')
@@ -90,7 +93,7 @@ static bool starts_location(struct slice name, size_t at)
     return false;
 }
 
-/* Undoes the spelling of --group-by line, `function:file.c:12`. */
+/* Returns just the function of a name that --group-by line made, such as `function:file.c:12`. */
 static struct slice without_line(struct slice name)
 {
     struct slice rest, line, function, file;
@@ -126,7 +129,8 @@ static bool is_separator(char c)
     return c == '/' || c == '.' || c == ':' || c == '`' || c == ' ';
 }
 
-/* What compilers and linkers add to a name, and means nothing without it. */
+/* Whether this is a word that compilers and linkers append to a name, such as `cold` in `f.cold` or `func1` in Go's
+ * `f.func1`. It would mean nothing as a label. */
 static bool is_suffix(struct slice word)
 {
     static const char *const words[] = {"cold", "const", "constprop", "isra", "llvm", "lto_priv", "part", "so"};
@@ -145,7 +149,8 @@ static bool is_own_name(struct slice part, bool follows_space)
            !is_one_of(part.data[0], follows_space ? "{<[(&-" : "{");
 }
 
-/* Where the last such part starts. Separators within brackets do not end a part. */
+/* Returns where the function's own name starts: at the last part that is_own_name() accepts. Separators within brackets
+ * do not end a part. */
 static size_t start_of_own_name(struct slice name)
 {
     size_t own = 0;
@@ -175,7 +180,8 @@ static size_t start_of_file_name(struct slice name)
     return start < name.size ? start : 0;
 }
 
-/* The longest end that fits and starts no later than `latest`, or else the end that starts there. */
+/* Returns the longest end of the name that fits, starts at a part, and starts no later than `latest`. If there is none,
+ * it returns the end from `latest`, which may be too long. */
 static struct slice choose_end(struct slice name, size_t latest, size_t columns)
 {
     size_t left = 0;

@@ -3,5 +3,6 @@
 
 #include "core/buffer.h"
 
-/* Replaces `out` with the label, which is empty if there is no room. */
+/* Replaces the content of `out` with a label of at most `columns` columns, which is empty if there is no room. A long
+ * name loses its arguments and leading namespaces first, or only its end if `keep_start` is set. */
 void label_fit(struct buffer *out, struct slice name, size_t columns, bool keep_start);

@@ -9,7 +9,7 @@ struct box {
     double x, width; /* in pixels */
     node_id node;
     uint16_t row;
-    bool is_thin_run; /* of siblings, each too thin to draw */
+    bool is_thin_run; /* the box stands for neighbouring siblings that are each too thin to draw */
 };
 
 typedef VEC(struct box) box_list;
@@ -18,7 +18,7 @@ typedef VEC(struct box) box_list;
 struct lane_place {
     thread_id thread;
     unsigned row, rows;
-    box_list sparse; /* the columns that its samples cover less than a quarter of */
+    box_list sparse; /* the columns of pixels in which samples cover less than a quarter of the time */
 };
 
 struct layout {
@@ -28,10 +28,11 @@ struct layout {
 
     /* Only a timed chart has these. */
     VEC(struct lane_place) lanes;
-    size_t thread_count; /* with those that got no lane */
+    size_t thread_count; /* including the threads that got no lane */
     double from_ns, pixel_ns;
 };
 
+/* Places the frames of a graph or a chart. Free the result with layout_free(). */
 struct layout layout_graph(const struct graph *graph);
 void layout_free(struct layout *layout);
 

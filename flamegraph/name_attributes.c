@@ -41,7 +41,8 @@ static bool is_plain_link(struct slice url)
     return !slice_starts(url, ":");
 }
 
-/* Styles can fetch through url() and its kin, also under an escaped name. */
+/* Whether a value calls any function but a colour's. A style can fetch through url() and others, and can hide their
+ * names with escapes, so only the harmless ones are recognised. */
 static bool may_fetch(struct slice value)
 {
     for (struct slice before, rest = value; slice_cut(rest, "(", &before, &rest);)
@@ -73,7 +74,7 @@ static void add(struct reading *reading, struct slice key, struct slice value)
     }
 }
 
-/* `a="1" b='2' c=3` */
+/* Adds the attributes of a `g_extra` or `a_extra` value, which looks like `a="1" b='2' c=3`. */
 static void add_extras(struct reading *reading, struct slice text)
 {
     while ((text = slice_trim_left(text)).size) {

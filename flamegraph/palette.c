@@ -5,7 +5,7 @@
 
 enum family { HOT, MEMORY, IO, RED, GREEN, BLUE, AQUA, YELLOW, PURPLE, ORANGE, AMBER, SKY, SLATE };
 
-/* Each runs through three colours, all light enough for black labels. */
+/* A family's shades lie on a gradient through three colours, all light enough for black labels. */
 static const color families[][3] = {
     [HOT] = {0xEE5A3C, 0xF5922F, 0xF7CE46},    [MEMORY] = {0x5BC850, 0x3FCB92, 0x45CFCF},
     [IO] = {0x7F8CF0, 0x8FA3F5, 0xA9A6F2},     [RED] = {0xE85D5D, 0xF27069, 0xF78B83},
@@ -67,6 +67,7 @@ static enum family python_family(struct slice name, enum frame_kind kind)
         return ORANGE;
     if (slice_holds(name, "site-packages") || slice_holds(name, "dist-packages"))
         return AQUA;
+    /* The standard library lies in a folder such as `python3.11/` or `Python311\`. */
     for (struct slice rest = name; slice_cut(rest, "ython", NULL, &rest);) {
         while (is_digit(slice_at(rest, 0)) || slice_at(rest, 0) == '.')
             rest = slice_from(rest, 1);
@@ -91,7 +92,7 @@ static enum family chain_family(struct slice name, enum frame_kind kind)
     return kind == KIND_WAKER ? AQUA : BLUE;
 }
 
-/* Tells kinds apart along blue and yellow, and by lightness, which red-green colour blindness leaves intact. */
+/* Distinguishes kinds by blue against yellow, and by lightness. People with red-green colour blindness see both. */
 static enum family colorblind_family(struct slice name, enum frame_kind kind)
 {
     return kind == KIND_KERNEL || kind == KIND_WAKER ? SKY : kind != KIND_PLAIN ? SLATE : AMBER;

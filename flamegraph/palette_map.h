@@ -10,20 +10,22 @@
 struct palette_map {
     const char *path;
     struct names *names;
-    VEC(struct slice) values; /* by name, as written: one that is no colour to us may be one to another tool */
+    VEC(struct slice) values; /* by name; kept as text, since another tool may understand a colour that we do not */
     struct arena texts;
     bool has_changed, has_folder;
     int folder_fd; /* holds the lock */
 };
 
-/* An absent file is an empty map. Free the map even if this fails. */
+/* Reads the file. If it does not exist, the map is empty. Free the map even if this fails. */
 bool palette_map_read(struct palette_map *map, const char *path, struct diag *diag);
 
-/* Makes other runs in the current folder wait until the map is freed, and reads what they have added so far. */
+/* Takes a lock that makes other runs in the current folder wait until the map is freed. Then it reads the file again,
+ * for what they have added in the meantime. */
 bool palette_map_lock(struct palette_map *map, struct diag *diag);
 
-/* The name's colour in the map, where `fresh` is put if it has none. */
+/* Returns the name's colour in the map. A name that has none is added with the colour `fresh`. */
 color palette_map_color(struct palette_map *map, struct slice name, color fresh);
 
+/* Replaces the file, if any name was added. */
 bool palette_map_write(const struct palette_map *map, struct diag *diag);
 void palette_map_free(struct palette_map *map);

@@ -3,11 +3,16 @@
 #include "core/sort.h"
 #include "flamegraph/caption.h"
 #include "flamegraph/label.h"
+#include "flamegraph/surround.h"
 
 #include <math.h>
 
-/* Narrower frames are hard to point at, and their titles would be most of the file. The viewer has every name whole. */
+/* A frame narrower than POINTABLE_WIDTH gets no tooltip: it is hard to point at, and such tooltips would be most of the
+ * file. Tooltips are cut to TITLE_COLUMNS, since the viewer has every name in full. */
 enum { POINTABLE_WIDTH = 8, TITLE_COLUMNS = 120, LABEL_PADDING = 3, TICK_HEIGHT = 4 };
+
+/* libxml2 refuses an attribute's value past 10 MB. */
+enum { MOST_BOXES_IN_PATH = 20000 };
 
 struct picture {
     struct xml *xml;
@@ -34,7 +39,7 @@ static bool is_scaled(const struct graph *graph)
     return metric_is_scaled(profile_shown_metric(graph->profile));
 }
 
-/* The lines of text between the frames and the captions, which say what runs from left to right. */
+/* Returns how many lines of text a chart needs below its frames, to explain its horizontal axis. */
 static unsigned axis_lines(const struct graph *graph)
 {
     return graph->options->is_timed_chart ? 2 : graph->profile->is_chart;
@@ -59,7 +64,7 @@ static double tenths(double pixels)
     return round(pixels * 10) / 10;
 }
 
-/* A sliver of background sets neighbours apart, where the frame can spare it. */
+/* Leaves half a pixel of background between neighbours, if the frame is wide enough to spare it. */
 static double drawn_width(const struct box *box)
 {
     return box->width < 1 ? box->width : tenths(box->width - (box->width >= 3 ? 0.5 : 0));
@@ -149,7 +154,7 @@ static void write_one_color(struct picture *picture, color fill, const uint64_t 
         if (!in_path++)
             xml_line(picture->xml, 0, "<path d=\"");
         write_subpath(picture, box);
-        if (in_path == 20000) { /* libxml2 refuses a value past 10 MB */
+        if (in_path == MOST_BOXES_IN_PATH) {
             buffer_add_text(picture->xml->out, "\"/>");
             in_path = 0;
         }
@@ -167,7 +172,7 @@ static void write_one_color(struct picture *picture, color fill, const uint64_t 
 static void write_frames(struct picture *picture)
 {
     struct xml *xml = picture->xml;
-    VEC(uint64_t) keys = {0}; /* fill, then box */
+    VEC(uint64_t) keys = {0}; /* the fill in the high half, and the box's index in the low half */
     xml_line(xml, 0, "<path class=\"fo-thin\" fill=\"#%06x\" d=\"", picture->surround.thin_frames);
     for (size_t i = 0; i < picture->layout->boxes.count; i++) {
         const struct box *box = &picture->layout->boxes.items[i];
@@ -227,7 +232,7 @@ static void write_labels(struct picture *picture)
     xml_line(picture->xml, -1, "</g>");
 }
 
-/* The least of 1, 2, 5, 10, 20... that is at least this. */
+/* Rounds up to the next of 1, 2, 5, 10, 20, 50 and so on. */
 static double round_step(double least)
 {
     double power = pow(10, floor(log10(least)));
@@ -286,7 +291,8 @@ static void write_axis(struct picture *picture, double top)
                buffer_slice(text));
 }
 
-/* Without this, a thread that runs briefly in every pixel would look as busy as one that never rests. */
+/* Makes the mostly idle columns pale. Otherwise a thread that runs briefly in every pixel would look as busy as one
+ * that never rests. */
 static void veil_sparse_columns(struct picture *picture)
 {
     VEC_EACH(lane, picture->layout->lanes) {
@@ -338,10 +344,10 @@ static void write_captions(struct picture *picture)
 
 void picture_write(struct xml *xml, const struct graph *graph, const struct layout *layout)
 {
-    struct picture picture = {xml, graph, graph->options, layout, graph_surround(graph->options)};
-    bool follows_reader = picture.surround.theme == THEME_AUTO;
-    xml_line(xml, 1, "<g class=\"fo-picture%s\">", follows_reader ? " fo-follows" : "");
-    if (follows_reader)
+    struct picture picture = {xml, graph, graph->options, layout, surround_of(graph->options)};
+    bool follows_system_theme = picture.surround.theme == THEME_AUTO;
+    xml_line(xml, 1, "<g class=\"fo-picture%s\">", follows_system_theme ? " fo-follows" : "");
+    if (follows_system_theme)
         xml_line(
             xml, 0,
             "<style>@media(prefers-color-scheme:dark){.fo-follows .fo-paper{fill:#%06x}.fo-follows .fo-ink{fill:#%06x}"

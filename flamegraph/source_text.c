@@ -24,8 +24,13 @@ struct hot_line {
 
 typedef VEC(struct hot_line) hot_line_list;
 
-/* What became of a file. The first two went in. */
+/* What became of a file. */
 enum outcome { INCLUDED, NEWER, MISSING, NOT_SOURCE, TOO_SHORT, OUTCOME_COUNT };
+
+static bool went_in(enum outcome outcome)
+{
+    return outcome == INCLUDED || outcome == NEWER;
+}
 
 static const char *const outcome_notes[OUTCOME_COUNT] = {
     [INCLUDED] = "put lines of these files into the graph",
@@ -35,7 +40,7 @@ static const char *const outcome_notes[OUTCOME_COUNT] = {
     [TOO_SHORT] = "left out these files, which end before a line that ran",
 };
 
-/* The largest share that a node's own weight has of any column. */
+/* Returns a node's self weight as a share of the total, in the column where that share is largest. */
 static double self_share(const struct tree *tree, node_id node)
 {
     double share = 0;
@@ -52,6 +57,11 @@ static struct frame running_frame(const struct profile *profile, node_id node)
 {
     const struct node *nodes = profile->tree->nodes.items;
     return frames_get(&profile->frames, nodes[node].frame ? nodes[node].frame : nodes[nodes[node].parent].frame);
+}
+
+static name_id function_of(struct frame frame)
+{
+    return frame.function ? frame.function : frame.name;
 }
 
 static int compare_places(const void *left, const void *right)
@@ -75,7 +85,7 @@ static hot_line_list find_hot_lines(const struct profile *profile)
         if (!tree_has_self(tree, node))
             continue;
         struct frame frame = running_frame(profile, node);
-        function_shares[frame.function ? frame.function : frame.name] += self_share(tree, node);
+        function_shares[function_of(frame)] += self_share(tree, node);
     }
     hot_line_list lines = {0};
     struct map places = {0};
@@ -83,8 +93,7 @@ static hot_line_list find_hot_lines(const struct profile *profile)
         if (!tree_has_self(tree, node))
             continue;
         struct frame frame = running_frame(profile, node);
-        if (!frame.file || !frame.line ||
-            function_shares[frame.function ? frame.function : frame.name] < LEAST_HOT_SHARE)
+        if (!frame.file || !frame.line || function_shares[function_of(frame)] < LEAST_HOT_SHARE)
             continue;
         uint64_t key = (uint64_t)frame.file << 32 | frame.line;
         size_t place = map_get(&places, key);
@@ -126,7 +135,8 @@ static bool is_plausible_file(const struct stat *status)
 
 static enum outcome read_text(const char *path, time_t recorded_at, struct buffer *text)
 {
-    /* Merely opening a device can have effects, so the file is judged before, and again in case it was swapped. */
+    /* Merely opening a device can have effects, so the file is checked before it is opened. It is checked again
+     * afterwards, in case it was replaced in between. */
     struct stat status;
     if (stat(path, &status) || !has_source_name(path) || !is_plausible_file(&status))
         return NOT_SOURCE;
@@ -164,8 +174,9 @@ static bool is_indented(struct slice line)
     return slice_indent(line) > 0;
 }
 
-/* Context ends at an empty line and at the left margin, so that it seldom shows any of the next function, which a
- * filter may have removed. Above, the line at the margin is this function's heading; below, only its brace is. */
+/* Marks a hot line, and up to CONTEXT_LINES on each side of it. The context stops at a line that is empty or not
+ * indented, so that it seldom shows a neighbouring function, which a filter may have removed. Going up, an unindented
+ * line is kept, since it is this function's heading. Going down, only a closing brace is. */
 static void mark_with_context(const struct slice *lines, size_t count, size_t hot, bool *is_kept)
 {
     is_kept[hot] = true;
@@ -192,7 +203,8 @@ static name_id intern_line(struct names *names, struct slice line)
     return text;
 }
 
-/* `hot` holds one file's lines, in order. False if the text has no such lines. */
+/* Adds the hot lines of one file, which are in order, and their context to the profile. Returns false, and adds
+ * nothing, if the text ends before the last hot line. */
 static bool keep_lines(struct profile *profile, struct slice text, const struct hot_line *hot, size_t hot_count,
                        bool is_newer)
 {
@@ -240,15 +252,15 @@ void source_text_attach(struct profile *profile, time_t recorded_at, struct diag
             end++;
         text.size = 0;
         enum outcome outcome = read_source(hot.items[first].path, recorded_at, &text);
-        if (outcome <= NEWER &&
+        if (went_in(outcome) &&
             !keep_lines(profile, buffer_slice(&text), hot.items + first, end - first, outcome == NEWER))
             outcome = TOO_SHORT;
         /* Whoever shares the graph must be able to see every file that is in it. */
-        if (++counts[outcome] <= MOST_LISTED_FILES || outcome <= NEWER)
+        if (++counts[outcome] <= MOST_LISTED_FILES || went_in(outcome))
             buffer_add_listed(&lists[outcome], hot.items[first].path);
     }
     for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
-        if (counts[outcome] > MOST_LISTED_FILES && outcome > NEWER)
+        if (counts[outcome] > MOST_LISTED_FILES && !went_in(outcome))
             buffer_printf(&lists[outcome], " and %zu more", counts[outcome] - MOST_LISTED_FILES);
         if (counts[outcome])
             diag_note(diag, "--source %s: %s", outcome_notes[outcome], buffer_string(&lists[outcome]));

@@ -7,7 +7,8 @@
 
 #include <time.h>
 
-/* A time by which the recording was over: when the last of its files was written. 0 if that is not known. */
+/* Returns when the newest of the input files was written, since the recording must have been over by then. Returns 0 if
+ * any input is not a regular file. */
 time_t source_text_recording_time(const string_list *inputs);
 
 /* Fills `profile->source`, and notes which files went in and which did not. Call it once the tree has its final

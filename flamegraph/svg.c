@@ -3,6 +3,7 @@
 #include "core/base64.h"
 #include "core/parallel.h"
 #include "flamegraph/picture.h"
+#include "flamegraph/surround.h"
 #include "profile/packed.h"
 
 #include <strings.h>
@@ -13,7 +14,8 @@ extern const char viewer_style[], viewer_script[];
 /* libxml2 refuses a text node past 10 MB. */
 enum { PIECE_BYTES = 750000 };
 
-/* The page is well-formed XML too, so that it reads back as an SVG does. The viewer and the reader know its class. */
+/* The page is also well-formed XML, so that it can be read back as an SVG can. The viewer and the reader of graphs
+ * recognise it by its class. */
 static void open_page(struct xml *xml, const char *title)
 {
     buffer_add_text(xml->out, "<!DOCTYPE html>\n<html class=\"flashover-page\" lang=\"en\">\n"
@@ -86,7 +88,7 @@ static void write_settings(struct xml *xml, const struct graph *graph)
 {
     const struct draw_options *options = graph->options;
     const struct profile *profile = graph->profile;
-    struct surround surround = graph_surround(options);
+    struct surround surround = surround_of(options);
     write_name_setting(xml, "metric", profile, profile_shown_metric(profile)->name);
     write_name_setting(xml, "unit", profile, profile_shown_metric(profile)->unit);
     write_name_setting(xml, "caveat", profile, profile->caveat);
@@ -176,7 +178,7 @@ static void write_data(struct xml *xml, const struct graph *graph, struct slice 
     xml_line(xml, -1, "</profile></metadata>");
 }
 
-/* The viewer is most of a small graph, so it goes out from where it lies, and is not copied first. */
+/* The viewer is most of a small graph's size, so it is written directly, without being copied into the buffer. */
 static void write_viewer(struct xml *xml, struct output *output)
 {
     xml_line(xml, 0, "<style><![CDATA[\n");
@@ -187,6 +189,7 @@ static void write_viewer(struct xml *xml, struct output *output)
     buffer_add_text(xml->out, "})();\n]]></script>");
 }
 
+/* Task 0 draws the picture, while task 1 packs the profile. */
 static void make_part(void *context, size_t index, unsigned worker)
 {
     struct svg *svg = context;
@@ -209,8 +212,7 @@ bool svg_begin(struct svg *svg, const struct graph *graph, struct output *output
            diag_fail(
                diag,
                "the graph could not be read back: its tree is past the limit of %d MiB, or of %d frames in a stack, or "
-               "of "
-               "%d samples that differ; "
+               "of %d samples that differ; "
                "make it smaller with --minwidth, --max-depth or --no-timeline, or draw only the picture with --static",
                MAX_UNPACKED_SIZE >> 20, MAX_DEPTH, MAX_PACKED_SAMPLES);
 }
@@ -231,7 +233,7 @@ void svg_free(struct svg *svg)
 
 void svg_write_message(const struct draw_options *options, const char *message, struct buffer *out)
 {
-    struct surround surround = graph_surround(options);
+    struct surround surround = surround_of(options);
     struct xml xml = open_root(options, message, (unsigned)(options->font_size * 5), out);
     xml_line(&xml, 0, "<rect width=\"100%%\" height=\"100%%\" fill=\"#%06x\"/>", surround.paper);
     xml_line(&xml, 0, "<text x=\"50%%\" y=\"55%%\" text-anchor=\"middle\" fill=\"#%06x\">", surround.ink);

@@ -6,7 +6,8 @@
 #include "flamegraph/graph.h"
 #include "flamegraph/xml.h"
 
-/* The parts of a graph's file that take work. They are made before anything is written, since that can fail. */
+/* A graph's file is written in two steps, so that nothing is written if the first fails: svg_begin() and then
+ * svg_finish(). Call svg_free() in either case. */
 struct svg {
     const struct graph *graph;
     unsigned threads;
@@ -15,12 +16,13 @@ struct svg {
     bool is_too_large;
 };
 
-/* Adds the picture to the output's text, without writing it. Fails if the graph would be too large to read back. */
+/* Draws the picture into the output's buffer and packs the profile, but writes nothing yet. Fails if the graph would be
+ * too large to read back. */
 bool svg_begin(struct svg *svg, const struct graph *graph, struct output *output, struct diag *diag);
 
 /* Writes the rest of the file to the same output. */
 void svg_finish(struct svg *svg, struct output *output);
 void svg_free(struct svg *svg);
 
-/* A small picture that holds only a message. */
+/* Appends a whole small file that shows only a message. */
 void svg_write_message(const struct draw_options *options, const char *message, struct buffer *out);

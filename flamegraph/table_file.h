@@ -3,8 +3,8 @@
 
 #include "core/diag.h"
 
-/* Gives what was expected, if the line is wrong, else NULL. */
+/* Handles one line. Returns NULL if the line is good, or else a description of what was expected, for the error. */
 typedef const char *table_line_reader(void *context, struct slice line);
 
-/* Passes each line that is not blank. */
+/* Calls `read_line` for each line that is not empty. Fails at the first bad line, or if the file cannot be read. */
 bool table_file_read(const char *path, table_line_reader *read_line, void *context, struct diag *diag);

@@ -28,8 +28,8 @@ unsigned terminal_columns(int fd)
     return (unsigned)MIN(MAX(columns, LEAST), MOST);
 }
 
-/* The 256 colours hold a cube of six levels a side. An error in hue counts for more than one in brightness, since
- * rounding each channel alone turns the pale red of a small growth to olive. */
+/* Returns the nearest colour in the 6 x 6 x 6 cube of a 256-colour terminal. An error in hue counts for more than one
+ * in brightness, because rounding each channel separately turns the pale red of a small growth to olive. */
 static int nearest_in_cube(int red, int green, int blue)
 {
     enum { HUE_WEIGHT = 3 };

@@ -9,8 +9,9 @@
 #define LEFT_EDGE "\xe2\x96\x8f"
 #define VERTICAL_ELLIPSIS "\xe2\x8b\xae"
 
-/* A graph of more rows than this is shortened. A narrower frame than LABELLED_COLUMNS has no room for a name. */
-enum { COMFORTABLE_ROWS = 40, LABELLED_COLUMNS = 5, FEWEST_FOLDED_ROWS = 3 };
+/* A graph of more than COMFORTABLE_ROWS is shortened, by leaving out runs of at least FEWEST_OMITTED_ROWS. A frame
+ * narrower than LABELLED_COLUMNS has no room for a name. */
+enum { COMFORTABLE_ROWS = 40, LABELLED_COLUMNS = 5, FEWEST_OMITTED_ROWS = 3 };
 
 /* A box, rounded to whole columns. */
 struct span {
@@ -22,7 +23,7 @@ struct span {
 struct row {
     VEC(struct span) spans;
     const struct lane_place *lane; /* if this row is for a thread's name */
-    bool is_folded;
+    bool is_omitted;
 };
 
 struct text_picture {
@@ -89,42 +90,42 @@ static bool only_passes_on(const struct row *row, const struct row *next)
     return row->spans.count > 0;
 }
 
-/* Folds the middle of the longest run of rows in which nothing ends or forks, or all of it if there are that many lines
- * in excess. Returns the lines that this saves. */
-static size_t fold_longest_chain(struct text_picture *picture, size_t excess)
+/* Finds the longest run of rows in which no frame ends or forks, and omits enough of its middle to save `excess` lines,
+ * or else all of it. Returns the lines saved; one line is needed to say that rows are missing. */
+static size_t omit_longest_chain(struct text_picture *picture, size_t excess)
 {
     struct row *rows = picture->rows;
     size_t longest = 0, end = 0;
     for (size_t i = 1, length = 0; i + 1 < picture->row_count; i++) {
         bool is_link =
-            !rows[i].is_folded && only_passes_on(&rows[i - 1], &rows[i]) && only_passes_on(&rows[i], &rows[i + 1]);
+            !rows[i].is_omitted && only_passes_on(&rows[i - 1], &rows[i]) && only_passes_on(&rows[i], &rows[i + 1]);
         length = is_link ? length + 1 : 0;
         if (length > longest) {
             longest = length;
             end = i + 1;
         }
     }
-    if (longest < FEWEST_FOLDED_ROWS)
+    if (longest < FEWEST_OMITTED_ROWS)
         return 0;
-    size_t count = MIN(longest, MAX(excess + 1, FEWEST_FOLDED_ROWS)), start = end - count - (longest - count) / 2;
+    size_t count = MIN(longest, MAX(excess + 1, FEWEST_OMITTED_ROWS)), start = end - count - (longest - count) / 2;
     for (size_t i = start; i < start + count; i++)
-        rows[i].is_folded = true;
+        rows[i].is_omitted = true;
     return count - 1;
 }
 
-/* Gives up the rows that say least: first the tips that are too narrow for names, and then plain chains of calls. */
+/* Omits the rows that say least: first the outermost ones that are too narrow for names, then plain chains of calls. */
 static void shorten(struct text_picture *picture)
 {
     size_t lines = picture->row_count, named = picture->row_count;
     while (named > 1 && !has_labels(&picture->rows[named - 1]) && !picture->rows[named - 1].lane)
         named--;
-    if (lines > COMFORTABLE_ROWS && lines - named >= FEWEST_FOLDED_ROWS) {
+    if (lines > COMFORTABLE_ROWS && lines - named >= FEWEST_OMITTED_ROWS) {
         for (size_t i = named; i < lines; i++)
-            picture->rows[i].is_folded = true;
+            picture->rows[i].is_omitted = true;
         lines = named + 1;
     }
     for (size_t saved = 1; lines > COMFORTABLE_ROWS && saved; lines -= saved)
-        saved = fold_longest_chain(picture, lines - COMFORTABLE_ROWS);
+        saved = omit_longest_chain(picture, lines - COMFORTABLE_ROWS);
 }
 
 static void repeat(struct buffer *out, char c, size_t count)
@@ -133,7 +134,7 @@ static void repeat(struct buffer *out, char c, size_t count)
         buffer_add_byte(out, c);
 }
 
-/* Stands in for a colour that has a meaning. 0 if there is none. */
+/* Returns the character that replaces a meaningful colour when there are no colours, or 0 if the frame needs none. */
 static char mark_of(const struct graph *graph, node_id node)
 {
     weight_t after = totals_get(&graph->totals[AFTER], node), before = totals_get(&graph->totals[BEFORE], node);
@@ -142,7 +143,7 @@ static char mark_of(const struct graph *graph, node_id node)
     return graph->waits && graph->waits[node] ? '~' : 0;
 }
 
-/* Fills exactly these columns. Nothing can be pointed at, so the share is shown too, if the name leaves room. */
+/* Writes a label that fills exactly these columns. Text has no tooltips, so the share is added if there is room. */
 static void write_label(struct text_picture *picture, node_id node, size_t columns)
 {
     const struct graph *graph = picture->graph;
@@ -223,17 +224,17 @@ static void write_row(struct text_picture *picture, const struct row *row)
 
 static void write_rows(struct text_picture *picture)
 {
-    for (size_t line = 0, folded = 0; line <= picture->row_count; line++) {
+    for (size_t line = 0, omitted = 0; line <= picture->row_count; line++) {
         size_t index = picture->graph->options->inverted ? line : picture->row_count - 1 - line;
         const struct row *row = line < picture->row_count ? &picture->rows[index] : NULL;
-        if (row && row->is_folded) {
-            folded++;
+        if (row && row->is_omitted) {
+            omitted++;
             continue;
         }
-        if (folded)
-            buffer_printf(&picture->text, VERTICAL_ELLIPSIS " %zu rows not shown", folded);
+        if (omitted)
+            buffer_printf(&picture->text, VERTICAL_ELLIPSIS " %zu rows not shown", omitted);
         write_paragraph(picture);
-        folded = 0;
+        omitted = 0;
         if (row && row->lane)
             write_lane_heading(picture, row->lane);
         else if (row)

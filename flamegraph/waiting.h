@@ -6,5 +6,5 @@
 /* Whether any stack, in any metric, ends in a wait. */
 bool waiting_occurs(const struct outline *outline);
 
-/* By node: whether more than half of its weight is in stacks that end in a wait. */
+/* Returns, by node, whether more than half of its total is in stacks that end in a wait. The caller frees the array. */
 bool *waiting_by_node(const struct profile *profile);

@@ -1,9 +1,9 @@
 #include "flamegraph/xml.h"
 
-#include <math.h>
-
 #include "core/utf8.h"
 #include "core/weight.h"
+
+#include <math.h>
 
 static bool is_plain(char c)
 {
@@ -18,7 +18,8 @@ void xml_text(struct xml *xml, struct slice text)
             return;
         uint32_t c = utf8_take(&text);
         bool is_space = c == '\t' || c == '\n' || c == '\r';
-        /* HTML reads references to the controls from 0x80 as other characters. */
+        /* Controls from 0x80 are replaced too: XML allows them, but HTML reads references to them as other
+         * characters. */
         if ((c < ' ' && !is_space) || (c >= 0x7F && c < 0xA0) || c == 0xFFFE || c == 0xFFFF)
             c = REPLACEMENT_CHARACTER;
         if (c == '<' || c == '>' || c == '&')

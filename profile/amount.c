@@ -1,4 +1,4 @@
-/* The viewer's amounts.js follows the same rules. tests/vectors.tsv holds the two together. */
+/* The viewer's amounts.js follows the same rules. Both are tested against tests/vectors.tsv. */
 #include "profile/amount.h"
 
 #include "profile/units.h"
@@ -13,9 +13,10 @@ static const struct scale times = {1000, {"ns", "\xc2\xb5s", "ms", "s"}};
 static const struct scale sizes = {1024, {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}};
 static const struct scale millions = {1000, {"M", "G", "T", "P", "E"}};
 
-enum { NANOSECOND_DECIMALS = 9, MOST_SHOWN_DECIMALS = 20, MILLION = 1000000 };
+enum { MOST_SHOWN_DECIMALS = 20, MILLION = 1000000 };
 
-/* In the largest unit that leaves at least 1 once rounded. To three digits, or to all those before the point. */
+/* Prints a value in the largest unit in which it rounds to 1 or more, with three significant digits: 1,240,000 ns
+ * becomes `1.24 ms`. Digits before the point are never dropped. */
 static void print_scaled(struct buffer *out, double value, const struct scale *scale)
 {
     const char *const *name = scale->names;
@@ -47,7 +48,7 @@ void amount_print(struct buffer *out, struct decimal amount, struct slice unit_n
 void amount_print_styled(struct buffer *out, struct decimal amount, struct slice unit_name, struct amount_style style)
 {
     struct decimal shown = {.decimals = amount.decimals + style.factor.decimals};
-    /* Only a weight with some 20 decimal places has to give any up. */
+    /* If the product does not fit, drop the weight's last digits. That takes some 20 decimal places. */
     while (__builtin_mul_overflow(amount.digits, style.factor.digits, &shown.digits) || shown.decimals > MAX_DECIMALS) {
         amount.digits /= 10;
         shown.decimals--;

@@ -3,6 +3,7 @@
 
 #include "core/weight.h"
 
+/* Appends the amount and its unit to `out`. `unit_name` is empty if the unit is not known. */
 void amount_print(struct buffer *out, struct decimal amount, struct slice unit_name);
 
 /* What --factor and --countname ask for. */
@@ -13,4 +14,5 @@ struct amount_style {
 
 #define PLAIN_AMOUNTS ((struct amount_style){.factor = {1, 0}})
 
+/* Like amount_print(), but first multiplies the amount by the style's factor, and may replace its unit. */
 void amount_print_styled(struct buffer *out, struct decimal amount, struct slice unit_name, struct amount_style style);

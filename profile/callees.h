@@ -1,4 +1,5 @@
-/* Numbers the callees of each caller from 1, in the order in which they are first seen, as the packed form does. */
+/* Numbers the callees of each caller from 1, in the order in which they are first seen. The packed form stores these
+ * small numbers in place of frames, because they compress better. */
 #pragma once
 
 #include "core/alloc.h"
@@ -9,8 +10,8 @@ enum { NEAR_CALLEES = 8 };
 
 struct callees {
     uint32_t *counts;               /* by caller */
-    uint32_t (*near)[NEAR_CALLEES]; /* by caller: its first callees, each plus one, so that an empty place is none */
-    struct map rest;                /* by caller and callee */
+    uint32_t (*near)[NEAR_CALLEES]; /* by caller: its first callees, each plus 1, so that 0 means an empty slot */
+    struct map rest;                /* the numbers of all other callees, by callees_key() */
 };
 
 static inline struct callees callees_new(size_t caller_count)
@@ -31,8 +32,9 @@ static inline uint64_t callees_key(uint32_t caller, uint32_t callee)
     return (uint64_t)caller << 32 | callee;
 }
 
-/* Two steps towards a later callees_find_or_add(), so that many can wait for memory at once. The second pays only once
- * the callees are too many for the processor's cache. */
+/* The two prefetch functions load what a later callees_find_or_add() will read, so that many look-ups can wait for
+ * memory at once. Call this one first. callees_prefetch_call() is worth its cost only if callees_are_many(), that is,
+ * once the map has outgrown the processor's cache. */
 __attribute__((always_inline)) static inline void callees_prefetch_caller(const struct callees *callees,
                                                                           uint32_t caller)
 {
@@ -52,7 +54,7 @@ __attribute__((always_inline)) static inline void callees_prefetch_call(const st
         map_prefetch(&callees->rest, callees_key(caller, callee));
 }
 
-/* Gives the callee's number, or 0 if it is new, in which case it has one from now on. */
+/* Returns the callee's number. A callee that is new to this caller is given the next number, and 0 is returned. */
 static inline uint32_t callees_find_or_add(struct callees *callees, uint32_t caller, uint32_t callee)
 {
     /* With no early exit, the compiler makes a few vector instructions of this loop. */

@@ -13,7 +13,7 @@ uint32_t *chart_number_threads(const struct profile *profile, size_t *lane_count
         const struct thread *thread = &profile->threads.items[sample->thread];
         uint64_t key = (uint64_t)thread->input << 32 | (thread->id ? thread->id : thread->name);
         if (!map_get(&known, key))
-            map_put(&known, key, (uint32_t)++ * lane_count);
+            map_put(&known, key, (uint32_t)(*lane_count += 1));
         lanes[sample->thread] = map_get(&known, key);
     }
     map_free(&known);
@@ -64,14 +64,15 @@ void chart_build(struct profile *profile)
     struct tree *chart = tree_new();
     VEC(node_id) open = {0};
     VEC_NEXT(open) = ROOT;
-    /* A run's weight waits for the next stack, which shows whether its frame gets children. */
-    struct decimal waiting = {0};
+    /* A stack's weight is added one step late. Only the next stack shows whether its last frame gets children, in which
+     * case the weight must go into a gap. */
+    struct decimal pending = {0};
     for (struct chart_walk walk = {profile};;) {
         bool has_next = chart_walk_next(&walk);
         node_id last = VEC_LAST(open);
         bool is_parent = last + 1 < chart->nodes.count || (has_next && walk.path.shared + 1 == open.count);
-        if (waiting.digits)
-            tree_add(chart, is_parent ? tree_append(chart, last, NO_NAME) : last, AFTER, waiting);
+        if (pending.digits)
+            tree_add(chart, is_parent ? tree_append(chart, last, NO_NAME) : last, AFTER, pending);
         if (!has_next)
             break;
         for (open.count = walk.path.shared + 1; open.count <= walk.path.nodes.count;) {
@@ -79,7 +80,7 @@ void chart_build(struct profile *profile)
                                        profile->tree->nodes.items[walk.path.nodes.items[open.count - 1]].frame);
             VEC_NEXT(open) = node;
         }
-        waiting = tree_decimal(profile->tree, walk.weight);
+        pending = tree_decimal(profile->tree, walk.weight);
     }
     free(open.items);
     tree_free(profile->tree);

@@ -3,15 +3,16 @@
 
 #include "profile/profile.h"
 
-/* By thread: its lane, from 1, in the order that they first appear. A thread that changes its name keeps its lane.
- * The caller frees the array. */
+/* Gives each thread a lane, and returns an array of lane numbers by thread_id, which the caller frees. Lanes count from
+ * 1, in the order in which the threads first appear in the log. A thread that changes its name has several thread_ids,
+ * which share a lane. `*lane_count` must be 0 at first. */
 uint32_t *chart_number_threads(const struct profile *profile, size_t *lane_count);
 
-/* Puts each thread's samples together, in the order that the threads first appear. */
+/* Reorders the log so that each lane's samples lie together, in the order in which the threads first appear. */
 void chart_group_threads(struct profile *profile);
 
-/* Steps through the log of one metric, joining neighbours that have one stack. Start it as `{profile}`, and run it out.
- */
+/* A walk over the log of a profile that has one metric. Neighbouring samples with the same stack make one step. Start
+ * it as `{profile}`, and call chart_walk_next() until it returns false, which frees the walk's memory. */
 struct chart_walk {
     const struct profile *profile;
     size_t next;
@@ -21,6 +22,7 @@ struct chart_walk {
 
 bool chart_walk_next(struct chart_walk *walk);
 
-/* Replaces the tree with one of the shown metric, whose siblings are in the log's order. A childless NO_NAME is its
- * parent's own weight. */
+/* Replaces the tree with a flame chart of the shown metric, and frees the log. Siblings are then in the log's order,
+ * and may share a name. Where a frame has both children and self weight, that weight becomes a "gap": a leaf whose
+ * frame is NO_NAME. */
 void chart_build(struct profile *profile);

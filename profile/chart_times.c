@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-enum { MILLISECOND = 1000000 };
-
 struct entry {
     const struct sample *sample;
     uint32_t lane;
@@ -41,11 +39,11 @@ static int compare_weights(const void *left, const void *right)
     return a->weight != b->weight ? ORDER(b->weight, a->weight) : ORDER(a->thread, b->thread);
 }
 
-/* Samples of one thread that have the same time, or else one span. */
+/* Either one span, or all the neighbouring samples of one thread that have the same time. */
 struct group {
     size_t first, end;
     double count;
-    double time_ns, next_ns; /* the latter is when the thread's next sample is, or infinity */
+    double time_ns, next_ns; /* next_ns is the time of the thread's next sample, or infinity */
 };
 
 static struct group group_at(const struct timing *timing, size_t first)
@@ -64,7 +62,8 @@ static struct group group_at(const struct timing *timing, size_t first)
     return group;
 }
 
-/* The time between two samples of a running thread. It is the lower quartile, since sleep only ever lengthens it. */
+/* Estimates the time between two samples of a running thread. A sleep can only lengthen the time between samples, so
+ * this takes the lower quartile and not the median. */
 static double find_period(const struct timing *timing)
 {
     VEC(double) periods = {0};
@@ -74,7 +73,7 @@ static double find_period(const struct timing *timing)
             VEC_NEXT(periods) = (group.next_ns - group.time_ns) / group.count;
     }
     VEC_SORT(periods, compare_doubles);
-    double period = periods.count ? periods.items[periods.count / 4] : MILLISECOND;
+    double period = periods.count ? periods.items[periods.count / 4] : MILLISECOND_NS;
     free(periods.items);
     return period;
 }
@@ -86,7 +85,8 @@ static double own_length(const struct timing *timing, const struct sample *sampl
     return timing->period_ns * MAX(sample->count, 1);
 }
 
-/* Samples last until the thread's next one, unless that is later than jitter and rounding explain: then it slept. */
+/* Adds a group's stretches to its lane. Samples normally last until the thread's next sample. If that comes later than
+ * jitter and rounding can explain, the thread slept, so they last only for their own length and leave a gap. */
 static void place_group(const struct timing *timing, struct group group, struct lane *lane)
 {
     const struct entry *entries = timing->entries.items;
@@ -102,8 +102,7 @@ static void place_group(const struct timing *timing, struct group group, struct 
         const struct sample *sample = entries[i].sample;
         lane->thread = sample->thread;
         lane->weight += (double)sample->digits;
-        struct slice leaf = profile_node_name(timing->profile, sample->node);
-        if (!slice_is(leaf, BLOCKED_FRAME) && !slice_is(leaf, PREEMPTED_FRAME))
+        if (!is_wait_frame(profile_node_name(timing->profile, sample->node)))
             lane->running_weight += (double)sample->digits;
         if (length <= 0)
             continue;

@@ -10,7 +10,7 @@ struct stretch {
 };
 
 struct lane {
-    thread_id thread; /* under the last of its names */
+    thread_id thread; /* if the thread changed its name, the id that has the last name */
     double weight, running_weight, end_ns;
     VEC(struct stretch) stretches; /* in time order, and never overlapping */
 };
@@ -20,6 +20,6 @@ struct lanes {
     double from_ns, to_ns;
 };
 
-/* Has a lane for each thread with weight in the shown metric. */
+/* Makes a lane for each thread that has weight in the shown metric. Free the result with lanes_free(). */
 struct lanes lanes_of(const struct profile *profile);
 void lanes_free(struct lanes *lanes);

@@ -30,7 +30,8 @@ void filter_options_free(struct filter_options *options)
     free(options->skip_after.items);
 }
 
-/* Of a name, and the first three also of a stack that has such a name. */
+/* What the options say about a name. FOCUSED, IGNORED and BASED also pass to every stack that holds the name. RESTARTS
+ * means that a stack starts again at this name, as --base and --skip-after ask. */
 enum mark { FOCUSED = 1, IGNORED = 2, BASED = 4, RESTARTS = 8, HIDDEN = 16 };
 
 struct filter {
@@ -42,10 +43,10 @@ struct filter {
     } * verdicts;   /* by frame */
     uint8_t *marks; /* by name */
     size_t name_count;
-    unsigned required;
+    unsigned required; /* a stack is kept only if it has exactly these marks */
 };
 
-/* A pattern may be written for the name with its mark, or for the name as a graph shows it. */
+/* Tries the name as it is, such as `read_[k]`, and then as a graph shows it, such as `read`. */
 static bool matches(const regex_t *regex, struct slice name, struct buffer *scratch)
 {
     if (regexec(regex, name.data, 0, NULL, 0) == 0)
@@ -63,7 +64,7 @@ bool *filter_match(const struct profile *profile, const char *pattern)
     regex_t regex;
     if (regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB) != 0)
         out_of_memory();
-    bool is_literal = !strpbrk(pattern, "\\^$.[]|()*+?{}"); /* most are, and strstr() is far faster */
+    bool is_literal = !strpbrk(pattern, "\\^$.[]|()*+?{}"); /* most patterns are, and strstr() is far faster */
     for (name_id name = 1; name < names_count(profile->names); name++) {
         struct slice text = profile_text(profile, name);
         hits[name] = frames_get(&profile->frames, name).name == name &&
@@ -111,8 +112,9 @@ static name_id without_hex(struct names *names, name_id name, struct buffer *scr
     return names_intern(names, buffer_slice(scratch));
 }
 
-/* A process and its main module often have one name, but are two things. */
-static bool are_alike(struct frame caller, struct frame callee, const struct filter_options *options)
+/* Whether a callee merges into its caller. A process often has the name of its main module, but grouping alone must not
+ * merge the two. */
+static bool merges_into_caller(struct frame caller, struct frame callee, const struct filter_options *options)
 {
     return caller.name == callee.name && (options->merge_recursion || caller.kind != KIND_TASK);
 }
@@ -129,9 +131,11 @@ static struct place filter_step(struct profile *profile, node_id node, struct pl
     if (verdict.marks & HIDDEN || (options->max_depth && place.depth == options->max_depth))
         return place;
     struct node caller = profile->tree->nodes.items[place.node];
-    if ((options->merge_recursion || options->grouping >= GROUP_BY_FILE) &&
-        are_alike(frames_get(filter->frames, caller.frame), frames_get(filter->frames, verdict.frame), options)) {
-        /* The inner frame takes the place of the outer, since its line is the one that has the weight. */
+    bool groups_functions = options->grouping == GROUP_BY_FILE || options->grouping == GROUP_BY_MODULE;
+    if ((options->merge_recursion || groups_functions) &&
+        merges_into_caller(frames_get(filter->frames, caller.frame), frames_get(filter->frames, verdict.frame),
+                           options)) {
+        /* The callee replaces the caller, because the weight belongs to the callee's line. */
         place.node = caller.parent;
         place.depth--;
     }
@@ -140,7 +144,8 @@ static struct place filter_step(struct profile *profile, node_id node, struct pl
     return place;
 }
 
-/* A frame is judged by its function's name, and by that of the line, file or module that stands for it. */
+/* Applies all the filters that change stacks, in one pass. With --group-by, a pattern or a name may match either a
+ * frame's function or the line, file or module that replaces it. */
 static void filter_stacks(struct profile *profile, const struct filter_options *options)
 {
     struct frames *frames = &profile->frames;
@@ -174,7 +179,7 @@ static void filter_stacks(struct profile *profile, const struct filter_options *
 
 void filter_apply(struct profile *profile, const struct filter_options *options)
 {
-    /* First, so that a filtered view shows shares of the whole profiles. */
+    /* Scaling comes before filtering, so that what the filters leave is still a share of the whole profile. */
     if (options->normalize)
         transform_normalize(profile);
     if (options->focus.count || options->ignore.count || options->hide.count || options->base.count ||

@@ -71,7 +71,7 @@ void frames_replace_paths(struct frames *frames, const name_id *files, const nam
         frame.module = modules[frame.module];
         size_t count = names_count(keys);
         name_id key = names_intern(keys, (struct slice){(const char *)&frame, sizeof frame});
-        if (key < count) /* every frame keeps the number of its key */
+        if (key < count) /* Two frames may have become equal. An alias keeps the later keys at their old numbers. */
             names_add_alias(keys, key);
     }
     names_free(frames->keys);

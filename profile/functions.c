@@ -36,14 +36,14 @@ void functions_free(struct functions *functions)
     free(functions->by_rank.items);
 }
 
-/* The calls on one side of a function. */
+/* Gathers either the callers or the callees of one function. */
 struct calls {
     function_list *list;
-    struct map places;  /* by the other function's rank, from 1 */
+    struct map places;  /* by the other function's rank: its place in the list, plus 1 */
     VEC(uint32_t) open; /* by place: how often the call is on the current stack */
 };
 
-/* Gives the call's place. */
+/* Adds one call to the list's entry for the `other` function, and returns that entry's place. */
 static uint32_t enter_call(struct calls *calls, const struct functions *functions, uint32_t other, node_id callee)
 {
     if (!map_get(&calls->places, other)) {

@@ -4,7 +4,7 @@
 
 const char *const grouping_names[] = {"function", "line", "file", "module", NULL};
 
-/* A mark stays at the end, where palettes look for it. */
+/* Writes `function:file:line`. A mark such as `_[k]` stays at the very end, where palettes look for it. */
 static void spell_line(const struct profile *profile, struct frame frame, struct buffer *out)
 {
     struct slice name = profile_text(profile, frame.name);
@@ -37,7 +37,7 @@ frame_id grouping_frame(struct profile *profile, frame_id id, enum grouping grou
             buffer_add(scratch, profile_text(profile, frame.file));
         else if (grouping == GROUP_BY_MODULE || slice_starts(module, "["))
             buffer_add(scratch, module);
-        else /* code with no source file stands under its module, as a frame with no name does */
+        else /* code with no source file is shown as [module] */
             buffer_printf(scratch, "[%s]", module.data);
     }
     frame.name = names_intern(profile->names, buffer_slice(scratch));

@@ -9,7 +9,8 @@ enum grouping { GROUP_BY_FUNCTION, GROUP_BY_LINE, GROUP_BY_FILE, GROUP_BY_MODULE
 /* Ends with NULL. */
 extern const char *const grouping_names[];
 
-/* The frame that stands for this one. A line is spelled `function:file:line`. A process or thread stays as it is. */
+/* Returns the frame that replaces this one under a grouping, and adds it to the profile if it is new. A line is spelled
+ * `function:file:line`. The frame of a process or a thread is never replaced. */
 frame_id grouping_frame(struct profile *profile, frame_id id, enum grouping grouping, struct buffer *scratch);
 
 /* Whether any frame has the detail that the grouping goes by. */

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 struct needs {
-    bool details;      /* each frame's module, file and kind, and at least the line of each leaf */
+    bool details;      /* each frame's module, file and kind, and the line of at least each leaf */
     bool caller_lines; /* the lines of all other frames too */
     bool all_metrics;
     bool timeline; /* the sample log and the threads */

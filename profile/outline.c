@@ -5,12 +5,13 @@
 
 enum { NODES_PER_TASK = 1 << 15 };
 
-/* Also marks the frames that are in use, in `ranks`. */
+/* Counts each node's children that lead to weight, and sets `ranks` to 1 for the frames that those use. */
 static void count_children(struct outline *outline)
 {
     const struct tree *tree = outline->profile->tree;
     const struct node *nodes = tree->nodes.items;
-    /* Counts go two places up, so that filling the lists leaves each start where it belongs. */
+    /* A node's count is stored at its number plus 2. list_children() sums the counts and then uses the entry at plus 1
+     * as a cursor, which leaves the start of each node's children at the node's own number. */
     uint32_t *starts = outline->starts = NEW_ARRAY(uint32_t, tree->nodes.count + 2);
     for (node_id id = (node_id)tree->nodes.count - 1; id != ROOT; id--) {
         if (nodes[id].row | starts[id + 2]) {
@@ -46,7 +47,8 @@ static int compare_tied(const void *left, const void *right)
     return frames_compare(a->frames, a->id, b->id);
 }
 
-/* Frames of one name share its bytes. */
+/* Sorts each run of frames that have the same name. Such frames point to the same bytes, so comparing pointers is
+ * enough to find a run. */
 static void order_by_details(const struct frames *frames, frame_id *ids, size_t count)
 {
     VEC(struct tied_frame) tied = {0};
@@ -78,6 +80,7 @@ static void rank_names(struct outline *outline)
         outline->ranks[outline->sorted.items[rank]] = rank;
 }
 
+/* Neither step needs the other, so they run as two tasks side by side. */
 static void list_or_rank(void *outline, size_t index, unsigned worker)
 {
     if (index)

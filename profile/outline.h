@@ -1,18 +1,18 @@
-/* A finished tree seen from the top: the children of each node, in name order (in a chart, time order),
- * without those that weigh nothing.
- * It borrows the profile, which must not change. Any number of threads may read it. */
+/* An index of a finished tree, for walking it from the root. It lists the children of each node in name order, or in
+ * time order for a chart, and leaves out those that weigh nothing. It borrows the profile, which must not change. Any
+ * number of threads may read it. */
 #pragma once
 
 #include "profile/profile.h"
 
 struct outline {
     const struct profile *profile;
-    unsigned threads; /* that made it */
-    uint32_t *starts; /* by node: where its children begin */
+    unsigned threads; /* how many threads may be used to build it */
+    uint32_t *starts; /* by node: where its children begin in `children` */
     node_id *children;
-    size_t node_count;    /* with the root */
-    VEC(frame_id) sorted; /* the frames in use, bytewise by name, after NO_NAME */
-    uint32_t *ranks;      /* by frame: its place in `sorted`, or 0 if unused */
+    size_t node_count;    /* how many nodes are listed, counting the root */
+    VEC(frame_id) sorted; /* NO_NAME, and then the frames in use, sorted bytewise by name */
+    uint32_t *ranks;      /* by frame: its rank, which is its place in `sorted`; 0 if it is unused */
 };
 
 struct outline *outline_new_on_threads(const struct profile *profile, unsigned threads);
@@ -38,7 +38,8 @@ static inline uint32_t outline_rank(const struct outline *outline, node_id node)
     return outline->ranks[outline->profile->tree->nodes.items[node].frame];
 }
 
-/* For a loop over `sorted`. The names lie all over memory, so this asks early for those that will soon be read. */
+/* Call this in each turn of a loop over `sorted`. The names lie all over memory, so it prefetches those that the loop
+ * will soon read. */
 __attribute__((always_inline)) static inline void outline_prefetch_names(const struct outline *outline, size_t rank)
 {
     enum { TEXT_AHEAD = 8, SLICE_AHEAD = 16 };
@@ -51,13 +52,14 @@ __attribute__((always_inline)) static inline void outline_prefetch_names(const s
     __builtin_prefetch(slice_end(text));
 }
 
-/* A walk over the nodes, each before its children. Start it as `struct walk walk = {outline}`, and run it out. */
+/* A walk over the nodes, each before its children. Start it as `struct walk walk = {outline}`, and call walk_next()
+ * until it returns false, which frees the walk's memory. */
 struct walk {
     const struct outline *outline;
     node_id node;
     size_t depth;
     bool has_started;
-    VEC(struct walk_fork { uint32_t next_child, end, depth; }) forks; /* those with children still to visit */
+    VEC(struct walk_fork { uint32_t next_child, end, depth; }) forks; /* ancestors with children still to visit */
 };
 
 static inline bool walk_next(struct walk *walk)

@@ -1,4 +1,4 @@
-/* Writes the packed form, but for the samples. */
+/* Writes the packed form, except for the samples, which pack_samples.c writes. */
 #include "core/deflate.h"
 #include "profile/callees.h"
 #include "profile/packed_sections.h"
@@ -14,6 +14,7 @@ static void include_in_divisor(weight_t *divisor, weight_t weight)
         *divisor = weight_gcd(weight, *divisor);
 }
 
+/* Also finds each metric's divisor: the greatest common divisor of its weights, by which they are stored divided. */
 static void write_metrics(struct packer *packer)
 {
     const struct profile *profile = packer->profile;
@@ -114,7 +115,7 @@ static void write_source(struct packer *packer, const uint32_t *text_numbers)
     }
 }
 
-/* Gives the size of the texts when they are unpacked. */
+/* Writes the frames' details and any source text. Returns the size that the details' texts will have when unpacked. */
 static size_t write_details(struct packer *packer)
 {
     const struct profile *profile = packer->profile;
@@ -134,8 +135,8 @@ static size_t write_details(struct packer *packer)
     return texts.unpacked_size;
 }
 
-/* The nodes are written in rounds, so that other threads can deflate what the round before wrote. A round is of about
- * one segment of steps. */
+/* The nodes are written in rounds, so that other threads can deflate what the previous round wrote. One round writes
+ * about as many bytes of SECTION_STEPS as the deflater takes at a time. */
 enum { BATCH_NODES = 64, ROUND_BATCHES = 2600 };
 
 struct node_writer {
@@ -176,7 +177,7 @@ static void write_node(struct node_writer *writer, struct visit visit)
                               stored_weight(tree_self(tree, node, column_of(metric, side)), packer->divisors[metric]));
 }
 
-/* The walk runs a batch ahead of the writing, so that the callers' lists are in the cache by the time they are read. */
+/* Collects a batch of nodes before writing any, so that their callers' lists are in the cache when they are read. */
 static void write_batch(struct node_writer *writer)
 {
     const struct outline *outline = writer->packer->outline;
@@ -204,7 +205,7 @@ __attribute__((flatten)) static void write_round(void *context)
         write_batch(writer);
 }
 
-/* Gives the depth of the deepest stack. */
+/* Writes the shape and the weights of the tree. Returns the depth of the deepest stack. */
 static size_t write_nodes(struct packer *packer, struct deflater *deflater)
 {
     struct node_writer writer = {packer, {packer->outline}, .callees = callees_new(packer->outline->sorted.count)};
@@ -218,8 +219,9 @@ static size_t write_nodes(struct packer *packer, struct deflater *deflater)
     return writer.depth;
 }
 
-/* Each section is deflated apart, since each has bytes of its own kind. Its tag and length go at the end of the part
- * before it, since its own start may be deflated before its length is known. */
+/* Each section is deflated separately, because each has its own kind of bytes. A section's start may be deflated before
+ * its length is known, so its tag and length are appended to the part before it. Returns false if the result is too
+ * large to read back. */
 static bool deflate_sections(struct deflater *deflater, struct buffer *out)
 {
     struct buffer *previous = &deflater->parts[0];
@@ -246,9 +248,9 @@ bool packed_write(const struct outline *outline, const uint32_t *fills, unsigned
         return false;
     struct buffer parts[1 + SECTION_COUNT] = {0}; /* the first is for the first section's tag and length */
     struct deflater deflater = deflater_new(parts, COUNT_OF(parts), threads);
-    static const enum section of_loose_numbers[] = {SECTION_CALLEES, SECTION_FORKS, SECTION_WEIGHTS, SECTION_FILLS};
-    for (size_t i = 0; i < COUNT_OF(of_loose_numbers); i++)
-        deflater.starts[1 + of_loose_numbers[i]].has_few_repeats = true;
+    static const enum section with_few_repeats[] = {SECTION_CALLEES, SECTION_FORKS, SECTION_WEIGHTS, SECTION_FILLS};
+    for (size_t i = 0; i < COUNT_OF(with_few_repeats); i++)
+        deflater.starts[1 + with_few_repeats[i]].has_few_repeats = true;
     struct packer packer = {outline, profile, parts + 1};
     if (profile->log.samples.count)
         packer.stacks = NEW_ARRAY(uint32_t, (size_t)profile->tree->row_count + 1);

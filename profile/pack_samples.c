@@ -2,7 +2,7 @@
 #include "core/sort.h"
 #include "profile/packed_sections.h"
 
-/* Times are kept to a millisecond, or else to this share of the recording. */
+/* Times are rounded to a millisecond. A long recording gets a coarser tick, but keeps at least this many ticks. */
 enum { LEAST_TICK_COUNT = 1 << 16 };
 
 struct clock {
@@ -36,7 +36,8 @@ struct run {
 
 typedef VEC(struct run) run_list;
 
-/* The threads that have samples, by input and then as they first appear. The runs share out `room`. */
+/* Returns a run for each thread that has samples, ordered by input and then by first appearance. The runs point into
+ * `room`, which must have an entry for each sample. */
 static run_list find_runs(const struct packer *packer, struct entry *room)
 {
     const struct profile *profile = packer->profile;
@@ -82,8 +83,9 @@ static int compare_contents(const void *left, const void *right)
     return 0;
 }
 
-/* Samples of the same time keep their order. But those of no particular thread may come from inputs that were read side
- * by side, so their order is chance, and must not reach the file. Nearly every run is sorted already. */
+/* Sorts a run by time, unless it is sorted already, as nearly all are. Samples with equal times keep their order. The
+ * exception is a thread without an id: its samples may come from several inputs that were read side by side, in an
+ * order that depends on chance. Those are sorted by content, so that the file is always the same. */
 static void sort_by_time(const struct profile *profile, const struct run *run)
 {
     bool may_mix_inputs = profile->log.has_times && !profile->threads.items[run->thread].id;

@@ -29,14 +29,17 @@ enum section {
     SECTION_COUNT
 };
 
+/* A LEAF has no children, a LINK has one, and a FORK has more. A weight is stored for all but a plain LINK. */
 enum shape { LEAF, LINK, WEIGHTED_LINK, FORK };
 
-/* A sample's flags. The number of its metric is stored above them. */
+/* A sample's flags, which are stored below the number of its metric. TAKES_THE_REST means that the sample has all the
+ * weight that its stack has left, and COUNT_IS_WEIGHT that its count equals its stored weight. */
 enum { IS_SPAN = 1, TAKES_THE_REST = 2, COUNT_IS_WEIGHT = 4, FLAG_BITS = 3 };
 
 enum { MAX_PACKED_METRICS = 64 };
 
-/* Differences wrap around, and are stored as 0, -1, 1, -2 and so on. */
+/* Maps the differences 0, -1, 1, -2... to 0, 1, 2, 3..., so that small ones make short varints. A negative difference
+ * is an unsigned number that has wrapped around. */
 static inline weight_t zigzag(weight_t difference)
 {
     return difference >> 127 ? ~(difference << 1) : difference << 1;
@@ -47,7 +50,7 @@ static inline weight_t unzigzag(weight_t stored)
     return stored & 1 ? ~(stored >> 1) : stored >> 1;
 }
 
-/* Most weights fit 64 bits, where dividing is one instruction and not a call. */
+/* Returns weight / divisor. Most weights fit 64 bits, where dividing is one instruction and not a call. */
 static inline weight_t stored_weight(weight_t weight, weight_t divisor)
 {
     return (weight | divisor) >> 64 ? weight / divisor : (uint64_t)weight / (uint64_t)divisor;
@@ -62,7 +65,7 @@ static inline void buffer_add_sized(struct buffer *out, struct slice bytes)
 struct packer {
     const struct outline *outline;
     const struct profile *profile;
-    struct buffer *sections; /* by tag; the start of one may have been taken to be deflated */
+    struct buffer *sections; /* by tag; the deflater may already have taken the start of a section */
     weight_t divisors[MAX_PACKED_METRICS];
     uint32_t *stacks; /* by row of the tree: the place of its node among those whose weights are stored */
 };
@@ -77,10 +80,11 @@ struct unpacker {
     VEC(node_id) stacks; /* the nodes whose weights are stored, if there are samples to refer to them */
 };
 
-/* Reads those sections, once the tree is read. False unless the samples add up to the tree's weights. */
+/* Reads the sections that pack_samples() writes. Call it after the tree is read. Returns false if the samples are
+ * damaged, or do not add up to the tree's weights. */
 bool unpack_samples(struct unpacker *unpacker);
 
-/* A length and that many bytes. An empty text is NO_NAME. */
+/* Reads a length and that many bytes from a section, and interns them. An empty text gives NO_NAME. */
 static inline name_id unpack_text(struct unpacker *unpacker, enum section section)
 {
     struct slice text = cursor_sized(&unpacker->sections[section]);

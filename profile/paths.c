@@ -22,7 +22,7 @@ static int compare_ends(const void *left, const void *right)
     return ORDER((unsigned char)slice_at(a, a.size - 1 - same), (unsigned char)slice_at(b, b.size - 1 - same));
 }
 
-/* The file's own name, and as many folders as reach past the bytes that it shares with another path. */
+/* Returns the file's own name, with as many of its folders as it takes to cover the last `shared` bytes. */
 static struct slice telling_end(struct slice path, size_t shared)
 {
     struct slice end = slice_basename(path);
@@ -37,7 +37,8 @@ static bool ends_in_path(const path_list *paths, size_t at, struct slice end)
     return common_end(path, end) == end.size && slice_at(path, path.size - end.size - 1) == '/';
 }
 
-/* A graph's paths are already cut. Where such a one is the end of just one full path, the two are the same. */
+/* A profile that was read from a graph has paths that are already shortened. If such a path is the end of exactly one
+ * full path, as `lib/a.c` is of `/src/lib/a.c`, the two are taken for the same file. */
 static bool is_cut_from_next(const path_list *paths, size_t at)
 {
     struct slice text = paths->items[at].text;
@@ -45,7 +46,8 @@ static bool is_cut_from_next(const path_list *paths, size_t at)
            !ends_in_path(paths, at + 2, text);
 }
 
-/* Once paths are sorted from their ends, those that share the most with one are its neighbours. */
+/* Fills `shortened` for each path of the list. The paths are sorted by their last byte first, so that the ones that
+ * share the longest end with a path are its two neighbours. */
 static void shorten_list(struct names *names, path_list *paths, name_id *shortened)
 {
     VEC_SORT(*paths, compare_ends);
@@ -63,7 +65,7 @@ static void shorten_list(struct names *names, path_list *paths, name_id *shorten
         size_t shared = 0;
         for (size_t other = i ? i - 1 : 1; other <= i + 1 && other < paths->count; other += 2) {
             size_t same = common_end(text, paths->items[other].text);
-            /* `a.c` is all of one path and the end of `lib/a.c`, which then needs its folder. */
+            /* If the other path is `a.c` and this one is `lib/a.c`, this one needs its folder as well. */
             shared = MAX(shared, same + (same == paths->items[other].text.size));
         }
         shortened[paths->items[i].name] = names_intern(names, telling_end(text, shared));

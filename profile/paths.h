@@ -3,8 +3,9 @@
 
 #include "profile/profile.h"
 
-/* Cuts each frame's file and module to the shortest end of its path that tells it from the others. */
+/* Shortens each frame's file and module to the shortest end of its path that no other path has. For example,
+ * `/src/a/x.c`, `/src/b/x.c` and `/src/b/y.c` become `a/x.c`, `b/x.c` and `y.c`. */
 void paths_shorten(struct profile *profile);
 
-/* The path that a frame's file had in the input. It is for opening the file, and must not go into an output. */
+/* Returns the path that a frame's file had in the input. Use it only to open the file, and never in an output. */
 struct slice paths_full_file(const struct profile *profile, name_id file);

@@ -1,8 +1,7 @@
 #include "profile/sample_log.h"
 
 #include "core/hash.h"
-
-enum { NANOSECOND_DECIMALS = 9, MILLISECOND = 1000000 };
+#include "profile/units.h"
 
 bool sample_cut(struct sample *sample, uint64_t from_ns, uint64_t to_ns)
 {
@@ -20,8 +19,8 @@ bool sample_cut(struct sample *sample, uint64_t from_ns, uint64_t to_ns)
 uint64_t sample_log_next_tick(uint64_t tick_ns)
 {
     if (!tick_ns)
-        return MILLISECOND;
-    return tick_ns * (tick_ns >= 8 * MILLISECOND && tick_ns < 1000 * MILLISECOND ? 5 : 2);
+        return MILLISECOND_NS;
+    return tick_ns * (tick_ns >= 8 * MILLISECOND_NS && tick_ns < 1000 * MILLISECOND_NS ? 5 : 2);
 }
 
 static bool may_merge(const struct sample *a, const struct sample *b)
@@ -30,7 +29,7 @@ static bool may_merge(const struct sample *a, const struct sample *b)
            a->decimals == b->decimals;
 }
 
-/* The place in `slots` of the earlier sample that this one merges with, or else a free one. */
+/* Returns the hash slot of an earlier sample that this one can merge with, or else a free slot. */
 static uint32_t *find_slot(uint32_t *slots, size_t mask, const struct sample *samples, const struct sample *sample,
                            uint64_t seed)
 {
@@ -41,7 +40,8 @@ static uint32_t *find_slot(uint32_t *slots, size_t mask, const struct sample *sa
     return &slots[at & mask];
 }
 
-/* A span that crosses a tick's end stays as it is, so that a cut there stays exact. */
+/* Rounds times down to the tick, and merges the samples that then coincide. A span that crosses into the next tick is
+ * left as it is, so that --time can still cut it exactly. */
 static void merge_within_ticks(struct sample_log *log)
 {
     size_t slot_count = 2, kept = 0;

@@ -12,25 +12,25 @@ enum { NO_THREAD };
 /* A part that is not known is NO_NAME. Ids are text, since not every profiler's are numbers. */
 struct thread {
     name_id name, id, process;
-    uint32_t input; /* threads of two inputs are never one */
+    uint32_t input; /* which input it came from; threads of different inputs are never merged */
 };
 
 /* One or more of the profiler's samples, all on one stack and thread. */
 struct sample {
-    weight_t digits;  /* in a finished profile, in the units of the tree's column */
+    weight_t digits;  /* the weight; in a finished profile, in the units of the tree's column */
     uint64_t time_ns; /* from the earliest sample of its input; 0 if the log has no times */
     node_id node;
     thread_id thread;
     uint32_t count; /* of the profiler's samples; 0 if that is not known */
     uint16_t column;
-    uint8_t decimals; /* with these, `digits` is the weight; for a metric of time, in seconds */
+    uint8_t decimals; /* the weight is digits / 10^decimals; for a metric of time, that is in seconds */
     bool is_span;     /* it starts at its time and lasts for its weight, as a wait or a traced call does */
 } __attribute__((packed, aligned(8)));
 
 /* Past this many samples the log coarsens its clock. */
 enum { MOST_LOGGED_SAMPLES = 1 << 20 };
 
-/* All zeros is an empty log. Unless it is empty, its samples add up to the tree's weights, node by node. */
+/* A zeroed struct is an empty log. In any other log, the samples of each node add up to its self weight. */
 struct sample_log {
     VEC(struct sample) samples; /* each thread's in the order of the input */
     bool has_times;
@@ -45,14 +45,16 @@ static inline uint64_t sample_length_ns(const struct sample *sample)
     return (uint64_t)MIN(length, UINT64_MAX - 1 - sample->time_ns);
 }
 
-/* Keeps the part of a sample that lies from one time up to another. False if nothing is left. */
+/* Cuts a sample down to the part that lies in [from_ns, to_ns). Returns false if no part does. */
 bool sample_cut(struct sample *sample, uint64_t from_ns, uint64_t to_ns);
 
-/* The next coarser tick. Each is a multiple of the one before, and up to a second, a second is a multiple of each. */
+/* Returns the next coarser tick: 1, 2, 4, 8, 40 and 200 ms, and then 1 s, 2 s, 4 s and so on. Each is a multiple of the
+ * one before, and those below a second divide a second evenly. */
 uint64_t sample_log_next_tick(uint64_t tick_ns);
 
-/* Merges the samples of one stack within ever longer ticks, until at most MOST_LOGGED_SAMPLES are left, or until one
- * tick covers all. Weights stay exact. The result is the same whether this is done once or again and again. */
+/* Lengthens the tick, and merges the samples that share a stack, a thread and a tick, until at most MOST_LOGGED_SAMPLES
+ * are left or one tick covers the recording. Weights stay exact. Calling this now and then while the log grows gives
+ * the same result as calling it once at the end. */
 void sample_log_coarsen(struct sample_log *log);
 
 void sample_log_free(struct sample_log *log);

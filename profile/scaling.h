@@ -4,6 +4,6 @@
 #include "profile/amount.h"
 #include "profile/profile.h"
 
-/* Adds two sentences, with the factor and the real totals. The metric must be a scaled one. */
+/* Appends two sentences that give the factor and the real totals. Call it only if metric_is_scaled(). */
 void scaling_describe(struct buffer *out, const struct profile *profile, const struct metric *metric,
                       struct amount_style style);

@@ -1,15 +1,17 @@
-/* The weight of each node together with all below it. */
+/* The total weight of each node: its self weight and that of all its descendants. */
 #pragma once
 
 #include "profile/tree.h"
 
-/* The weights of most profiles are small multiples of one sampling period, so a node's total takes only one word. */
+/* Totals are stored as multiples of `unit`, in as few 32-bit words as the largest needs. The weights of most profiles
+ * are small multiples of one sampling period, so one word for each node is usually enough. */
 struct totals {
-    weight_t unit; /* it divides every weight */
+    weight_t unit; /* a common divisor of all weights */
     size_t words_per_node;
     uint32_t *words; /* by node, the lowest word first */
 };
 
+/* Sums one column of the tree. The result borrows nothing. Free it with totals_free(). */
 struct totals totals_of(const struct tree *tree, size_t column);
 void totals_free(struct totals *totals);
 

@@ -1,6 +1,5 @@
 #include "profile/transform.h"
 
-#include "profile/outline.h"
 #include "profile/totals.h"
 #include "profile/view.h"
 
@@ -29,7 +28,7 @@ static void move_weights(struct tree *tree, const struct place *places, node_id 
     free(moves.items);
 }
 
-/* The tree must still have its old weights. */
+/* Clears the counts of samples, but remembers what a sample weighed. The tree must still have its old weights. */
 static void forget_sample_counts(struct profile *profile)
 {
     for (size_t column = 0; column < profile->metrics.count * SIDE_COUNT; column++) {
@@ -108,6 +107,9 @@ void transform_reverse(struct profile *profile)
     transform_rewrite(profile, reverse_step, NULL);
 }
 
+/* The mark of a place whose node was too light to keep. */
+enum { PRUNED = 1 };
+
 struct pruning {
     struct view view;
     struct totals after, before; /* by node of the view */
@@ -115,6 +117,7 @@ struct pruning {
     bool has_pruned;
 };
 
+/* A light node gives its weight to its caller. A light root frame has no caller, so it becomes `[other]`. */
 static struct place prune_step(struct profile *profile, node_id node, struct place parent, void *context)
 {
     struct pruning *pruning = context;
@@ -127,12 +130,12 @@ static struct place prune_step(struct profile *profile, node_id node, struct pla
     if (parent.node != old->parent || parent.marks)
         return parent;
     if (!profile->is_chart && old->parent != ROOT)
-        return (struct place){parent.node, .marks = 1};
-    name_id name = old->parent == ROOT ? names_intern(profile->names, SLICE("[other]")) : NO_NAME;
+        return (struct place){parent.node, .marks = PRUNED};
+    name_id name = old->parent == ROOT ? names_intern(profile->names, SLICE(OTHER_FRAME)) : NO_NAME;
     if (!profile->is_chart)
-        return (struct place){tree_child(profile->tree, ROOT, name), .marks = 1};
-    old->frame = name; /* in a chart it must keep its place in time */
-    return (struct place){node, .marks = 1};
+        return (struct place){tree_child(profile->tree, ROOT, name), .marks = PRUNED};
+    old->frame = name; /* in a chart the node must keep its place in time, so it is only renamed */
+    return (struct place){node, .marks = PRUNED};
 }
 
 bool transform_prune(struct profile *profile, double least)
@@ -144,58 +147,4 @@ bool transform_prune(struct profile *profile, double least)
     totals_free(&pruning.after);
     totals_free(&pruning.before);
     return pruning.has_pruned;
-}
-
-/* part / whole * new_whole, rounded. Digits are given up only where the product would pass 128 bits. */
-static weight_t rescale(weight_t part, weight_t whole, weight_t new_whole)
-{
-    weight_t product;
-    while (__builtin_mul_overflow(part, new_whole, &product)) {
-        part >>= 1;
-        whole >>= 1;
-    }
-    return product / whole + (product % whole > whole / 2);
-}
-
-static void keep_real_totals(struct profile *profile, size_t index)
-{
-    struct metric *metric = &profile->metrics.items[index];
-    double earlier_scale = metric_scale(metric);
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        size_t column = column_of(index, side);
-        weight_t total = tree_total(profile->tree, column);
-        if (side == BEFORE && earlier_scale != 1) /* a graph that was read back may be scaled already */
-            total = (weight_t)MAX(1, (double)total / earlier_scale + 0.5);
-        metric->real_totals[side] = tree_decimal_in(profile->tree, column, total);
-    }
-}
-
-/* Rounding the running sum, and not each weight, makes the totals equal. */
-static void normalize_metric(const struct outline *outline, struct profile *profile, size_t metric)
-{
-    struct tree *tree = profile->tree;
-    struct column *before = &tree->columns.items[column_of(metric, BEFORE)];
-    weight_t goal = tree_total(tree, column_of(metric, AFTER)), sum = 0, scaled_sum = 0;
-    if (!before->total || !goal || before->total == goal)
-        return;
-    keep_real_totals(profile, metric);
-    for (struct walk walk = {.outline = outline}; walk_next(&walk);) {
-        weight_t weight = tree_self(tree, walk.node, column_of(metric, BEFORE));
-        if (!weight)
-            continue;
-        weight_t next = rescale(sum += weight, before->total, goal);
-        next = MIN(MAX(next, scaled_sum), goal);
-        before->self.items[tree->nodes.items[walk.node].row] = next - scaled_sum;
-        scaled_sum = next;
-    }
-    before->total = scaled_sum;
-}
-
-void transform_normalize(struct profile *profile)
-{
-    struct outline *outline = outline_new(profile);
-    for (size_t metric = 0; metric < profile->metrics.count; metric++)
-        normalize_metric(outline, profile, metric);
-    outline_free(outline);
-    tree_forget_empty_rows(profile->tree);
 }

@@ -44,7 +44,7 @@ static inline node_id *find_branch(const struct tree *tree, node_id parent, fram
     }
 }
 
-/* A pass over the nodes reads memory in order, where moving the old slots would not. */
+/* Rebuilds the table from the nodes. That reads memory in order, which rehashing the old slots would not. */
 static void grow_branches(struct tree *tree)
 {
     free(tree->branches);
@@ -97,7 +97,7 @@ static inline void step_to(struct descent *descent, node_id child)
     *descent = (struct descent){descent->frames + 1, descent->count - 1, child};
 }
 
-/* Follows the children that lie directly after their parents. False if no frames are left. */
+/* Descends for as long as the wanted child directly follows its parent. Returns whether any frames are left. */
 static inline bool follow_run(const struct tree *tree, struct descent *descent)
 {
     while (descent->count && descent->node + 1 < tree->nodes.count &&

@@ -39,7 +39,7 @@ void tree_keep_metrics(struct tree *tree, const size_t *metrics, size_t count)
         tree_forget_empty_rows(tree);
 }
 
-/* UINT64_MAX whole units, or else as much as can be held. */
+/* The largest total that a column may have: UINT64_MAX whole units, or as much as fits with these decimals. */
 static weight_t limit_for(unsigned decimals)
 {
     weight_t limit;

@@ -1,5 +1,5 @@
-/* Reads the packed form, but for the samples. No count in the data sizes anything: memory grows only as bytes are read.
- */
+/* Reads the packed form, except for the samples, which unpack_samples.c reads. The data may be damaged, so its counts
+ * never size an allocation: memory grows only as bytes are read. */
 #include "profile/packed_sections.h"
 
 typedef VEC(name_id) name_list;
@@ -10,7 +10,7 @@ struct tree_reader {
     struct cursor weights[MAX_PACKED_METRICS];
     bool has_samples;
     name_list frames;           /* by their numbers in the data */
-    VEC(VEC(uint32_t)) callees; /* likewise */
+    VEC(VEC(uint32_t)) callees; /* by frame number: the callees that it has had so far */
     VEC(struct level {
         uint64_t children_left;
         uint32_t frame;
@@ -80,7 +80,8 @@ static bool open_version_2(struct tree_reader *reader, struct cursor *cursor)
     return ok;
 }
 
-/* Fills the list, from 1, with texts that each share their start with the one before. */
+/* Reads `count` texts into the list, after NO_NAME. Each is stored as the length of the start that it shares with the
+ * one before, and then the rest. */
 static bool read_texts(struct names *names, struct cursor *section, uint64_t count, name_list *list)
 {
     struct buffer text = {0};
@@ -182,7 +183,8 @@ static bool read_node(struct tree_reader *reader)
     if (sections[SECTION_STEPS].overrun || !read_callee(reader, step / 4, &level.frame))
         return false;
     /* Only the root, and a chart's gap, which is a leaf, have no frame. */
-    if (level.frame ? !depth || depth > MAX_DEPTH : depth && shape != LEAF)
+    bool is_valid = level.frame ? depth > 0 && depth <= MAX_DEPTH : depth == 0 || shape == LEAF;
+    if (!is_valid)
         return false;
     if (depth) {
         struct level *parent = &VEC_LAST(reader->path);
@@ -204,8 +206,9 @@ struct profile *packed_read(struct slice inflated, unsigned version)
               (reader.side_count == 1 || reader.side_count == 2) && reader.node_count && read_frames(&reader);
     profile->differential = reader.side_count == 2;
     VEC_EXTEND(reader.callees, reader.frames.count + 1);
+    /* The root must be complete after the last node, and no sooner. */
     for (uint64_t left = reader.node_count; ok && left--;)
-        ok = read_node(&reader) && !reader.path.count == !left;
+        ok = read_node(&reader) && (reader.path.count == 0) == (left == 0);
     ok = ok && (!reader.has_samples || unpack_samples(&reader.unpacker));
     for (size_t tag = 0; tag < SECTION_COUNT; tag++)
         ok &= !reader.unpacker.sections[tag].overrun;

@@ -9,7 +9,7 @@ struct log_reader {
     uint8_t decimals[MAX_PACKED_METRICS];
 };
 
-/* What each sample of a thread is stored relative to. */
+/* The values of a thread's previous sample. The next one is stored as differences from these. */
 struct run {
     thread_id thread;
     uint64_t tick_start_ns;

@@ -1,4 +1,4 @@
-/* A profile as a picture or a table shows it: one metric, in a tree where frames of one name are one. */
+/* A profile as a picture or a table shows it: with only the shown metric, and with frames of one name merged. */
 #pragma once
 
 #include "profile/profile.h"
@@ -8,7 +8,7 @@ struct view {
     node_id *places;        /* by node of the whole profile: its node here. NULL if the tree is borrowed too */
 };
 
-/* The whole profile must outlive the view, and not change. */
+/* Makes a view, which view_free() frees. The whole profile must outlive the view, and must not change. */
 struct view view_of(const struct profile *whole);
 void view_free(struct view *view);
 
