@@ -5,7 +5,7 @@ import { askForHeight, signHiddenRows } from './ui/room.js';
 import { readSettings } from './data/settings.js';
 import { PackedProfile, SECTION, inflatePieces } from './data/unpack.js';
 
-/** A packed tree of fewer characters than this inflates too quickly to be worth a second step. */
+/** A packed tree shorter than this, in characters, is inflated whole before the first picture, since that is quick. */
 const LEAST_LENGTH_FOR_TWO_STEPS = 250000;
 
 /**
@@ -17,10 +17,13 @@ async function openViewer(root) {
   if (profile?.getAttribute('version') !== '2') throw new Error('the packed tree has an unknown version');
   const pieces = [...profile.querySelectorAll('piece')].map((piece) => piece.textContent ?? '');
   const settings = readSettings(profile);
-  // The samples come last, and the first picture needs them only for a chart or for a link.
+  // The samples are the last part of the data. The first picture needs them only if it is a chart, or if the URL may
+  // ask for a range or a thread.
   const samplesCanWait = pieces[0]?.length >= LEAST_LENGTH_FOR_TWO_STEPS && !settings.opensOnChart && !location.hash && !location.search;
   const packed = new PackedProfile(await inflatePieces(pieces, samplesCanWait ? SECTION.stacks : undefined));
   const model = new Model(packed, settings);
+  // Only samples and source text can have been left out, and source text needs details.
+  const isPartial = samplesCanWait && (packed.hasSamples || packed.hasDetails);
 
   const ownsDocument = root.parentNode === document || root.matches('html.flashover-page > body > svg');
   const standalone = ownsDocument && window.parent === window;
@@ -35,7 +38,7 @@ async function openViewer(root) {
   root.classList.add(...classes);
   root.append(host);
   try {
-    const started = app.start(ownsDocument, samplesCanWait ? async () => packed.addSections(await inflatePieces(pieces)) : null);
+    const started = app.start(ownsDocument, isPartial ? async () => packed.addSections(await inflatePieces(pieces)) : null);
     if (ownsDocument) document.title = [settings.title, settings.subtitle].filter(Boolean).join(' \u00b7 ');
     signHiddenRows(app.graph);
     if (!standalone) askForHeight(root, app, ownsDocument);

@@ -1,6 +1,6 @@
 /**
- * Runs the rest of the viewer, which a graph carries deflated to keep the file small. It is added as one more inline
- * script, so a page that lets this one run needs to allow nothing else.
+ * Runs the rest of the viewer, which a graph carries gzipped to keep the file small. It runs as one more inline script
+ * with the same nonce, so a page's Content Security Policy needs no extra permission for it.
  * @param {string} base64 of the gzipped script
  */
 export async function runZipped(base64) {

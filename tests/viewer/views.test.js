@@ -4,6 +4,7 @@ import { weighExactly } from '../../share/viewer/data/column.js';
 import { FunctionWeights } from '../../share/viewer/model/functions.js';
 import { layOut } from '../../share/viewer/model/layout.js';
 import { zoomShowing } from '../../share/viewer/model/navigate.js';
+import { Search } from '../../share/viewer/model/search.js';
 import { modelOf } from './pack.js';
 import { parseFolded, randomProfile, startsWith, weightWhere } from './profiles.js';
 
@@ -181,5 +182,18 @@ test('a stack 20,000 deep can be laid out, searched and zoomed in each view', ()
     assert.equal(layoutOf(model, 100).length, 20001);
     model.go({}, model.stepToMatch(false));
     assert.equal(model.place.zoom.at(-1), 'leaf');
+  }
+});
+
+test('a search finds the same nodes whether its names are rare or common', () => {
+  const { tree } = modelOf([...randomProfile(5), ...parseFolded('a;rare 1\nb;c;rare;d 1')]);
+  const { length } = tree.name;
+  for (const wanted of [['rare'], ['a', 'b', 'rare'], [...'abcdefg']]) {
+    const hits = new Uint8Array(tree.names.count);
+    for (const name of wanted) hits[tree.names.find(name)] = 1;
+    const search = new Search(tree, hits);
+    const found = [];
+    for (let node = search.next(0, length); node < length; node = search.next(node + 1, length)) found.push(node);
+    assert.deepEqual(found, [...tree.name.keys()].filter((node) => wanted.includes(tree.names.raw(tree.name[node]))));
   }
 });

@@ -4,8 +4,9 @@ import { Cursor } from './cursor.js';
  * A column of weights is kept as running sums in preorder: `sums[i]` is the self weight of all nodes before `i`, so
  * any node's self or total weight is one subtraction.
  *
- * Doubles are exact only to 2^53. A heavier column is cut into planes of 24 bits a weight, whose sums stay exact.
- * Every figure we show is a sum of weights, so it can be taken on each plane and the results put together.
+ * Doubles are exact only up to 2^53. In a column with a larger total, each weight is split into 24-bit digits, and
+ * each digit position gets its own array of running sums, called a plane. Every figure that we show is a sum of
+ * weights, so it can be computed exactly on each plane, and the results combined.
  * @typedef {Float64Array[]} Column the planes, lowest first; nearly always just one
  * @typedef {(sums: Float64Array) => number} Measure adds up some weights of one plane
  */
@@ -13,6 +14,7 @@ import { Cursor } from './cursor.js';
 const PLANE_BITS = 24;
 
 /**
+ * Decodes one column from a metric's packed weights.
  * @param {Uint8Array} section for each weighted node, a varint per column
  * @param {Uint8Array} weighted 1 for each node that is in the section
  * @param {number} index of the column, or -1 for the sum of all
@@ -64,6 +66,7 @@ function splitIntoPlanes(count, sum, weightOf) {
 }
 
 /**
+ * Turns self weights into a Column, and reuses their array if it can.
  * @param {Float64Array} weights 0, and then the self weight of each node. It is overwritten.
  * @returns {Column}
  */
@@ -95,7 +98,16 @@ export function moveColumn(column, places, count) {
 }
 
 /**
- * Close enough for widths, shares and order.
+ * The self weight of one node.
+ * @param {Column} column
+ * @param {number} node
+ */
+export function selfWeight(column, node) {
+  return weigh(column, (sums) => sums[node + 1] - sums[node]);
+}
+
+/**
+ * Applies a measure to a column. The result may be rounded, which is fine for widths, shares and sorting.
  * @param {Column} column
  * @param {Measure} measure
  */
@@ -106,6 +118,7 @@ export function weigh(column, measure) {
 }
 
 /**
+ * Like `weigh`, but gives the exact result as a bigint.
  * @param {Column} column
  * @param {Measure} measure
  */

@@ -1,4 +1,4 @@
-/** Reads LEB128 varints from bytes, and throws rather than pass their end. */
+/** Reads LEB128 varints from bytes, and throws if the bytes run out. */
 export class Cursor {
   /** @param {Uint8Array} bytes */
   constructor(bytes) {
@@ -11,7 +11,7 @@ export class Cursor {
     return this.bytes[this.at++];
   }
 
-  /** Exact up to 2^53. */
+  /** Reads an unsigned number, which is exact up to 2^53. */
   number() {
     let byte = this.byte();
     let value = byte & 127;
@@ -22,7 +22,7 @@ export class Cursor {
     return value;
   }
 
-  /** A difference, stored as 0, -1, 1, -2 and so on. */
+  /** Reads a signed number. The stored values 0, 1, 2, 3... stand for 0, -1, 1, -2... */
   signed() {
     const start = this.at;
     const size = Math.ceil(this.number() / 2);
@@ -38,14 +38,14 @@ export class Cursor {
     }
   }
 
-  /** A length, then that many bytes. */
+  /** Reads a length, and returns a view of that many bytes. */
   counted() {
     const length = this.number();
     if (length > this.bytes.length - this.at) throw new Error('the packed tree is cut off');
     return this.bytes.subarray(this.at, (this.at += length));
   }
 
-  /** The same, as UTF-8. */
+  /** Reads a length, and that many bytes of UTF-8. */
   text() {
     return new TextDecoder().decode(this.counted());
   }

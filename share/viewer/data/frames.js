@@ -4,16 +4,19 @@ import { SECTION } from './unpack.js';
 /** @import { PackedProfile } from './unpack.js' */
 
 /**
- * What the profile says about each frame besides its name. A stored node's frame is `profile.nodes.frame[node]`, so a
- * function's lines are the stored nodes whose frames have its name, weighed by `profile.columns(metric)`.
+ * What the profile says about each frame besides its name. The arrays are indexed by frame, and a stored node's frame
+ * is `profile.nodes.frame[node]`.
  * @typedef {object} FrameDetails
  * @property {Names} texts `texts.raw(0)` is empty, and stands for what is not known
- * @property {Uint32Array} bareName of each frame, in `texts`: its function, where its name holds more than that
- * @property {Uint32Array} module likewise
- * @property {Uint32Array} file likewise
+ * @property {Uint32Array} bareName a number in `texts`: the function alone, if the name also has a module or a line
+ * @property {Uint32Array} module a number in `texts`
+ * @property {Uint32Array} file a number in `texts`
  * @property {Uint32Array} line 0 if it is not known
  * @property {Uint32Array} kind 0 plain, 1 kernel, 2 JIT, 3 inlined, 4 waker, 5 process or thread
  */
+
+/** The kind of a frame that names a process or a thread. */
+export const KIND_TASK = 5;
 
 /**
  * @param {PackedProfile} profile

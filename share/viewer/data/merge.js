@@ -17,7 +17,7 @@ export function subtreeEnds(parent) {
 }
 
 /**
- * Whether any siblings share a name. Those that do are neighbours.
+ * Whether any siblings share a name. Siblings are sorted by name, so only neighbours need comparing.
  * @param {Nodes} stored
  */
 export function hasNamesakes({ name, parent, end }) {
@@ -28,7 +28,7 @@ export function hasNamesakes({ name, parent, end }) {
 }
 
 /**
- * Makes one node of the siblings that share a name. `places` gives the new node of each old one.
+ * Builds a new tree in which siblings that share a name are one node. Its `places` gives the new node of each old one.
  * @param {Nodes} stored
  * @param {boolean} inTimeOrder whether only neighbours are merged; otherwise siblings are put in name order
  */
@@ -36,7 +36,7 @@ export function mergeByName(stored, inTimeOrder) {
   const [places, name, parent] = [0, 1, 2].map(() => new Uint32Array(stored.name.length));
   /** @type {(node: number) => number} */
   const callerOf = (node) => places[stored.parent[node]];
-  // A stack of stored nodes. Those that will be one node lie together, and the next such group is on top.
+  // A stack of the old nodes still to be placed. Those that will merge lie together, and the next group is on top.
   const pending = [0];
   /** @type {number[]} */
   const children = [];

@@ -6,7 +6,7 @@ const NOT_IN_XML = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
 /** The names of a profile, by number. Number 0 is the root's. */
 export class Names {
   /**
-   * @param {Uint8Array} section front-coded names
+   * @param {Uint8Array} section each name is the length that it shares with the one before, and then the rest
    * @param {number} stored how many it holds
    * @param {string} [extra] a short ASCII name, which is added after them
    */
@@ -33,13 +33,14 @@ export class Names {
     this.bytes = bytes;
     this.starts = starts;
     this.decoder = new TextDecoder('utf-8', { ignoreBOM: true });
-    // Where each byte is one character, slicing one text is far faster than decoding name by name.
+    // If the names are all ASCII, byte offsets are string offsets, and slicing one string is far faster than decoding
+    // each name.
     const text = this.decoder.decode(bytes.subarray(0, starts[this.count]));
     this.text = text.length === starts[this.count] ? text : '';
   }
 
   /**
-   * The name as folded text has it, which tells `read_[k]` from `read`.
+   * The name as folded text has it, with any mark, as in `read_[k]`.
    * @param {number} name
    */
   raw(name) {
@@ -49,7 +50,7 @@ export class Names {
   }
 
   /**
-   * The name that is searched.
+   * The name without its mark, which is what a search looks at.
    * @param {number} name
    */
   unmarked(name) {

@@ -1,10 +1,11 @@
-import { weigh } from './column.js';
+import { selfWeight } from './column.js';
 import { SECTION, TIME_UNITS } from './unpack.js';
 
 /** @import { Metric, PackedProfile } from './unpack.js' */
 
 /**
- * A part that is not known is empty. Its samples are those from `first` up to `end`, in time order.
+ * A thread's name, id or process is empty if it is not known. Its samples have the indexes from `first` up to `end`,
+ * and are in time order.
  * @typedef {{ name: string, id: string, process: string, input: number, first: number, end: number }} Thread
  */
 
@@ -29,7 +30,7 @@ const SAMPLE_COUNT_IS_WEIGHT = 4;
 const SAMPLE_FLAG_BITS = 3;
 
 /**
- * How long a span of this metric lasts for each unit of weight.
+ * How many nanoseconds one unit of stored weight stands for, in a metric of time.
  * @param {Metric} metric
  */
 export function spanNanoseconds({ unit, decimals, divisor }) {
@@ -57,7 +58,7 @@ export function readSamples(profile) {
   // For each metric and stack, the weight that its samples have not yet taken.
   const rests = profile.metrics.map((_, index) => {
     const [column] = profile.columns(index);
-    return stackNodes.map((each) => weigh(column, (sums) => sums[each + 1] - sums[each]));
+    return stackNodes.map((each) => selfWeight(column, each));
   });
   let at = 0;
   const threads = Array.from({ length: threadCount }, () => {

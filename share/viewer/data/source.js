@@ -3,7 +3,7 @@ import { SECTION } from './unpack.js';
 /** @import { PackedProfile } from './unpack.js' */
 
 /**
- * The text that `--source` put in.
+ * Reads the source text that `--source` put into the graph.
  * @param {PackedProfile} profile
  * @returns {Map<number, { isNewer: boolean, lines: Map<number, string> }>} by file, as a number in the details' texts
  */

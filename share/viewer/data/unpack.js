@@ -6,7 +6,8 @@ import { Names } from './names.js';
 /** @import { Column } from './column.js' */
 
 /**
- * The call tree of one metric, in which frames of one name are one. Nodes are numbered in preorder from the root, 0, so a subtree is a range of numbers.
+ * The call tree of one metric, with sibling frames of the same name merged. Nodes are numbered in preorder from the
+ * root, which is 0, so a subtree is a range of numbers.
  * @typedef {object} Tree
  * @property {Names} names
  * @property {Uint32Array} name of each node; 0 for the root and for a flame chart's gaps
@@ -31,7 +32,7 @@ import { Names } from './names.js';
 /**
  * @typedef {object} Metric
  * @property {string} name empty if it is not known
- * @property {string} unit likewise
+ * @property {string} unit empty if it is not known
  * @property {number} decimals
  * @property {bigint} divisor as in Tree
  * @property {bigint} factor what the packed weights are multiplied by as they are read
@@ -47,7 +48,7 @@ export const SECTION = {
 
 /** Each is a thousand of the one before. */
 export const TIME_UNITS = ['nanoseconds', 'microseconds', 'milliseconds', 'seconds'];
-/** The frame that takes the weight of a stack whose frames are all hidden. Every profile is given this name. */
+/** The frame that takes the weight of a stack whose frames are all hidden. It is added to every profile's names. */
 export const NO_STACK = '[no stack]';
 
 const SHAPE_PASS_THROUGH = 1;
@@ -86,6 +87,7 @@ function findSection(bytes, tag) {
 }
 
 /**
+ * Decodes and inflates the packed tree, or only its start.
  * @param {string[]} pieces base64 of one zlib stream
  * @param {number} [endTag] stops before this section, or any later one. The stream's checksum is then not tested.
  * @returns {Promise<Uint8Array>}
@@ -118,6 +120,7 @@ export async function inflatePieces(pieces, endTag) {
 }
 
 /**
+ * Decodes the shape of the stored tree. docs/svg-format.md explains the three sections.
  * @param {number} nodeCount
  * @param {number} frameCount
  * @param {Cursor} steps
@@ -160,6 +163,7 @@ function readNodes(nodeCount, frameCount, steps, callees, forks) {
 }
 
 /**
+ * Links the nodes of each name into a chain, which starts at `lastOfName` and goes on through `earlier`.
  * @param {Uint32Array} name of each node
  * @param {number} nameCount
  */
@@ -184,8 +188,8 @@ function refineToNanoseconds(metric) {
 }
 
 /**
- * Version 2 of the packed form (docs/svg-format.md). Only the names and the shape of the stored tree are read at once.
- * A metric's weights wait for `columns` or `tree`, and the rest for readFrameDetails and readSamples.
+ * Version 2 of the packed form (docs/svg-format.md). The constructor decodes only the names and the shape of the tree.
+ * A metric's weights are decoded by `columns` or `tree`, and the rest by readFrameDetails and readSamples.
  */
 export class PackedProfile {
   /** @param {Uint8Array} bytes */
@@ -228,7 +232,7 @@ export class PackedProfile {
   }
 
   /**
-   * A section that is absent is empty.
+   * Returns a cursor at the start of a section. A section that is absent reads as empty.
    * @param {number} tag
    */
   section(tag) {
@@ -246,7 +250,7 @@ export class PackedProfile {
   }
 
   /**
-   * The stored tree, with frames of one name made one.
+   * The stored tree, with sibling frames of the same name merged.
    * @returns {Shape}
    */
   shape() {

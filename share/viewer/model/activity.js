@@ -4,12 +4,15 @@ import { waitingColumn } from './waits.js';
 /** @import { Model } from './model.js' */
 /** @import { Samples, Thread } from '../data/samples.js' */
 
-/** A node's series is the sum of these that apply to it. */
+/** Each node belongs to one of four series, whose number is the sum of the flags that apply to it. */
 const SERIES_WAITING = 1;
 const SERIES_MARKED = 2;
 const SERIES_COUNT = 4;
 
-/** When the weight of the current metric arose, told apart by whether it is a wait and whether it has a marked name. */
+/**
+ * The current metric's weight over time, for the timeline. It keeps running apart from waiting, and gives the part of
+ * each that is in marked stacks: those that match the search, or that hold the selected function.
+ */
 export class Activity {
   /**
    * @param {Pick<Model, 'reshaped' | 'metricIndex'>} model
@@ -30,7 +33,7 @@ export class Activity {
   }
 
   /**
-   * Adds up samples in stretches of time of one length. A span is shared among those that it crosses.
+   * Adds up samples in bins of equal length. A span's weight is divided among the bins that it crosses.
    * @param {Thread[]} threads
    * @param {number} from the start of the first bin
    * @param {number} binNs
@@ -39,7 +42,8 @@ export class Activity {
    */
   bins(threads, from, binNs, binCount) {
     const { samples: { time, length, node, metric, weight }, metricIndex, places, series } = this;
-    // A span that fills many bins is noted only where its rate starts and stops.
+    // A span may cover many bins. To avoid visiting them all, `steps` notes only where its weight per bin starts and
+    // stops, and a running sum below fills in the rest.
     const [sums, steps] = [0, 1].map(() => Array.from({ length: SERIES_COUNT }, () => new Float64Array(binCount + 1)));
     for (const { first, end } of threads) {
       for (let at = first; at < end; at++) {

@@ -1,5 +1,6 @@
 /**
- * What a link to a graph holds. Frames are named, not numbered, so that it also works on another profile.
+ * A place is the state of the viewer that a link holds. It gives frames by name and not by number, so that the link
+ * also works on another profile.
  * @typedef {object} Place
  * @property {string} view one of VIEW_KINDS
  * @property {string} subject raw name of the function whose callers or callees are shown
@@ -8,7 +9,7 @@
  * @property {string} nth in a chart, which sibling of that name each step of the top-down zoom is: numbers from 1, joined by dots
  * @property {string} widths one of WIDTH_KINDS
  * @property {string} query
- * @property {string} reading how the query is read: `text`, `regex`, or empty for text if a name holds it
+ * @property {string} reading how the query is read: `text`, `regex`, or empty to try text first and then regex
  * @property {boolean} ignoreCase
  * @property {boolean} icicle
  * @property {boolean} byWidth
@@ -23,8 +24,8 @@
  * @property {string} colourBy empty for the graph's own colours
  * @property {string} groupBy what a row of the table stands for; empty for a function
  * @property {string[]} hide whole names, for --hide
- * @property {string[]} ignore likewise for --ignore
- * @property {string[]} focus likewise for --focus
+ * @property {string[]} ignore whole names, for --ignore
+ * @property {string[]} focus whole names, for --focus
  * @property {boolean} mergeRecursion
  * @property {boolean} mergeThreads as --no-comm does
  */
@@ -55,7 +56,7 @@ function percentDecode(text) {
 
 /**
  * @param {{ search: string, hash: string }} url the fragment overrules the query
- * @param {Place} home what holds where the URL says nothing
+ * @param {Place} home the defaults for fields that the URL lacks
  * @returns {Place}
  */
 export function readPlace({ search, hash }, home) {
@@ -72,7 +73,8 @@ export function readPlace({ search, hash }, home) {
 }
 
 /**
- * The URL of a place. It goes in the fragment: a server would refuse the path of a deep zoom as too long.
+ * Returns the URL of a place. The fields go in the fragment, because a server could refuse the long query of a deep
+ * zoom.
  * @param {string} current the document's URL; query fields that are not ours are kept
  * @param {Place} place
  * @param {Place} home

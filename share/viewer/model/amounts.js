@@ -19,8 +19,8 @@ export function decimalText(digits, decimals) {
 }
 
 /**
- * In the largest unit that leaves at least 1 once rounded. To three digits, or to all those before the point.
- * profile/amount.c follows the same rules, and tests/vectors.tsv holds the two together.
+ * Writes a value in the largest unit in which it rounds to 1 or more, with three significant digits. Digits before the
+ * point are never dropped. profile/amount.c follows the same rules, and both are tested against tests/vectors.tsv.
  * @param {number} value in the first unit
  * @param {number} step from each unit to the next
  * @param {string[]} units
@@ -65,15 +65,15 @@ export class Amounts {
     this.multiplier = divisor * BigInt(whole + fraction);
     this.decimals = decimals + fraction.length;
     this.unit = countName || unit;
-    this.isScaled = !countName && unit !== '';
+    this.hasKnownUnit = !countName && unit !== '';
     /** Whether Before was scaled to After's total, so that a difference is one of share and not of weight. */
     this.comparesShares = scalings?.has(metric) ?? false;
-    /** Whether Before is not what was measured: it may also be scaled to After's length. */
+    /** Whether Before was scaled at all: to After's total, or to the length of After's time range. */
     this.isBeforeScaled = this.comparesShares;
   }
 
   /**
-   * Every digit, and the unit.
+   * Writes a weight with all its digits, and the unit.
    * @param {bigint} weight
    */
   exact(weight) {
@@ -81,11 +81,11 @@ export class Amounts {
   }
 
   /**
-   * As people read it: rounded if the unit is known, or else exact.
+   * Writes a weight for people: rounded, as in `1.24 s`, if the unit is known, and otherwise exact.
    * @param {bigint} weight
    */
   readable(weight) {
-    if (!this.isScaled) return this.exact(weight);
+    if (!this.hasKnownUnit) return this.exact(weight);
     const value = Number(weight * this.multiplier) / 10 ** this.decimals;
     const nanoseconds = NANOSECONDS_IN.get(this.unit);
     if (nanoseconds) return scaledText(value * nanoseconds, 1000, ['ns', '\u00b5s', 'ms', 's']);

@@ -7,14 +7,14 @@ import { fitLabel } from './labels.js';
 const LARGE_PREFIXES = 'kMGTPE';
 /** One step of a lower-case module path, such as `core::` or `compile/`, that another step follows. */
 const MODULE_STEP = /\u2026?\b[a-z_][\w.-]{0,40}(::|\/)(?=\w)/g;
-/** Of a longer name, only this much of the end is worked on. */
+/** Only this many characters at the end of a name are looked at, to bound the work. */
 const LONGEST_NAME = 2000;
 
 /**
  * Whether `briefAmount` writes the unit, which it does for times and sizes.
  * @param {Amounts} amounts
  */
-export const hasBriefUnit = (amounts) => amounts.isScaled && /^((nano|micro|milli)?seconds|bytes)$/.test(amounts.unit);
+export const hasBriefUnit = (amounts) => amounts.hasKnownUnit && /^((nano|micro|milli)?seconds|bytes)$/.test(amounts.unit);
 
 /**
  * A weight in about six characters.
@@ -31,8 +31,8 @@ export function briefAmount(amounts, weight) {
 }
 
 /**
- * Rewords a change in self weight. A function whose self weight falls to nothing, or rises from it, may well run on
- * both sides, and is then neither "gone" nor "new".
+ * Rewords a change in self weight. A function whose self weight falls to 0 may still call others, so it is not "gone"
+ * but "-100%". In the same way, "new" becomes "from 0".
  * @param {string} text
  * @param {bigint[]} totals the function's weight before and after, with its callees
  */
@@ -55,8 +55,8 @@ export function briefChange([before, after]) {
 }
 
 /**
- * Shortens a name but keeps its end, where similar names differ. Module paths go first, from the left. If that is not
- * enough, the function's own name is put before as much of the end as fits.
+ * Shortens a name but keeps its end, where similar names differ. First it drops module paths, from the left. If that is
+ * not enough, it gives the function's own name and then as much of the end as fits.
  * @param {string} name
  * @param {number} columns
  */

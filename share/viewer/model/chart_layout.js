@@ -15,7 +15,10 @@ import { waitingColumn } from './waits.js';
  * @property {number} waiting how many of its columns end in a wait
  */
 
-/** A frame goes on across this many idle columns, so that a thread that is often preempted keeps its labels. */
+/**
+ * A frame continues across up to this many idle columns. Otherwise a thread that is often preempted would have no frame
+ * wide enough for a label.
+ */
 const BRIDGED_COLUMNS = 3;
 
 /** Decides what each column of pixels shows: the stack that dominates its time. */
@@ -47,6 +50,7 @@ export class ChartLayout {
   }
 
   /**
+   * Lays out one lane, by the same rules as flamegraph/chart_layout.c.
    * @param {ChartLane} lane
    * @param {TimeRange} shown
    * @param {number} width in pixels
@@ -89,6 +93,7 @@ export class ChartLayout {
       }
       let depth = 0;
       let top = 0;
+      // Follow the heaviest child for as long as at least half of a frame's time is in its children.
       while (heaviest[top] && 2 * inChildren[top] >= totals[top]) {
         top = heaviest[top];
         const last = lastBoxes[++depth];

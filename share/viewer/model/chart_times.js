@@ -19,8 +19,8 @@ import { TIME_UNITS } from '../data/unpack.js';
  * Visits each span of a thread, and each group of its other samples that share a time.
  * @param {Samples} samples
  * @param {number[]} own the thread's samples in one metric
- * @param {(first: number, end: number, count: number, next: number) => void} visit is given places in `own`, the number
- *   of the profiler's samples between them, and the time of the next group
+ * @param {(first: number, end: number, count: number, next: number) => void} visit is given the group's range in `own`, how
+ *   many of the profiler's samples it stands for, and the time of the next group
  */
 function eachSampleGroup({ time, length, count }, own, visit) {
   for (let first = 0, end = 0; first < own.length; first = end) {
@@ -33,14 +33,15 @@ function eachSampleGroup({ time, length, count }, own, visit) {
 }
 
 /**
- * The time between two samples of a running thread. It is the lower quartile, since sleep only ever lengthens it.
+ * Estimates the time between two samples of a running thread. A sleep can only lengthen the time between samples, so
+ * this takes the lower quartile and not the median.
  * @param {Samples} samples
- * @param {number[][]} owns each thread's samples
+ * @param {number[][]} byThread each thread's samples
  */
-function samplingPeriod(samples, owns) {
+function samplingPeriod(samples, byThread) {
   /** @type {number[]} */
   const periods = [];
-  for (const own of owns) {
+  for (const own of byThread) {
     eachSampleGroup(samples, own, (first, _, count, next) => {
       const period = (next - samples.time[own[first]]) / count;
       if (period > 0 && period < Infinity) periods.push(period);
@@ -60,16 +61,16 @@ function samplingPeriod(samples, owns) {
  */
 export function chartLanes(samples, metricIndex, metric, isWait) {
   const { time, length, weight, count, tick } = samples;
-  const owns = samples.threads.map(({ first, end }) => {
+  const byThread = samples.threads.map(({ first, end }) => {
     const own = [];
     for (let at = first; at < end; at++) if (samples.metric[at] === metricIndex && weight[at]) own.push(at);
     return own;
   });
   const weighsTime = TIME_UNITS.includes(metric.unit);
-  const scale = weighsTime ? spanNanoseconds(metric) : samplingPeriod(samples, owns);
+  const scale = weighsTime ? spanNanoseconds(metric) : samplingPeriod(samples, byThread);
   /** @param {number} at */
   const ownLength = (at) => length[at] || scale * (weighsTime ? weight[at] : count[at] || 1);
-  return owns.map((own, thread) => {
+  return byThread.map((own, thread) => {
     /** @type {ChartLane} */
     const lane = { thread, weight: 0, running: 0, starts: [], ends: [], nodes: [] };
     let now = 0;

@@ -27,7 +27,8 @@ export function foldedLines({ tree, scope, view }) {
       if (weights.some(Boolean)) lines.push([stack, weights.map((weight) => decimalText(weight * divisor, decimals).replaceAll(',', '')).join(' ')]);
     }
   }
-  // As in export/folded.c, blanks keep a root from being read as a comment, and a name's number as a weight.
+  // As in export/folded.c, a leading blank keeps a line from being read as a comment. A second blank before the weight
+  // keeps a name that ends in a number from being read as a differential.
   const separator = columns.length === 1 && lines.every(([stack]) => / [\d.]+$/.test(stack)) ? '  ' : ' ';
   return lines.map(([stack, weights]) => `${/^[#$]( |;|$)/.test(stack) ? ' ' : ''}${stack}${separator}${weights}\n`);
 }

@@ -4,7 +4,7 @@ import { outermostCalls, runningNode } from './functions.js';
 /** @import { Folding } from './view.js' */
 
 /**
- * Toward the leaves: the whole profile if `name` is 0, or else the merged callees of that function.
+ * The views that go from callers to callees: top-down if `name` is 0, or else the merged callees of that function.
  * @param {Tree} tree
  * @param {number} name
  * @param {number} top only stacks through this node count
@@ -65,7 +65,7 @@ export function foldCallees(tree, name, top) {
 function nodesWithSelfWeight(tree, top) {
   const nodes = new Uint32Array(tree.name.length);
   let count = 0;
-  // Not only what is drawn: a differential's frames give figures for both columns.
+  // Look at both columns, and not only the widths, because a differential's frames give figures for both.
   const planes = tree.columns.flat();
   for (let node = top; node < tree.end[top]; node++) {
     if (planes.some((sums) => sums[node + 1] > sums[node])) nodes[count++] = node;
@@ -74,7 +74,7 @@ function nodesWithSelfWeight(tree, top) {
 }
 
 /**
- * Toward the root: every stack from its leaf if `name` is 0, or else the merged callers of that function.
+ * The views that go from callees to callers: bottom-up if `name` is 0, or else the merged callers of that function.
  *
  * A frame's nodes are the ones its stacks start from. Splitting a frame reorders them in place and hands each child
  * a part, so memory does not grow with depth.
@@ -96,6 +96,8 @@ export function foldCallers(tree, name, top) {
     nodes: starts,
     split(frame, emit) {
       const nodes = /** @type {Uint32Array} */ (frame.nodes);
+      // This is a counting sort of the nodes by their next caller. `places` first holds counts, then positions, and is
+      // all zeros again at the end.
       const callers = [];
       for (const node of nodes) {
         const caller = tree.name[ahead[node]];

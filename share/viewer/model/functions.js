@@ -66,7 +66,7 @@ export class FunctionWeights {
   /**
    * The functions that have any weight: by name, or with the largest figure first.
    * @param {'self' | 'total' | 'name'} kind
-   * @param {number[]} factors the figure is the size of the sum of the columns, each times its factor
+   * @param {number[]} factors one for each column; the figure is the absolute value of their weighted sum
    */
   ranked(kind, factors = [1, 1]) {
     const { names, columns } = this.tree;
@@ -75,7 +75,7 @@ export class FunctionWeights {
     for (let name = 1; name < names.count; name++) {
       if (columns.some((column) => weigh(column, this.measure('total', name)))) ranking.push(name);
       if (kind === 'name') continue;
-      // Exactly, or a small change between two huge weights would be lost.
+      // This must be exact, or a small change between two huge weights would be lost.
       const terms = columns.map((column, i) => BigInt(factors[i]) * weighExactly(column, this.measure(kind, name)));
       keys[name] = Math.abs(Number(terms.reduce((sum, term) => sum + term)));
     }

@@ -1,5 +1,6 @@
 /**
- * A function that gives the result of `compute`, which is called again only once one of its inputs is another.
+ * Returns a function that caches the result of `compute`. It computes again only when one of the values that `inputs`
+ * returns is no longer the same (by `===`).
  * @template Result
  * @param {() => unknown[]} inputs
  * @param {() => Result} compute

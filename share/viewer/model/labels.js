@@ -1,11 +1,12 @@
-// The rules are in docs/svg-format.md. The static picture follows them too, and tests/vectors.tsv holds the two together.
+// Fits names into frames, by the rules in docs/svg-format.md. flamegraph/label.c follows them too, and both are tested
+// against tests/vectors.tsv.
 
 const ELLIPSIS = '\u2026';
 const SEPARATORS = '/.:` ';
 const SUFFIX = /^(cold|const|constprop|isra|llvm|lto_priv|part|so|(func|gowrap|deferwrap)?\d+)$/;
 /** V8 writes only a kind and a tier, such as `JS:~`, for a function that has no name. */
 const NAMELESS = /^$|:[~^*+]?$/;
-/** Neither C++'s `a::b` nor Java's `Lambda/0x7f00` is a source location. */
+/** The start of a source location, as in `f /src/a.js:3`. Neither C++'s `a::b` nor Java's `Lambda/0x7f00` is one. */
 const LOCATION = /:\/(?!\/)| [^ ]*?(\/(?!\d)|(?<!:):(?!:))/y;
 /** As --group-by line spells it: `function:file.c:12`. */
 const FILE_AND_LINE = /(?<=\w):[^:. ]*\.[^: ]*:\d+$/;
@@ -30,7 +31,7 @@ function fittingStart(text, columns) {
 }
 
 /**
- * 1 if a bracket opens here, -1 if one closes, or else 0. The signs in `->` and `operator<<` are no brackets.
+ * Returns 1 if a bracket opens here, -1 if one closes, or else 0. The signs in `->` and `operator<<` are not brackets.
  * @param {string} name
  * @param {number} at
  */
@@ -111,7 +112,8 @@ function isOwnName(part, followsSpace) {
 }
 
 /**
- * Where the last such part starts. Separators within brackets do not end a part.
+ * Where the function's own name starts: at the last part that isOwnName accepts. Separators within brackets do not end
+ * a part.
  * @param {string} name
  */
 function startOfOwnName(name) {
@@ -159,7 +161,7 @@ export function labelColumns(width, columnWidth) {
 /**
  * @param {string} name
  * @param {number} columns
- * @param {boolean} keepStart cut at the right, whatever that loses
+ * @param {boolean} keepStart whether to cut only the end off, even if the function's own name is lost
  */
 export function fitLabel(name, columns, keepStart) {
   if (columns < MIN_COLUMNS) return '';

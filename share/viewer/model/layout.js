@@ -20,13 +20,14 @@ const emptyRow = () => ({ boxes: [], thin: [], thinMatches: [] });
  */
 function addSpan(spans, x, width) {
   const last = spans.at(-1);
-  // Closing gaps too small to see bounds the spans of a row, even in a chart of a million samples.
+  // Spans with an invisible gap between them are joined. That limits their number, even in a chart of a million
+  // samples.
   if (last && x < last.x + last.width + 0.25) last.width = Math.max(last.width, x + width - last.x);
   else spans.push({ x, width });
 }
 
 /**
- * Places the zoomed frame, all that can be seen beyond it, and its ancestors.
+ * Places the zoomed frame, its ancestors, and those of its descendants that are wide enough to see.
  * @param {View} view
  * @param {Frame} zoom
  * @param {number} width in pixels

@@ -1,6 +1,6 @@
 import { WIDTH_KINDS } from './address.js';
 import { Amounts } from './amounts.js';
-import { sumInPlace, weigh, weighExactly } from '../data/column.js';
+import { selfWeight, sumInPlace, weighExactly } from '../data/column.js';
 import { foldCallees, foldCallers } from './foldings.js';
 import { keptWhileSame } from './kept.js';
 import { MatchTour, heaviestMatch } from './navigate.js';
@@ -80,7 +80,7 @@ export class Model {
     this.weights = null;
     /** @type {Float64Array[]} the memory of the last slice's columns, which the next one takes over */
     this.slicedSides = [];
-    /** The places of a tree that is numbered like the stored one. */
+    /** The `places` for a tree that is numbered like the stored one: each node maps to itself. */
     this.ownPlaces = keptWhileSame(() => [], () => profile.nodes.frame.map((_, node) => node));
     /** What Before was multiplied by, in a differential of two ranges. */
     this.baselineScale = 1;
@@ -112,13 +112,16 @@ export class Model {
     this.sliceMs = Infinity;
   }
 
-  /** The metric's tree over all times and threads, once reshaped. It is a new object for each metric and shape. */
+  /** Like `unsliced`, but its `places` is never null. It is a new object whenever the metric or the shape changes. */
   get reshaped() {
     const tree = this.unsliced;
     return (this.unslicedWithPlaces ??= { ...tree, places: tree.places ?? this.ownPlaces() });
   }
 
-  /** Null if the profile has none. The first use decodes them, which `profile.hasSamples` does not. */
+  /**
+   * The samples, or null if there are none. The first use decodes them, so test `profile.hasSamples` where that is
+   * enough.
+   */
   get samples() {
     return (this.decodedSamples ??= readSamples(this.profile));
   }
@@ -129,7 +132,7 @@ export class Model {
   }
 
   /**
-   * The `threads` of a Place in which only these count. None is the same as all.
+   * Returns the value for a Place's `threads` that chooses these threads. Choosing none is the same as choosing all.
    * @param {number[]} indexes
    */
   threadsText(indexes) {
@@ -150,7 +153,7 @@ export class Model {
       if (scale !== 1) for (let node = 0; node < length; node++) this.weights[node] *= scale;
     } else {
       const [first, after = first] = this.profile.columns(this.metricIndex);
-      this.weights = new Float64Array(length).map((_, node) => weigh(after, (sums) => sums[node + 1] - sums[node]));
+      this.weights = new Float64Array(length).map((_, node) => selfWeight(after, node));
     }
     return this.weights;
   }
@@ -168,14 +171,14 @@ export class Model {
   /** The stored weight that counts as 100%. */
   get whole() {
     const { settings, tree } = this;
-    // --total is about the profile as it was drawn.
+    // --total applies only to the whole profile, in the metric that it was drawn for.
     if (this.metricIndex || this.isSliced()) return this.topDown.root.total;
     const columnsDrawn = this.place.widths === 'both' ? tree.columns.length : 1;
     return Math.max(this.topDown.root.total, (columnsDrawn * settings.total * 10 ** tree.decimals) / Number(tree.divisor));
   }
 
   /**
-   * A figure in each column: before and after, in a differential.
+   * Applies a measure to each column: to Before and After, in a differential.
    * @param {Measure} measure
    */
   weighColumns(measure) {
@@ -183,9 +186,10 @@ export class Model {
   }
 
   /**
-   * Goes to a place, or as near to it as this profile allows.
+   * Changes some fields of the place, and brings the tree, the view, the zoom, the selection and the search up to date.
+   * If the profile lacks something that is asked for, this goes as near as it can, and sets `missing`.
    * @param {Partial<Place>} change
-   * @param {Frame} [zoom] a frame of the current view; exact even where siblings share a name
+   * @param {Frame} [zoom] a frame of the current view to zoom to; unlike a path, it is unambiguous in a chart
    */
   go(change, zoom) {
     const { place: from, view: oldView, zoom: oldZoom } = this;
@@ -197,7 +201,10 @@ export class Model {
     if (isReshaped) this.changeShape(place, !change.zoom);
     if (isResliced || isReshaped) this.weighTree(isReshaped || place.metric !== from.metric);
     if (!this.isDifferential || !WIDTH_KINDS.includes(place.widths)) place.widths = 'both';
-    if (place.widths !== from.widths || isResliced || isReshaped) this.tree = { ...this.tree, widths: this.widthColumns[this.isDifferential ? WIDTH_KINDS.indexOf(place.widths) : 0] };
+    if (place.widths !== from.widths || isResliced || isReshaped) {
+      this.tree = { ...this.tree, widths: this.widthColumns[this.isDifferential ? WIDTH_KINDS.indexOf(place.widths) : 0] };
+    }
+
     const isNewTree = this.tree !== this.topDown.tree;
     const isNewKind = place.view !== from.view || place.subject !== from.subject;
     if (isNewTree) this.topDown = new View(this.tree, foldCallees(this.tree, 0, 0), this.settings.chart);
@@ -208,11 +215,13 @@ export class Model {
     if (view === topDown) this.scope = this.zoom;
     view.byWidth = place.byWidth && !view.inTimeOrder;
     this.place = { ...place, zoom: view.path(this.zoom), within: view === topDown ? [] : topDown.path(this.scope), nth: topDown.nths(this.scope) };
-    // A drag may cross a time in which the zoomed frame did not run. The zoom comes back after it.
+    // While a range is dragged, the zoomed frame may have no weight in it. The place keeps the zoom that was asked for,
+    // so that it comes back when the frame does.
     const asksForZoom = zoom || change.zoom || change.within || isNewKind || isReshaped || (place.widths !== from.widths && !isResliced);
     if (!asksForZoom) Object.assign(this.place, { zoom: from.zoom, within: from.within, nth: from.nth });
 
-    if (view !== oldView && !isNewKind && !change.zoom && this.selected !== oldZoom) this.selected = view.follow(oldView.path(this.selected), oldView.nths(this.selected));
+    const keepsSelection = view !== oldView && !isNewKind && !change.zoom && this.selected !== oldZoom;
+    if (keepsSelection) this.selected = view.follow(oldView.path(this.selected), oldView.nths(this.selected));
     else if (view !== oldView || zoom || this.zoom !== oldZoom) this.selected = this.zoom;
 
     if (place.query !== from.query || place.ignoreCase !== from.ignoreCase || place.reading !== from.reading) {
@@ -226,7 +235,7 @@ export class Model {
 
   /**
    * Reads a place's metric, ranges and threads.
-   * @param {Place} place loses those that this profile does not have
+   * @param {Place} place is corrected where it names something that this profile does not have
    * @returns {boolean} whether the weights have changed
    */
   chooseWeights(place) {
@@ -327,6 +336,7 @@ export class Model {
   }
 
   /**
+   * Like the view's own `follow`, but notes in `missing` the name at which the path could not be followed.
    * @param {View} view
    * @param {string[]} path
    * @param {string} nths
@@ -349,7 +359,7 @@ export class Model {
   stepToMatch(backward) {
     if (!this.search) return undefined;
     this.tour ??= new MatchTour(this.view, this.search);
-    // The first step may take longer than a letter of the query, to count all the matches.
+    // The first step gets ten times the usual time, so that it can usually count all the matches.
     return this.tour.step(backward, performance.now() + (this.tour.index < 0 ? 10 : 1) * this.sliceMs);
   }
 
@@ -365,7 +375,7 @@ export class Model {
     return heaviestMatch(this.view, new Search(this.tree, hits), top);
   }
 
-  /** The heaviest match in the zoom. A function whose whole name was typed goes before those that only contain it. */
+  /** The heaviest match in the zoom. If the query is a function's whole name, that function is preferred. */
   bestMatch() {
     const { search, tree, view, zoom } = this;
     if (!search) return undefined;

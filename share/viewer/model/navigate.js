@@ -1,19 +1,20 @@
 /** @import { Search } from './search.js' */
 /** @import { Frame, View } from './view.js' */
 
-/** A frame that is zoomed to, to be shown, gets at least this share of the width. */
+/** When the viewer zooms to reveal a frame, the frame gets at least this share of the width. */
 const READABLE_SHARE = 0.05;
 
 /**
- * The frames that match, from a frame on, heaviest first. It yields nothing for each other frame that it passes, so that
- * a caller can stop in time.
+ * Yields the matching frames at or beyond `top`, heaviest first. It also yields undefined for each other frame that it
+ * visits, so that the caller can stop when its time is up.
  * @param {View} view
  * @param {Search} search
  * @param {Frame} top
  * @returns {Generator<Frame | undefined>}
  */
 function* walkMatches(view, search, top) {
-  // Lightest first. No match beyond a frame outweighs the frame's matched weight, so the last is always next.
+  // A queue sorted by matched weight, with the heaviest last. No match beyond a frame can outweigh that frame's matched
+  // weight, so taking the last entry each time gives the matches in order.
   const waiting = [{ frame: top, weight: 0 }];
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     yield search.hits[next.frame.name] ? next.frame : undefined;
@@ -57,7 +58,7 @@ export class MatchTour {
   /**
    * The next lighter or heavier match, wrapping at the ends.
    * @param {boolean} backward
-   * @param {number} deadline for listing more than is needed, by `performance.now`
+   * @param {number} deadline by `performance.now`; until then, matches are listed ahead so that they can be counted
    * @returns {Frame | undefined}
    */
   step(backward, deadline) {

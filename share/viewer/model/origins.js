@@ -1,5 +1,5 @@
-import { sumInPlace, weigh } from '../data/column.js';
-import { readFrameDetails } from '../data/frames.js';
+import { selfWeight, sumInPlace } from '../data/column.js';
+import { KIND_TASK, readFrameDetails } from '../data/frames.js';
 import { runningNode } from './functions.js';
 import { keptWhileSame } from './kept.js';
 import { sliceWeights } from './slice.js';
@@ -10,7 +10,6 @@ import { sliceWeights } from './slice.js';
 /** @import { Frame } from './view.js' */
 
 export const KIND_NAMES = ['user', 'kernel', 'JIT', 'inlined', 'waker', 'process or thread'];
-const KIND_TASK = 5;
 
 /**
  * The entries of a table of weights, heaviest first.
@@ -36,10 +35,16 @@ export class Origins {
     this.links = keptWhileSame(() => [model.tree.name], () => this.link());
   }
 
+  /**
+   * Relates the stored nodes to the model's tree. For each stored node, `positions` gives the tree's node that shows
+   * it, and `byStoredNode` gives its origin. `byNode` and `byName` give one origin for each of the tree's nodes and
+   * names.
+   */
   link() {
     const { place, tree, profile: { nodes, frameNames } } = this.model;
     const places = tree.places ?? this.model.ownPlaces();
-    // A stored node whose own stack was dropped has no place, but its frame still shows under the stacks that were kept.
+    // A filter may drop the stack that ends at a stored node, which then has no place. If longer stacks through it were
+    // kept, its frame still shows, so its position is worked out from its children's.
     const positions = places.map((node) => runningNode(tree, node));
     for (let node = places.length; --node; ) {
       const at = positions[node];
@@ -62,7 +67,7 @@ export class Origins {
   }
 
   /**
-   * One origin of a frame. Views other than top-down merge many nodes, so there only the name can tell.
+   * Returns one of a frame's origins. Views other than top-down merge many nodes, so there it goes by the name alone.
    * @param {Frame} frame
    */
   of({ name, nodes }) {
@@ -73,7 +78,7 @@ export class Origins {
   /**
    * Adds up self weights in a subtree of the model's tree.
    * @template Key
-   * @param {(origin: number, node: number) => Key | false} keyOf what a weight is added to; nothing if that is falsy
+   * @param {(origin: number, node: number) => Key | false} keyOf gives the key to add a weight to; a falsy key skips it
    * @param {number} top the subtree's root
    */
   addUp(keyOf, top = this.model.scope.nodes[0]) {
@@ -101,7 +106,8 @@ export class Origins {
       (origin, node) => (isOneNode ? node === frame.nodes[0] : model.profile.frameNames[origin] === frame.name) && origin,
       (isOneNode ? frame : model.scope).nodes[0]));
     const origin = lines[0]?.[0] ?? this.of(frame);
-    // A function that only calls others may do so from many lines, and none of them is hotter.
+    // A frame with no self weight has no hottest line. Its line is given only if its function has no other. The frames
+    // of one name are neighbours, so it is enough to look at the two beside it.
     const isLineKnown = line[origin] && (lines.length || [-1, 1].every((step) => model.profile.frameNames[origin + step] !== frame.name));
     const location = texts.raw(file[origin]) + (isLineKnown ? `:${line[origin]}` : '');
     return [texts.raw(module[origin]), file[origin] && (isLineKnown && lines.length > 1 ? `hottest at ${location}` : location), kind[origin] && KIND_NAMES[kind[origin]]]
@@ -130,7 +136,7 @@ export class Origins {
       return sliceWeights(model.samples, model, baseline, null, length).subarray(1).map((weight) => Math.round(weight * scale));
     }
     const [before] = profile.columns(model.metricIndex);
-    return new Float64Array(length).map((_, node) => weigh(before, (sums) => sums[node + 1] - sums[node]));
+    return new Float64Array(length).map((_, node) => selfWeight(before, node));
   }
 
   /**

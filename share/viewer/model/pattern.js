@@ -1,8 +1,10 @@
-// Regular expressions, matched in time that grows only as fast as the text. The browser's own matcher backtracks and
-// cannot be interrupted, so one pattern on one long name could freeze the page. Here it only tests single characters.
+// Matches regular expressions in time that is linear in the text. The browser's own matcher backtracks and cannot be
+// interrupted, so one pattern on one long name could freeze the page. Here it is used only to test single characters,
+// and for patterns that cannot backtrack.
 
 /**
- * A step of an automaton. It takes one character, or passes a check of the position, or just leads on.
+ * A Step is a state of an automaton. It consumes a character that matches `takes`, or requires a `check` of the
+ * position to hold, or leads straight to its `next` steps.
  * @typedef {{ id: number, takes?: RegExp, check?: number, next: Step[] }} Step
  * @typedef {(automaton: Automaton, next: Step) => Step} Part builds the steps of a piece of a pattern, ahead of `next`
  * @typedef {(text: string) => (at: number) => unknown} Check says where in a text an anchor or a lookaround holds
@@ -32,7 +34,7 @@ class Automaton {
   /**
    * @param {Part} part
    * @param {boolean} backward whether it reads from the end of the text
-   * @param {{ steps: number }} made counts for the whole pattern, lookarounds included
+   * @param {{ steps: number }} made counts the steps of the whole pattern, including its lookarounds
    */
   constructor(part, backward, made) {
     this.backward = backward;
@@ -86,7 +88,7 @@ class Automaton {
   /**
    * Whether the text has a match.
    * @param {string} text
-   * @param {Uint8Array} [ends] if given, is marked wherever a match ends, and the result means nothing
+   * @param {Uint8Array} [ends] if given, gets a 1 wherever a match ends, and the result is always false
    */
   test(text, ends) {
     const holds = this.checks.map((check) => check(text));
@@ -129,7 +131,8 @@ function repeatedPart(part, least, most) {
 }
 
 /**
- * A lookahead holds where its pattern, read backward, ends. So one pass over the text answers for every position.
+ * Makes the check for a lookahead or a lookbehind. A lookbehind holds wherever a match of its pattern ends. So does a
+ * lookahead, if the text is read backward. One pass over the text thus answers for every position.
  * @param {string} opening such as `(?!`
  * @param {Part} part
  * @param {{ steps: number }} made

@@ -3,7 +3,10 @@ import { compilePattern } from './pattern.js';
 /** @import { Place } from './address.js' */
 /** @import { Names } from '../data/names.js' */
 
-/** Finds the names that a query matches, a few at a time. It knows no tree, so it outlives any. */
+/**
+ * Finds the names that a query matches, a few at a time. It depends only on the names, so its result stays valid when
+ * the tree changes. Unless told how to read the query, it tries plain text first, and then a regular expression.
+ */
 export class Query {
   /**
    * @param {Names} names

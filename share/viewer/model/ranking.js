@@ -11,13 +11,13 @@ import { weighExactly } from '../data/column.js';
  */
 
 /**
- * What each order of a differential makes of its two columns.
+ * For each order of a differential, the factors that Before and After are multiplied by to get the key.
  * @type {Map<string, number[]>}
  */
 const SORT_FACTORS = new Map([['change', [-1, 1]], ['growth', [-1, 1]], ['fall', [1, -1]], ['before', [1, 0]], ['after', [0, 1]], ['name', []]]);
 
 /**
- * @param {string} text from a link; what makes no sense for this profile gives the default
+ * @param {string} text from a link; an order that does not apply to this profile gives the default
  * @param {boolean} isDifferential
  * @returns {Sort}
  */

@@ -1,4 +1,4 @@
-import { readFrameDetails } from '../data/frames.js';
+import { KIND_TASK, readFrameDetails } from '../data/frames.js';
 import { mergeByName, subtreeEnds } from '../data/merge.js';
 import { NO_STACK, linkByName } from '../data/unpack.js';
 
@@ -9,7 +9,6 @@ import { NO_STACK, linkByName } from '../data/unpack.js';
 const MARK_FOCUSED = 1;
 const MARK_IGNORED = 2;
 const MARK_HIDDEN = 4;
-const THREAD_FRAME_KIND = 5;
 
 /**
  * Equal for two places whose trees have the same shape, and empty if nothing is reshaped.
@@ -21,16 +20,16 @@ export function reshapeKey({ hide, ignore, focus, mergeRecursion, mergeThreads }
 }
 
 /**
- * The kind of each frame, if some frame names a process or a thread.
+ * Returns the kind of each frame, or null if no frame names a process or a thread.
  * @param {PackedProfile} profile
  */
 export function kindsWithThreads(profile) {
   const kinds = readFrameDetails(profile)?.kind;
-  return kinds?.includes(THREAD_FRAME_KIND) ? kinds : null;
+  return kinds?.includes(KIND_TASK) ? kinds : null;
 }
 
 /**
- * As on the command line, `read` also stands for `read_[k]`.
+ * Returns the marks of each name. As on the command line, `read` also stands for `read_[k]`.
  * @param {Names} names
  * @param {Place} place
  */
@@ -60,10 +59,10 @@ export function reshape(profile, place, inTimeOrder) {
   const marks = markNames(names, place);
   const kinds = place.mergeThreads ? kindsWithThreads(profile) : null;
   /**
-   * Where no frame is known to be a thread's, as in folded text, --no-comm takes the first for it.
+   * If no frame is known to name a thread, as in folded text, --no-comm removes each stack's first frame.
    * @type {(node: number) => boolean}
    */
-  const isMergedThread = (node) => place.mergeThreads && (kinds ? kinds[frame[node]] === THREAD_FRAME_KIND : !parent[node]);
+  const isMergedThread = (node) => place.mergeThreads && (kinds ? kinds[frame[node]] === KIND_TASK : !parent[node]);
 
   const stackMarks = new Uint8Array(size);
   for (let node = 1; node < size; node++) {
@@ -76,7 +75,7 @@ export function reshape(profile, place, inTimeOrder) {
     leadsToWeight[parent[node]] |= leadsToWeight[node];
   }
 
-  // First the frames that go are cut out, which leaves a tree whose siblings may share a name.
+  // First cut out the removed frames. That leaves a tree whose siblings may share a name, and those are then merged.
   const [cutName, cutParent] = [0, 1].map(() => new Uint32Array(2 * size));
   const [callers, places] = [0, 1].map(() => new Uint32Array(size));
   let count = 1;
@@ -91,8 +90,8 @@ export function reshape(profile, place, inTimeOrder) {
     if (!leadsToWeight[node]) continue;
     const name = frameNames[frame[node]];
     const caller = callers[parent[node]];
-    const goes = !name || marks[name] & MARK_HIDDEN || isMergedThread(node) || (place.mergeRecursion && name === cutName[caller]);
-    const at = (callers[node] = goes ? caller : addNode(caller, name));
+    const isRemoved = !name || marks[name] & MARK_HIDDEN || isMergedThread(node) || (place.mergeRecursion && name === cutName[caller]);
+    const at = (callers[node] = isRemoved ? caller : addNode(caller, name));
     if (!weighted[node]) {
       places[node] = at;
     } else if (stackMarks[node] === required) {

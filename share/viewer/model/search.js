@@ -1,15 +1,34 @@
 /** @import { Tree } from '../data/unpack.js' */
 
+/** A step along a chain of nodes tends to miss the cache, so it costs about as much as scanning this many nodes. */
+const NODES_PER_CHAIN_STEP = 32;
+
 /**
- * Follows each name's chain of nodes, so that a search costs what it finds and not the size of the tree.
+ * Sets the bit of each matching node by looking at every node.
+ * @param {Uint32Array} name of each node
+ * @param {Uint8Array} hits
+ * @param {Int32Array} bits
+ */
+function scanNodes(name, hits, bits) {
+  for (let node = 1; node < name.length; node++) bits[node >> 5] |= hits[name[node]] << (31 - (node & 31));
+  return bits;
+}
+
+/**
+ * Finds the nodes of some names by following each name's chain, so that a search for a rare name does not depend on
+ * the size of the tree. If the names turn out to be common, it scans the tree instead.
  * @param {Tree} tree
  * @param {Uint8Array} hits
  * @returns {Int32Array} a bit for each node, highest first, set if it matches
  */
 function matchNodes({ name, lastOfName, earlier }, hits) {
   const bits = new Int32Array((name.length >> 5) + 1);
+  let stepsLeft = Math.floor(name.length / NODES_PER_CHAIN_STEP);
   for (let hit = hits.indexOf(1); hit >= 0; hit = hits.indexOf(1, hit + 1)) {
-    for (let node = lastOfName[hit]; node; node = earlier[node]) bits[node >> 5] |= 1 << (31 - (node & 31));
+    for (let node = lastOfName[hit]; node; node = earlier[node]) {
+      if (--stepsLeft < 0) return scanNodes(name, hits, bits);
+      bits[node >> 5] |= 1 << (31 - (node & 31));
+    }
   }
   return bits;
 }
@@ -41,7 +60,9 @@ export class Search {
     return end;
   }
 
-  /** For each node, how many frames its stack has from the outermost match on; 0 without a match. */
+  /**
+   * For each node, the number of frames from its stack's outermost match down to the node itself; 0 if nothing matches.
+   */
   reach() {
     if (!this.reaches) {
       const { name, parent } = this.tree;

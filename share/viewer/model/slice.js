@@ -40,8 +40,8 @@ export function recordedLength({ duration, tick }, range) {
 }
 
 /**
- * Scales Before, in place, to the rate that it would have over After's length. Weights are whole numbers, so both
- * sides get more decimals, and what is rounded off one node is carried to the next.
+ * Scales Before, in place, to what it would weigh if its range were as long as After's. Weights must stay whole
+ * numbers, so both sides get more decimals, and each node's rounding error is carried to the next.
  * @param {Float64Array[]} sides before and after
  * @param {number} ratio After's length over Before's
  * @returns {number} how many decimals were added
@@ -50,7 +50,7 @@ export function equaliseRates([before, after], ratio) {
   let heaviest = 1;
   for (let node = 0; node < before.length; node++) heaviest = Math.max(heaviest, before[node] * ratio, after[node]);
   const wanted = 3 + Math.max(0, Math.ceil(-Math.log10(ratio)));
-  // A weight of nine digits is fine enough as it is.
+  // Weights that already have about nine digits need no more.
   const decimals = Math.max(0, Math.min(wanted, 9 - Math.floor(Math.log10(heaviest))));
   const scale = 10 ** decimals;
   for (let node = 0, carried = 0; node < before.length; node++) {

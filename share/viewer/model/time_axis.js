@@ -3,9 +3,9 @@ const TICK_GAP = 36;
 const TICK_CHARACTER = 7;
 
 /**
- * A time or a length of time, such as `3.25 s` or `40 ms`, in the largest unit of which it holds one.
+ * Writes a time or a duration, such as `3.25 s` or `40 ms`, in the largest unit in which it is at least 1.
  * @param {number} ns
- * @param {number} precisionNs the digits stop at the first place that is no coarser than this
+ * @param {number} precisionNs it gets enough decimals to show a difference of this much
  * @param {number} [unitOfNs] picks the unit in place of `ns`, so that several times can share one
  */
 export function timeText(ns, precisionNs, unitOfNs = ns) {

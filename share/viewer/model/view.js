@@ -30,7 +30,10 @@ import { weigh } from '../data/column.js';
  * @property {(frame: Frame) => Measure} [self] absent where frames have no self weight of their own
  */
 
-/** A tree of frames that grows as it is looked at: in full, a bottom-up tree can be quadratic in size. */
+/**
+ * A tree of frames whose children are made only when they are asked for. A whole bottom-up tree could be quadratic in
+ * size.
+ */
 export class View {
   /**
    * @param {Tree} tree
@@ -94,7 +97,8 @@ export class View {
   }
 
   /**
-   * Which sibling of its name each step of a frame's path is; empty if all are the first.
+   * In a chart, siblings may share a name. This says which of them each step of a frame's path is, as in `1.3`. It is
+   * empty if every step is the first.
    * @param {Frame} frame
    */
   nths(frame) {

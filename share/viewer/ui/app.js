@@ -12,6 +12,7 @@ import { Graph } from './graph.js';
 import { Help } from './help.js';
 import { listenToKeys } from './keys.js';
 import { zoomShowing } from '../model/navigate.js';
+import { OriginControls } from './origin_controls.js';
 import { Pointer } from './pointer.js';
 import { Remarks } from './remarks.js';
 import { SearchBox } from './search_box.js';
@@ -29,7 +30,7 @@ import { Trail } from './trail.js';
  * @typedef {object} GoOptions
  * @property {Frame} [zoom]
  * @property {boolean} [replace] adds no step to the history
- * @property {string} [run] changes in a row with the same run share one step
+ * @property {string} [run] consecutive changes with the same `run`, such as those of one drag, share one step
  */
 
 const DARK_BACKGROUND = '#1b1a19';
@@ -41,23 +42,25 @@ const LEAST_MATCH_WIDTH = 24;
 export class App {
   /**
    * @param {Model} model
-   * @param {boolean} ownsHistory false if the graph is a guest in a page
+   * @param {boolean} ownsHistory false if the graph is embedded in another page
    */
   constructor(model, ownsHistory) {
     this.model = model;
     this.ownsHistory = ownsHistory;
     this.dark = false;
     model.sliceMs = SEARCH_SLICE_MS;
-    /** @type {Frame | undefined} the frame under the pointer, which the details describe in passing */
+    /** @type {Frame | undefined} the frame under the pointer; the details show it in place of the selection */
     this.hovered = undefined;
-    /** @type {(() => void)[]} what was asked for while the search was still at work */
+    /** @type {(() => void)[]} actions that wait for the search to finish */
     this.afterSearch = [];
     this.searchTimer = 0;
-    /** @type {(() => void)[] | null} what waits for the rest of the profile; null if it is all there */
+    /** @type {(() => void)[] | null} actions that wait for the rest of the profile to be inflated; null once it is */
     this.afterComplete = null;
-    /** The timeline waits for this, because it decodes the samples. */
+    /**
+     * Whether the first picture is on the screen. The timeline waits for that, because decoding the samples takes time.
+     */
     this.isPainted = false;
-    /** @type {{ change: Partial<Place>, options: GoOptions } | null} what waits for the next frame */
+    /** @type {{ change: Partial<Place>, options: GoOptions } | null} the changes that `goSoon` has gathered */
     this.pending = null;
     /** @type {Commands} */
     this.commands = commandsOf(this);
@@ -71,6 +74,7 @@ export class App {
     this.chips = new Chips(this);
     this.chart = new Chart(this);
     this.functionPanel = new FunctionPanel(this);
+    this.originControls = new OriginControls(this);
     this.help = new Help(this);
     this.remarks = new Remarks(model, this.commands);
     this.toolbar.element.append(this.remarks.element);
@@ -87,7 +91,7 @@ export class App {
   /**
    * Draws for the first time and starts to listen. The element must be in the document.
    * @param {boolean} ownsDocument whether the URL and all keys are meant for this graph
-   * @param {(() => Promise<void>) | null} readRest completes the profile, if the first picture is drawn from its start
+   * @param {(() => Promise<void>) | null} readRest inflates the rest of the profile, if only its start has been
    * @returns {Promise<void>} settles once the profile is complete. A failure of the first picture is thrown at once.
    */
   start(ownsDocument, readRest) {
@@ -154,6 +158,7 @@ export class App {
   renderSelection() {
     this.toolbar.reshapeBar.render();
     this.table.render();
+    this.originControls.render();
     this.functionPanel.render();
     this.renderTimeline();
   }
@@ -217,6 +222,7 @@ export class App {
   }
 
   /**
+   * Changes the place, draws the result, and records it in the browser's history.
    * @param {Partial<Place>} change
    * @param {GoOptions} [options]
    */
@@ -251,7 +257,7 @@ export class App {
     this.go({}, { zoom });
   }
 
-  /** @param {Frame | undefined} frame is what the details, copying, Callers and the table follow from now on */
+  /** @param {Frame | undefined} frame becomes the selection, which the details, the table and the commands act on */
   select(frame) {
     if (!frame) return;
     this.model.selected = frame;

@@ -62,7 +62,7 @@ export class Chart {
     this.pointed = undefined;
     /** @type {TimeRange | undefined} when the frame that is pointed at ran */
     this.extent = undefined;
-    /** The window that was last asked for, and the one that is on the screen. */
+    /** `shown` is the window of time that was last asked for, and `drawn` is the one that is on the screen. */
     this.shown = this.drawn = { from: 0, to: 1 };
     this.width = this.height = this.rowHeight = this.end = 1;
     this.scroller.onscroll = () => this.draw();
@@ -87,7 +87,7 @@ export class Chart {
     }
     const { size } = this.lanes;
     this.element.classList.toggle('fo-icicle', place.icicle);
-    // While the timeline shows its lanes, ours shrink until they all fit.
+    // While the timeline's list of threads is open, the rows shrink so that all of the chart's lanes fit.
     const fitting = Math.max(1, (scroller.clientHeight - size * LANE_HEAD) / rows);
     this.rowHeight = Math.min(settings.rowHeight, place.lanes && size > 1 ? Math.floor(2 * fitting) / 2 : Infinity);
     this.height = 0;
@@ -104,7 +104,7 @@ export class Chart {
       .filter(({ ns, label }) => this.columnOf(ns) + 6 * label.length < this.width)
       .map(({ ns, label }) => html('span', { style: `margin-left:${CHART_MARGIN + this.columnOf(ns)}px` }, label)));
     this.draw();
-    // The same frame stays pointed at after a zoom to it, when it lies in the middle.
+    // After a zoom to a frame, that frame lies in the middle. Keep it outlined.
     this.mark(this.boxes.find((box) => box.lane === pointed?.lane && box.node === pointed.node && box.x + box.width > this.width / 2));
   }
 
@@ -114,7 +114,10 @@ export class Chart {
     return ((ns - from) / (to - from)) * this.width;
   }
 
-  /** @type {(offset: number, height: number) => number} */
+  /**
+   * Converts an offset from the root's edge to the y coordinate of the top of something that is `height` tall.
+   * @type {(offset: number, height: number) => number}
+   */
   topOf(offset, height) {
     return this.model.place.icicle ? offset : this.height - offset - height;
   }
@@ -229,7 +232,8 @@ export class Chart {
     for (let { node } = box; node; node = reshaped.parent[node]) path.push(reshaped.names.raw(reshaped.name[node]));
     const frame = topDown.follow(path.reverse());
     this.mark(box);
-    // Outside the selected range, a frame may have no figures. Then only the chart can name it.
+    // A frame outside the selected range may not be in the model's tree. The details cannot name it then, so its name
+    // goes before its times.
     if (frame.depth < box.depth) this.when.prepend(`${reshaped.names.shown(reshaped.name[box.node])} \u00b7 `);
     this.app.select(frame.depth < box.depth ? topDown.root : frame);
   }
@@ -252,9 +256,10 @@ export class Chart {
   }
 
   /**
+   * Zooms or pans the window.
    * @param {number} factor the new window's length, as a multiple of the old one's
    * @param {number} anchor the place that stays put, as a share of the width
-   * @param {number} shift how far to pan, likewise
+   * @param {number} shift how far to pan, as a share of the width
    */
   move(factor, anchor = 0.5, shift = 0) {
     const length = this.shown.to - this.shown.from;

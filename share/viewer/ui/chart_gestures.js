@@ -1,6 +1,6 @@
 /** @import { Chart } from './chart.js' */
 
-/** A press that moves further than this many pixels is a drag, and no click. */
+/** A press that moves this many pixels is a drag, and not a click. */
 const CHART_DRAG_PIXELS = 4;
 
 /**
@@ -14,7 +14,7 @@ export function listenToChartGestures(chart) {
   let travelled = 0;
   scroller.onwheel = (event) => {
     const { deltaX, deltaY, deltaMode, shiftKey, ctrlKey } = event;
-    // A page around the graph must still scroll.
+    // In an embedded graph the wheel must scroll the page, unless Ctrl is held.
     if (!chart.app.ownsHistory && !ctrlKey) return;
     event.preventDefault();
     const pixels = deltaMode ? 20 : 1;

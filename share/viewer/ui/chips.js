@@ -10,7 +10,8 @@ const CHIP_COLUMNS = 36;
 const secondsLabel = (range) => `${range.replace(/^\.\./, '0..').replace('..', '\u2013')} s`;
 
 /**
- * All that narrows or reshapes the profile: what it is called, the option that does the same, and how it is undone.
+ * Returns a chip for each thing that narrows or reshapes the profile. A chip is a label, the command-line option that
+ * does the same, and the change of place that undoes it.
  * @param {Place} place
  */
 function chipsOf(place) {

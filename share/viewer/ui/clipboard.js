@@ -5,8 +5,8 @@ export class Copier {
   /** @param {HTMLElement} host */
   constructor(host) {
     this.host = host;
-    // The older way needs an HTML document, which an SVG file is not. A frame supplies one. It is made now, because
-    // a click only permits copying in the frames that were there at the time.
+    // The fallback, execCommand, needs an HTML document, which an SVG file is not. An iframe supplies one. It is added
+    // now, because a click permits copying only in the frames that existed when it happened.
     this.frame = html('iframe', { class: 'fo-scratch', tabindex: -1, 'aria-hidden': 'true' });
     if (!navigator.clipboard) host.append(this.frame);
   }

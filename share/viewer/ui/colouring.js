@@ -1,4 +1,4 @@
-import { weigh } from '../data/column.js';
+import { selfWeight } from '../data/column.js';
 import { html } from './dom.js';
 import { keptWhileSame } from '../model/kept.js';
 import { KIND_NAMES, heaviestFirst, originsOf } from '../model/origins.js';
@@ -20,7 +20,7 @@ export class Colouring {
     this.scheme = keptWhileSame(() => [this.field()], () => this.chooseFills());
   }
 
-  /** A differential's colours say what changed, so they stay. The chart shows no change. */
+  /** Whether the colours can be chosen. A differential needs its colours to show change, except in the chart. */
   applies() {
     return !this.model.isDifferential || this.model.place.view === 'chart';
   }
@@ -30,7 +30,10 @@ export class Colouring {
     return /** @type {'' | 'module' | 'kind'} */ (this.applies() && this.choices.includes(colourBy) ? colourBy : '');
   }
 
-  /** The heaviest modules of the whole profile get the colours, which so stay the same in every range and metric. */
+  /**
+   * Gives the colours to the heaviest modules of the whole profile, so that they stay the same in every range and
+   * metric.
+   */
   chooseFills() {
     const field = this.field();
     if (!field || !this.origins) return null;
@@ -40,7 +43,7 @@ export class Colouring {
     /** @type {Map<number, number>} */
     const weights = new Map();
     profile.nodes.frame.forEach((origin, node) => {
-      if (origin) weights.set(values[origin], (weights.get(values[origin]) ?? 0) + weigh(column, (sums) => sums[node + 1] - sums[node]));
+      if (origin) weights.set(values[origin], (weights.get(values[origin]) ?? 0) + selfWeight(column, node));
     });
     const ranked = heaviestFirst(weights).map(([value]) => value);
     const isKind = field === 'kind';
@@ -52,7 +55,7 @@ export class Colouring {
   }
 
   /**
-   * Undefined while the graph has its own colours.
+   * Returns the fill for an origin, or undefined while the graph has its own colours.
    * @param {(origins: NonNullable<Colouring['origins']>) => number} findOrigin
    */
   fillOf(findOrigin) {

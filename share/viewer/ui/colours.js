@@ -23,6 +23,7 @@ export function blend(first, second) {
 }
 
 /**
+ * The fill for --colordiffusion, where wider frames are redder.
  * @param {string[]} fills
  * @param {number} share of the drawn width
  */
@@ -33,6 +34,7 @@ export function diffusedFill(fills, share) {
 const WAITING_SHADES = 7;
 
 /**
+ * The fill of a frame that mostly waits. The shades for waits are the last of the fills.
  * @param {string[]} fills
  * @param {number} entry of the frame's name
  */
@@ -52,6 +54,7 @@ export function dimmedFills(fills) {
 }
 
 /**
+ * The fill of a differential's frame, by the same rule as graph_fill() in flamegraph/graph.c.
  * @param {string[]} fills with "no change" in the middle
  * @param {number[]} totals before and after
  * @param {boolean} negate

@@ -10,7 +10,7 @@ import { widestChild } from '../model/navigate.js';
 /** @import { Place } from '../model/address.js' */
 /** @typedef {ReturnType<typeof commandsOf>} Commands */
 
-/** A browser reads a saved file's bytes some time after the click. */
+/** A browser reads a download's bytes some time after the click, so its URL must stay valid for this long. */
 const SAVE_MS = 60000;
 
 /**
@@ -97,12 +97,12 @@ export function commandsOf(app) {
       app.select(find());
     },
 
-    /** @param {string} sort the table's order, in its own words */
+    /** @param {string} sort the table's order, as `sortText` writes it */
     sortTable: (sort) => app.go({ sort }, { replace: true }),
 
     save() {
       const href = URL.createObjectURL(new Blob(foldedLines(model), { type: 'text/plain' }));
-      // Folded text has nowhere else to say its metric, or that a column is scaled.
+      // Folded text cannot hold its metric, or say that a column is scaled, so the file's name does.
       const words = [model.place.metric || 'stacks', model.amounts.isBeforeScaled && 'before-scaled'];
       html('a', { href, download: `${words.filter(Boolean).join('-')}.folded` }).click();
       setTimeout(() => URL.revokeObjectURL(href), SAVE_MS);
@@ -128,7 +128,8 @@ export function commandsOf(app) {
         const { picked, scope, topDown } = model;
         const needsSubject = view === 'callers' || view === 'callees';
         const name = needsSubject ? picked || new FunctionWeights(model.tree, scope.nodes[0]).ranked('self')[0] : 0;
-        // A caller of the zoomed frame lies outside the zoom, so its own callers and callees do too.
+        // If the function is not within the zoom, as a caller of the zoomed frame is not, the view covers the whole
+        // profile.
         const path = name && !isInScope(name) ? [] : topDown.path(scope);
         app.go({ view, subject: name ? names.raw(name) : '', zoom: view === 'top-down' || view === 'chart' ? path : [], within: path });
         app.select(model.frameOf(picked, model.zoom));

@@ -72,7 +72,7 @@ export class Details {
 
   /**
    * @param {Measure} measure
-   * @param {bigint[]} totals on each side, anything but 0 if the function may have run there
+   * @param {bigint[]} totals for each side, 0 only if the function certainly did not run there
    */
   comparison(measure, totals) {
     const { amounts } = this.model;
@@ -85,8 +85,8 @@ export class Details {
   }
 
   /**
-   * What a frame's width measures. Toward the root it is not the frame's own total, but a part of the weight of the
-   * function that the stacks start from.
+   * The label for what a frame's width measures. In the bottom-up and callers views that is not the frame's own total,
+   * but the part of another function's weight that came through this frame.
    * @param {Frame} frame
    */
   widthLabel(frame) {
@@ -100,7 +100,8 @@ export class Details {
   }
 
   /**
-   * The table's figures are a function's, and these are one frame's. While both show, this says how they relate.
+   * The table gives a whole function's figures, and the details give one frame's. While both are open, this explains
+   * the difference, as in "one of its 12 frames".
    * @param {Frame} frame
    */
   amongNamesakes(frame) {

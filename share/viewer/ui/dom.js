@@ -30,6 +30,18 @@ export function svg(tag, attributes = {}, ...children) {
   return /** @type {SVGElement} */ (createNode('http://www.w3.org/2000/svg', tag, attributes, children));
 }
 
+/** @param {string} word */
+export const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
+
+/**
+ * Shows a toggle button as on or off.
+ * @param {HTMLElement} element
+ * @param {boolean} isOn
+ */
+export function setPressed(element, isOn) {
+  element.setAttribute('aria-pressed', String(isOn));
+}
+
 /**
  * @param {string} label
  * @param {string} hint
@@ -37,6 +49,7 @@ export function svg(tag, attributes = {}, ...children) {
  */
 export function button(label, hint, act) {
   const element = html('button', { type: 'button', title: hint }, label);
+  // A label such as `?` or `Aa` tells a screen reader nothing.
   if (label.length < 3) element.setAttribute('aria-label', hint);
   element.addEventListener('click', act);
   return element;

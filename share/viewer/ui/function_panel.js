@@ -1,70 +1,45 @@
 import { percentText } from '../model/amounts.js';
 import { briefAmount, briefName } from '../model/brief.js';
-import { button, html } from './dom.js';
+import { html } from './dom.js';
 import { keptWhileSame } from '../model/kept.js';
 import { heaviestFirst, originsOf } from '../model/origins.js';
 import { readSource } from '../data/source.js';
 
 /** @import { App } from './app.js' */
-/** @import { KeyLine } from './keys.js' */
 /** @import { Origins } from '../model/origins.js' */
 
 const MOST_LINES = 200;
 const CONTEXT_LINES = 3;
 const TITLE_COLUMNS = 60;
 
-/** @type {(choices: string[], current: string) => string} */
-const choiceAfter = (choices, current) => choices[(choices.indexOf(current) + 1) % choices.length];
-
-/** The panel of the selected function's lines, and the other controls for what a profile says besides names. */
+/** The panel that lists the selected function's lines. */
 export class FunctionPanel {
   /** @param {App} app */
   constructor(app) {
-    const { model, table, toolbar, graph: { colouring } } = app;
+    const { model } = app;
     const origins = originsOf(model);
     this.app = app;
     this.element = html('div', { class: 'fo-function-panel', hidden: '', tabindex: 0, role: 'region', 'aria-label': 'Lines' });
-    // Here the arrows scroll.
+    // In this panel the arrow keys scroll, and do not move between frames.
     this.element.addEventListener('keydown', (event) => event.key.startsWith('Arrow') && event.stopPropagation());
     this.source = keptWhileSame(() => [], () => readSource(model.profile));
     this.fillIfChanged = keptWhileSame(() => [model.tree, model.scope, model.picked], () => origins && this.fill(origins));
-    const toggleLines = () => app.go({ groupBy: model.place.groupBy === 'line' ? '' : 'line' }, { replace: true });
-    const nextColours = () => colouring.applies() && app.go({ colourBy: choiceAfter(colouring.choices, colouring.field()) }, { replace: true });
-    const nextGrouping = () => app.go({ groupBy: choiceAfter(['', ...table.groupings()], table.grouping()), table: true }, { replace: true });
-    table.regroup = (groupBy) => groupBy === table.grouping() || app.go({ groupBy }, { replace: true });
-    this.lines = button('Lines', 'Hottest lines of the selected function (L)', toggleLines);
-    this.colours = button('Colours', 'Colour by name, module or kind (o)', nextColours);
-    this.legend = html('div', { class: 'fo-colour-legend' });
-    /** @type {KeyLine[]} lines for the help, whose keys work anywhere in the viewer */
-    this.keys = [];
-    if (origins?.hasLines) {
-      toolbar.table.after(this.lines);
-      this.keys.push(['Hottest lines of the selected function', { L: toggleLines }]);
-    }
-    if (colouring.choices.length > 1) {
-      toolbar.byWidth.after(this.colours);
-      (toolbar.footer || toolbar.element).append(this.legend);
-      this.keys.push(['Colour by name, module or kind', { o: nextColours }]);
-    }
-    if (origins?.groupings.length) this.keys.push(['Group the table by function, module or file', { G: nextGrouping }]);
+  }
+
+  isOpen() {
+    const { model } = this.app;
+    return model.place.groupBy === 'line' && Boolean(originsOf(model)?.hasLines);
   }
 
   /** Called after each change of place or selection. */
   render() {
-    const { model, graph: { colouring } } = this.app;
-    const isOpen = model.place.groupBy === 'line' && Boolean(originsOf(model)?.hasLines);
+    const isOpen = this.isOpen();
     this.element.hidden = !isOpen;
-    this.lines.setAttribute('aria-pressed', String(isOpen));
-    // If a comparison took the button away, the toolbar could lose a line and move the timeline.
-    this.colours.hidden = !colouring.applies() && !model.baseline;
-    this.colours.setAttribute('aria-disabled', String(!colouring.applies()));
-    this.colours.textContent = `Colour: ${colouring.field() || (model.settings.diffusion ? 'width' : 'name')}`;
-    this.legend.replaceChildren(...colouring.legend());
     if (isOpen) this.fillIfChanged();
   }
 
   /**
-   * With no function selected, this lists the lines of all.
+   * Lists the selected function's lines, or those of all functions if none is selected.
    * @param {Origins} origins
    */
   fill(origins) {
@@ -104,7 +79,7 @@ export class FunctionPanel {
       const text = source.get(file);
       if (text?.isNewer) rows.push(html('div', { class: 'fo-file fo-caveat' }, `${texts.raw(file)} is newer than the recording, so its text may not be what ran.`));
       if (!picked || !text) continue;
-      // A function's text reads in the file's order, with what is known of the lines around the hot ones.
+      // With source text, the lines are listed in the file's order, and with the lines around the hot ones.
       const hot = listed.filter(([each]) => each === file).map(([, line]) => line);
       const near = [...text.lines.keys()].filter((line) => hot.some((each) => Math.abs(each - line) <= CONTEXT_LINES));
       rows.push(heading(texts.raw(file)));

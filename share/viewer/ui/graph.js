@@ -44,7 +44,7 @@ export class Graph {
     this.highlights = svg('g');
     /** @type {{ box: Box, label: SVGElement | undefined, ink: string }[]} */
     this.painted = [];
-    /** @type {unknown[]} all that the drawing depends on, but for the search */
+    /** @type {unknown[]} everything that the drawing depends on, except the search */
     this.inputs = [];
     this.element.addEventListener('scroll', () => this.drawMissingRows());
   }
@@ -110,7 +110,7 @@ export class Graph {
   }
 
   /**
-   * Counts rows from the top, given a depth; and the reverse.
+   * Converts a depth to a row that is counted from the top, or such a row to a depth.
    * @param {number} row
    */
   flip(row) {
@@ -140,7 +140,7 @@ export class Graph {
     if (settings.waits && 2 * weigh(this.waiting(), view.folding.total(frame.nodes)) > frame.total) {
       return waitingFill(settings.fills, tree.fill[frame.name]);
     }
-    // The other views merge nodes from both sides of a `--`, so there only the name can tell.
+    // Views other than top-down merge nodes from both sides of a `--`, so there a waker is known only by its name.
     const wakers = settings.wakers ? this.wakers() : null;
     const isWaker = view === this.model.topDown ? wakers?.byNode[frame.nodes[0]] : wakers?.byName[frame.name];
     return settings.fills[tree.fill[frame.name] + (isWaker ?? 0)];

@@ -10,7 +10,7 @@ const TABLE_ROW = '.fo-functions tbody tr';
  * @param {App} app
  * @returns {KeyLine[]}
  */
-export function keyBindings({ commands, model, timeline, functionPanel }) {
+export function keyBindings({ commands, model, timeline, originControls }) {
   const { hasSamples, hasTimes } = model.profile;
   const views = VIEW_KINDS.filter((kind) => hasTimes || kind !== 'chart');
   /** @type {KeyLine[]} */
@@ -43,7 +43,7 @@ export function keyBindings({ commands, model, timeline, functionPanel }) {
     ['Remove the last chip', { U: commands.removeChip }],
     ['Save as folded text', { S: commands.save }],
     ...(hasSamples ? timeline.keys : []),
-    ...functionPanel.keys,
+    ...originControls.keys,
     ['Light or dark', { d: commands.toggleTheme }],
     ['This help', { '?': commands.toggleHelp }],
   ];
@@ -80,7 +80,7 @@ function keyAction(app, event) {
   const action = names.flatMap((name) => lines.map(([, keys]) => keys[name])).find(Boolean);
   if (!action || !key.startsWith('Arrow')) return action;
   return () => {
-    // So that Enter zooms, and does not press the button that was last used.
+    // Moving the focus makes a later Enter zoom, instead of pressing the button that was last used.
     commands.focusGraph();
     action();
   };
@@ -92,7 +92,8 @@ export function pickFocusedRow() {
 }
 
 /**
- * Keys that the viewer uses, and all that is typed in its search box, are kept from the page around it.
+ * Handles the keys. Those that the viewer uses, and anything typed in its search box, do not reach the surrounding
+ * page.
  * @param {App} app
  * @param {HTMLElement} element
  */

@@ -1,6 +1,8 @@
 /** @import { App } from './app.js' */
 
-/** The pointer selects a frame by resting on it, so that it can cross others on its way to a button. */
+/**
+ * The pointer selects a frame only after resting on it this long, so that it can cross others on its way to a button.
+ */
 const REST_MS = 200;
 /** A hand that clicks or types nudges the mouse by up to this many pixels. */
 const NUDGE = 4;
@@ -39,7 +41,7 @@ export class Pointer {
     this.restTimer = window.setTimeout(() => this.app.selectHovered(), REST_MS);
   }
 
-  /** Something else has chosen a frame, so the pointer has no say until it moves. */
+  /** Ignores the pointer until it moves again. Call this when a frame was chosen in some other way. */
   park() {
     this.parked = true;
     this.app.hovered = undefined;

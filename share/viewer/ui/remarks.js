@@ -3,7 +3,7 @@ import { button, html } from './dom.js';
 /** @import { Commands } from './commands.js' */
 /** @import { Model } from '../model/model.js' */
 
-/** A line under the controls, there only when the graph shows less than a reader might think. */
+/** A line under the controls. It appears only when the graph shows less than a reader might expect. */
 export class Remarks {
   /**
    * @param {Model} model

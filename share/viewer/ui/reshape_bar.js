@@ -1,10 +1,10 @@
-import { button, html } from './dom.js';
+import { button, html, setPressed } from './dom.js';
 import { kindsWithThreads } from '../model/reshape.js';
 
 /** @import { Commands } from './commands.js' */
 /** @import { Model } from '../model/model.js' */
 
-/** The buttons that reshape the profile and save it. They wait behind `opener`. */
+/** The buttons that reshape the profile and save it. They are hidden until `opener` is pressed. */
 export class ReshapeBar {
   /**
    * @param {Model} model
@@ -30,9 +30,9 @@ export class ReshapeBar {
 
   render() {
     const { picked, place } = this.model;
-    this.opener.setAttribute('aria-pressed', String(!this.element.hidden));
+    setPressed(this.opener, !this.element.hidden);
     for (const each of this.forFunction) each.setAttribute('aria-disabled', String(!picked));
-    this.recursion.setAttribute('aria-pressed', String(place.mergeRecursion));
-    this.threads.setAttribute('aria-pressed', String(place.mergeThreads));
+    setPressed(this.recursion, place.mergeRecursion);
+    setPressed(this.threads, place.mergeThreads);
   }
 }

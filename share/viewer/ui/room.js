@@ -5,7 +5,9 @@
 
 /** The width of a character of names in the table and the details, in the widest of the fonts that they ask for. */
 export const NAME_COLUMN_PIXELS = 7.3;
-/** An embedded viewer asks for this much height for a graph that can fill it, and this much more for the table. */
+/**
+ * The height that an embedded viewer asks for: up to GRAPH_PIXELS for the graph, and TABLE_PIXELS more for the table.
+ */
 const GRAPH_PIXELS = 200;
 const TABLE_PIXELS = 180;
 /** The static picture's title and footer, less the padding around the viewer's graph. */
@@ -46,7 +48,7 @@ export function askForHeight(root, app, ownsDocument) {
     // An <object> that is given a width takes its height from the ratio of these two attributes.
     const [asked, hadWidth, hadHeight] = [root.getAttribute('height') ?? '', innerWidth, innerHeight];
     root.setAttribute('height', String(Math.max(height, Math.ceil((needed * width) / innerWidth))));
-    // One that is given a height would only get narrower.
+    // If the page fixed the <object>'s height instead, the new ratio only made it narrower, so undo the change.
     if (innerHeight === hadHeight && innerWidth !== hadWidth) root.setAttribute('height', asked);
   };
   // A change of size from within the observer would be reported as an error.

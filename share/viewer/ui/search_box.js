@@ -1,5 +1,5 @@
 import { percentText } from '../model/amounts.js';
-import { button, html } from './dom.js';
+import { button, html, setPressed } from './dom.js';
 
 /** @import { Commands } from './commands.js' */
 /** @import { Model } from '../model/model.js' */
@@ -54,7 +54,7 @@ export class SearchBox {
     const { place, query } = this.model;
     this.reading.hidden = !query?.isAmbiguous;
     this.reading.textContent = query?.isRegex ? 'Regex' : 'Text';
-    this.matchCase.setAttribute('aria-pressed', String(!place.ignoreCase));
+    setPressed(this.matchCase, !place.ignoreCase);
     if (this.input.value !== place.query) this.input.value = place.query;
     this.status.textContent = matchedText(this.model);
   }

@@ -1,7 +1,7 @@
 import { percentText } from '../model/amounts.js';
 import { briefAmount, briefChange, briefName, hasBriefUnit, selfChangeText } from '../model/brief.js';
 import { weighExactly } from '../data/column.js';
-import { button, html } from './dom.js';
+import { button, capitalised, html, setPressed } from './dom.js';
 import { FunctionWeights } from '../model/functions.js';
 import { keptWhileSame } from '../model/kept.js';
 import { heaviestFirst, originsOf } from '../model/origins.js';
@@ -18,9 +18,6 @@ const NAME_PADDING_PIXELS = 18;
 const PLAIN_HEADINGS = ['Self', 'Total'];
 const CHANGE_HEADINGS = ['Before', 'After', 'Change'];
 
-/** @param {string} word */
-const headingOf = (word) => word[0].toUpperCase() + word.slice(1);
-
 /** The panel that lists functions, modules or files. It computes nothing until it is opened. */
 export class FunctionTable {
   /**
@@ -35,7 +32,7 @@ export class FunctionTable {
     this.limit = PAGE_ROWS;
     this.pickedGroup = 0;
     this.origins = originsOf(model);
-    /** @type {(grouping: string) => void} the function panel, which owns the keys for it, sets this */
+    /** @type {(grouping: string) => void} changes what the rows stand for; OriginControls sets it */
     this.regroup = () => {};
     this.weights = keptWhileSame(() => [model.tree.columns, model.scope.nodes[0], this.grouping()], () =>
       (this.origins && this.grouping() ? new FunctionWeights(this.origins.groupedTree(this.grouping()), 0) : new FunctionWeights(model.tree, model.scope.nodes[0])));
@@ -101,7 +98,7 @@ export class FunctionTable {
   fill(weights) {
     const { amounts, isDifferential } = this.model;
     const noun = this.grouping() || 'function';
-    // A search is for functions.
+    // A search matches functions, so it does not filter modules or files.
     const search = this.grouping() ? null : this.model.search;
     const ranking = rankFunctions(weights, this.sort).filter((name) => search?.hits[name] ?? true);
     const listed = ranking.slice(0, this.limit);
@@ -153,14 +150,15 @@ export class FunctionTable {
 
   groupChoices() {
     return html('div', { class: 'fo-choices', role: 'group', 'aria-label': 'Group by' }, ...['', ...this.groupings()].map((grouping) => {
-      const element = this.refillButton(headingOf(grouping || 'function'), `A row for each ${grouping || 'function'} (G)`, () => this.regroup(grouping));
-      element.setAttribute('aria-pressed', String(grouping === this.grouping()));
+      const element = this.refillButton(capitalised(grouping || 'function'), `A row for each ${grouping || 'function'} (G)`, () => this.regroup(grouping));
+      setPressed(element, grouping === this.grouping());
       return element;
     }));
   }
 
   /**
-   * A module or a file is not in the graph, so the function with most of its self weight is selected for it.
+   * Selects a row's function. A module or a file has no frame in the graph, so its heaviest function is selected
+   * instead.
    * @param {number} row
    */
   pick(row) {
@@ -180,7 +178,7 @@ export class FunctionTable {
     /** @type {(label: string, hint: string, change: Partial<Sort>) => HTMLElement} */
     const choice = (label, hint, change) => {
       const element = this.sortButton(label, hint, change);
-      element.setAttribute('aria-pressed', String([by, kind].includes(label.toLowerCase())));
+      setPressed(element, [by, kind].includes(label.toLowerCase()));
       return element;
     };
     return html('div', { class: 'fo-choices' },
@@ -193,7 +191,7 @@ export class FunctionTable {
 
   headings() {
     const { sort } = this;
-    const nameHeading = headingOf(this.grouping() || 'function');
+    const nameHeading = capitalised(this.grouping() || 'function');
     return html('tr', {}, ...[...(this.model.isDifferential ? CHANGE_HEADINGS : PLAIN_HEADINGS), nameHeading].map((label) => {
       const by = label === nameHeading ? 'name' : label.toLowerCase();
       const heading = html('th', {}, this.sortButton(label, `Sort by ${by}`, { by, reversed: by === sort.by && !sort.reversed }));

@@ -1,5 +1,5 @@
 import { Activity } from '../model/activity.js';
-import { button, html } from './dom.js';
+import { button, html, setPressed } from './dom.js';
 import { timeText, timeTicks } from '../model/time_axis.js';
 import { ThreadLanes } from './timeline_lanes.js';
 import { peaksOf, plotActivity } from './timeline_plot.js';
@@ -14,9 +14,9 @@ const BIN_PIXELS = 3;
 /** However little a bin holds, it takes this much of the height. */
 const LEAST_STRIP_SHARE = 0.08;
 const LEAST_LANE_SHARE = 0.14;
-/** Spans keep their own times, so a profile of nothing else can be cut this finely. */
+/** Spans are not rounded to ticks, so a profile that has only spans can be cut this finely. */
 const SPAN_RESOLUTION_NS = 1000;
-/** With more threads than this, a box finds them by name. */
+/** With more threads than this, the lanes get a search box. */
 const FEW_THREADS = 10;
 
 /** The strip above the graph, which shows activity over time. The App shows it if the profile has samples. */
@@ -76,7 +76,8 @@ export class Timeline {
   }
 
   /**
-   * Whether a part must be made again. A drag changes none of the plots, and must not pay for them.
+   * Whether a part's inputs have changed since the last call, so that it must be made again. Dragging a range changes
+   * none of the plots, so it stays fast.
    * @param {string} part
    * @param {unknown[]} inputs
    */
@@ -95,7 +96,7 @@ export class Timeline {
 
   /**
    * @param {Thread[]} threads
-   * @param {number[]} leastPeaks the scale that it shares with other plots
+   * @param {number[]} leastPeaks the scale that the lanes share; empty for the strip, which has its own
    */
   plot(threads, leastPeaks) {
     const { binNs, shown: { from, to } } = this;
@@ -159,7 +160,7 @@ export class Timeline {
     this.renderBar();
   }
 
-  /** The ranges' own times are on their chips. */
+  /** Draws the bar above the strip. It gives only a range's length, since the range's chip has its start and end. */
   renderBar() {
     const { lanesButton, compare, samples: { threads, duration }, app: { model } } = this;
     const { place, range, baseline, search, picked } = model;
@@ -172,8 +173,8 @@ export class Timeline {
     }
     lanesButton.textContent = `${threads.length.toLocaleString('en-US')} threads`;
     lanesButton.hidden = threads.length < 2;
-    lanesButton.setAttribute('aria-pressed', String(place.lanes));
-    compare.setAttribute('aria-pressed', String(Boolean(baseline)));
+    setPressed(lanesButton, place.lanes);
+    setPressed(compare, Boolean(baseline));
     compare.setAttribute('aria-disabled', String(!range && !baseline));
     this.zoomOut.setAttribute('aria-disabled', String(!model.window));
   }

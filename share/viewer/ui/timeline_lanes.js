@@ -3,7 +3,7 @@ import { peaksOf } from './timeline_plot.js';
 
 /** @import { Timeline } from './timeline.js' */
 
-/** So many lanes are in the document at a time, which is more than fit on the screen. */
+/** Only this many lanes are in the document at a time, which is more than fit on the screen. */
 const LANES_DRAWN = 14;
 
 /** The list of threads under the strip. */

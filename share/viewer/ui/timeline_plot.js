@@ -1,7 +1,7 @@
 import { svg } from './dom.js';
 
 const PLOT_CLASSES = ['fo-running', 'fo-waiting', 'fo-marked', 'fo-marked fo-marked-wait'];
-/** Of a plot's height of 100, what waiting takes if there is running too. */
+/** The percentage of a plot's height that waiting gets, if there is running too. */
 const WAITING_HEIGHT = 34;
 
 /**

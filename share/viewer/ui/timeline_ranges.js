@@ -20,7 +20,7 @@ export class RangeEditor {
   }
 
   /**
-   * Rounds to a time that the samples can tell apart, with no more digits than a pixel deserves.
+   * Rounds a time to the timeline's precision, which is no finer than the samples' and about as fine as a pixel.
    * @param {number} ns
    */
   snap(ns) {
@@ -68,7 +68,8 @@ export class RangeEditor {
       const { from = NaN, to = NaN } = model[field] ?? {};
       const [near, far] = start < (from + to) / 2 ? [from, to] : [to, from];
       if (Math.abs(start - near) < (press.pointerType === 'touch' ? 14 : 5) * pixelNs) rangeAt = (now) => this.between(far, this.snap(now));
-      // In a range that fills the strip, there would be nowhere to start a new one.
+      // A press inside a range moves it, unless the range fills the strip: then there would be nowhere to start a new
+      // one.
       else if (start > from && start < to && (from > shown.from || to < shown.to)) rangeAt = (now) => this.fitted(from + now - start, to - from);
       else continue;
       this.active = field;
@@ -103,7 +104,7 @@ export class RangeEditor {
     app.go({ baseline: baseline || beside.from >= beside.to ? '' : rangeText(beside) });
   }
 
-  /** @param {boolean} inward goes to the range, unless the strip is there already */
+  /** @param {boolean} inward zooms to the range, or by half if the strip already shows no more than that */
   zoom(inward) {
     const { shown, end, resolution, app } = this.timeline;
     const span = shown.to - shown.from;

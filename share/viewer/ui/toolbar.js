@@ -1,6 +1,6 @@
 import { VIEW_KINDS, WIDTH_KINDS } from '../model/address.js';
 import { waitingFill } from './colours.js';
-import { button, html } from './dom.js';
+import { button, capitalised, html, setPressed } from './dom.js';
 import { ReshapeBar } from './reshape_bar.js';
 
 /** @import { Commands } from './commands.js' */
@@ -10,9 +10,6 @@ import { ReshapeBar } from './reshape_bar.js';
 const VIEW_HINTS = ['Stacks from their root', 'Stacks from their leaf', 'Who calls the selected function', 'What the selected function calls', 'Stacks along time'];
 /** In the order of WIDTH_KINDS. */
 const WIDTH_MEANINGS = ['before', 'after', 'before + after'];
-
-/** @param {string} word */
-const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 
 /** @param {string[]} fills */
 function waitingLegend(fills) {
@@ -82,7 +79,8 @@ export class Toolbar {
         this.unfold),
       this.controls,
       html('div', { class: 'fo-notes' }, this.inputOrder, ...hasTimes ? [] : [this.legend, this.waitingLegend], this.caveat));
-    /** @type {HTMLElement | ''} what comes and goes with a comparison lies under the timeline, which must not move during a drag */
+    // The controls that appear with a comparison go under the timeline, so that it does not move during a drag.
+    /** @type {HTMLElement | ''} */
     this.footer = hasTimes ? html('div', { class: 'fo-notes fo-footer' }, this.widthGroup, this.legend, this.waitingLegend) : '';
   }
 
@@ -95,11 +93,9 @@ export class Toolbar {
     const { model } = this;
     const { place, settings, isDifferential } = model;
     const isChart = place.view === 'chart';
-    /** @type {(element: HTMLElement, on: boolean) => void} */
-    const press = (element, on) => element.setAttribute('aria-pressed', String(on));
-    this.views.forEach((element, i) => press(element, VIEW_KINDS[i] === place.view));
-    this.widths.forEach((element, i) => press(element, WIDTH_KINDS[i] === place.widths));
-    this.metrics.forEach((element, i) => press(element, i === model.metricIndex));
+    this.views.forEach((element, i) => setPressed(element, VIEW_KINDS[i] === place.view));
+    this.widths.forEach((element, i) => setPressed(element, WIDTH_KINDS[i] === place.widths));
+    this.metrics.forEach((element, i) => setPressed(element, i === model.metricIndex));
     this.about.textContent = [settings.subtitle, model.metricIndex ? place.metric : settings.metric].filter(Boolean).join(' \u00b7 ');
     this.title.title = `${settings.title}\n${this.about.textContent}`;
     this.caveat.textContent = [settings.scalings.get(place.metric), settings.caveat].filter(Boolean).join(' ');
@@ -108,12 +104,12 @@ export class Toolbar {
     this.waitingLegend.hidden = !settings.waits || (isDifferential && !isChart) || place.colourBy !== '';
     this.unfold.textContent = capitalised(place.view);
     this.widthMeaning.textContent = `\u00b7 widths: ${WIDTH_MEANINGS[WIDTH_KINDS.indexOf(place.widths)]}`;
-    press(this.table, place.table);
-    press(this.icicle, place.icicle);
-    press(this.byWidth, model.view.byWidth);
+    setPressed(this.table, place.table);
+    setPressed(this.icicle, place.icicle);
+    setPressed(this.byWidth, model.view.byWidth);
     this.byWidth.hidden = model.view.inTimeOrder || isChart;
     this.inputOrder.hidden = !model.view.inTimeOrder;
-    // Not `disabled`: a disabled button that has the focus swallows keys.
+    // This avoids the `disabled` attribute, because a disabled button that has the focus swallows keys.
     this.reset.setAttribute('aria-disabled', String(!model.zoom.parent && !(isChart && model.window)));
   }
 }

@@ -14,7 +14,7 @@ export class Trail {
    */
   constructor(model, graph) {
     this.model = model;
-    /** What made the newest entry, if more of the same should share it. */
+    /** The `run` of the change that made the newest entry. More changes of that run replace the entry. */
     this.run = '';
     let timer = 0;
     graph.element.addEventListener('scroll', () => {
