@@ -1,4 +1,6 @@
-#include "flamegraph/chart_layout.h"
+/* The part of layout.h that lays out a chart over real time. Each column of pixels shows the stack that dominates its
+ * time. */
+#include "flamegraph/layout.h"
 
 #include "profile/chart_times.h"
 

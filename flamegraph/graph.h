@@ -21,7 +21,7 @@ struct graph {
     VEC(color) fills;
     uint32_t *name_fills; /* by name_id: an index into `fills` */
     bool *wakers;         /* by node, with --colors chain only; a waker's fill is at its name's index plus 1 */
-    /* By node, or NULL: whether it mostly waits. Its fill is then among the last WAITING_SHADES. */
+    /* By node: whether it mostly waits, and so has one of the last WAITING_SHADES fills. NULL if nothing waits. */
     bool *waits;
 };
 

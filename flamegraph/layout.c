@@ -1,7 +1,5 @@
 #include "flamegraph/layout.h"
 
-#include "flamegraph/chart_layout.h"
-
 struct child {
     double weight;
     uint32_t place;

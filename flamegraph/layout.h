@@ -36,6 +36,9 @@ struct layout {
 struct layout layout_graph(const struct graph *graph);
 void layout_free(struct layout *layout);
 
+/* What layout_graph() does for a timed chart. */
+struct layout layout_chart(const struct graph *graph);
+
 static inline double layout_time_at(const struct layout *layout, double x)
 {
     return layout->from_ns + (x - MARGIN) * layout->pixel_ns;
