@@ -30,3 +30,22 @@ test('damage among the samples brings the static picture back', async (t) => {
   await Promise.all([page.waitForEvent('console', (message) => message.text().includes('static picture')), page.goto(lab.publish(damaged))]);
   assert.equal(await page.locator('.fo-app, .fo-ready').count(), 0);
 });
+
+test('a large graph without samples is inflated only once', async (t) => {
+  const plain = String(draw(Array.from({ length: 80_000 }, (_, i) => `main;f${i} ${1 + random(1e8)}\n`).join('')));
+  const page = await lab.visit(t, 'about:blank');
+  await page.addInitScript(() => {
+    window.formats = [];
+    window.DecompressionStream = class extends window.DecompressionStream {
+      constructor(format) {
+        super(format);
+        window.formats.push(format);
+      }
+    };
+  });
+  await page.goto(lab.publish(plain));
+  await page.locator('.fo-ready').waitFor();
+  // A second pass would start just after the first picture is painted.
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done)))));
+  assert.deepEqual(await page.evaluate(() => window.formats), ['gzip', 'deflate']);
+});
