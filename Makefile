@@ -1,4 +1,4 @@
-# `make` builds the programs. docs/building.md lists the other targets.
+# `make` builds the programs. docs/building.md and CONTRIBUTING.md list the other targets.
 VERSION := 0.2.0
 BUILD ?= build
 CFLAGS ?= -O2 -g

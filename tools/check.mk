@@ -89,7 +89,7 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy $(HEADERS)
 	@mkdir -p $(@D) && touch $@
 
 lint: lint-scripts $(C_FILES:%.c=$(BUILD)/tidy/%.ok)
-	clang-format --dry-run --Werror $(C_FILES) $(HEADERS) $(wildcard tests/*/*.cpp)
+	clang-format --dry-run --Werror $(C_FILES) $(HEADERS) $(wildcard tests/*/*.cpp docs/*.c)
 	@node tools/lint-includes.js $(filter-out tests/% bench/% examples/%,$(C_FILES) $(HEADERS))
 
 lint-scripts: tests/node_modules

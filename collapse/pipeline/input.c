@@ -231,7 +231,9 @@ bool input_finish(struct input *input)
     pthread_mutex_unlock(&collector->lock);
     if (!fits)
         return accounts_fail_at(&input->accounts, 0, SLICE(OVERFLOW_MESSAGE));
-    return accounts_report(&input->accounts, input->has_stacks, input->format->cure_for_loss);
+    /* The format's advice is about running the profiler oneself. */
+    const char *cure = collector->options->is_live ? "with --call-graph fp" : input->format->cure_for_loss;
+    return accounts_report(&input->accounts, input->has_stacks, cure);
 }
 
 void input_free(struct input *input)

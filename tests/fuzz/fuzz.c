@@ -49,8 +49,8 @@ static struct profile *load(size_t size, size_t block_size, struct needs needs)
     };
     char *argv[5 + COUNT_OF(*choices) + 1] = {"fuzz", "-q", "-n1", "--symfs=tests/fixtures/perf-data/root", input_path};
     memcpy((void *)(argv + 5), (const void *)choices[size % COUNT_OF(choices)], sizeof *choices);
-    struct command command = {"fuzz",
-                              .reading = {format_named(slice_of(target)), .needs = needs, .block_size = block_size}};
+    struct command command = {
+        "fuzz", .job.reading = {format_named(slice_of(target)), .needs = needs, .block_size = block_size}};
     if (!command_parse(&command, argv))
         abort();
     struct profile *profile = command_load(&command, command.job.reading.needs);

@@ -116,12 +116,13 @@ static const struct advice {
                           "It is stripped, was rebuilt or moved since, or was recorded under sudo and is in root's "
                           "build-id cache. Build it with -g and do not strip it (Rust: `debug = true` in "
                           "[profile.release]), or install its debug symbols"},
-    [JIT_NAMELESS] = {5, "has JIT frames with no name",
-                      "There is no perf map: run `node --perf-basic-prof`, or `java -XX:+UnlockDiagnosticVMOptions "
-                      "-XX:+DumpPerfMapAtExit`",
-                      .cure_when_attached =
-                          "There is no perf map: for Java, run `jcmd PID Compiler.perfmap` before the "
-                          "recording ends; Node.js must be started with --perf-basic-prof"},
+    [JIT_NAMELESS] =
+        {5, "has JIT frames with no name",
+         "The perf map is missing or lacks them: run `node --perf-basic-prof`, or `java -XX:+UnlockDiagnosticVMOptions "
+         "-XX:+DumpPerfMapAtExit`",
+         .cure_when_attached =
+             "The perf map is missing or too old: for Java, run `jcmd PID Compiler.perfmap` just before the "
+             "recording ends; Node.js must be started with --perf-basic-prof"},
     [NO_CHAIN] = {50, "has no call chain", "Record with `perf record -g`"},
     [BROKEN_CHAIN] = {30, "has call chains that break after a frame or two",
                       "Build with -fno-omit-frame-pointer, or record with `RECORD--call-graph dwarf`"},
