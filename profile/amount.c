@@ -34,7 +34,7 @@ void amount_print(struct buffer *out, struct decimal amount, struct slice unit_n
     double value = decimal_to_double(amount);
     struct unit unit = unit_named(unit_name);
     if (unit.kind == UNIT_TIME)
-        print_scaled(out, value * (double)weight_power_of_ten(NANOSECOND_DECIMALS - unit.decimals), &times);
+        print_scaled(out, value * (double)weight_power_of_ten(NS_DECIMALS - unit.decimals), &times);
     else if (unit.kind == UNIT_BYTES)
         print_scaled(out, value, &sizes);
     else if (unit_name.size && value >= MILLION)

@@ -12,7 +12,7 @@ bool sample_cut(struct sample *sample, uint64_t from_ns, uint64_t to_ns)
         return true;
     sample->time_ns = MAX(start, from_ns);
     sample->digits = MIN(end, to_ns) - sample->time_ns;
-    sample->decimals = NANOSECOND_DECIMALS;
+    sample->decimals = NS_DECIMALS;
     return true;
 }
 

@@ -3,7 +3,7 @@
 
 #include "core/slice.h"
 
-enum { NANOSECOND_DECIMALS = 9, MILLISECOND_NS = 1000000, TIME_UNIT_COUNT = 4 };
+enum { NS_DECIMALS = 9, MILLISECOND_NS = 1000000, TIME_UNIT_COUNT = 4 };
 
 /* From `seconds` to `nanoseconds`. Each is a thousandth of the one before. */
 extern const char *const time_unit_names[TIME_UNIT_COUNT];
