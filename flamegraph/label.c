@@ -100,7 +100,8 @@ static struct slice without_line(struct slice name)
     bool has_line = slice_cut_last(name, ":", &rest, &line) && slice_all(line, is_digit) &&
                     slice_cut_last(rest, ":", &function, &file) && slice_find_byte(file, '.') &&
                     !slice_find_byte(file, ' ') && is_word(slice_at(function, function.size - 1));
-    return has_line ? function : name;
+    /* In `f file:///a.js:12` and `f C:\a.js:12`, the colon before the file belongs to the location. */
+    return has_line && !slice_starts(file, "//") && !slice_starts(file, "\\") ? function : name;
 }
 
 /* Adds the name without its arguments and its source location. */

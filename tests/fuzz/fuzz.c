@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 static const char *target;
-static int input_fd, output_fd;
+static int input_fd;
 static char input_path[32];
 
 int LLVMFuzzerInitialize(int *argc, char ***argv)
@@ -24,7 +24,6 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
     target = asked ? asked : "detection";
     setenv("PATH", "/nowhere", 1); /* so that perf script is never started */
     input_fd = memfd_create("input", 0);
-    output_fd = memfd_create("output", 0);
     snprintf(input_path, sizeof input_path, "/dev/fd/%d", input_fd);
     return 0;
 }
@@ -60,24 +59,24 @@ static struct profile *load(size_t size, size_t block_size, struct needs needs)
     return profile;
 }
 
-static struct output begin_output(void)
+static bool add_to_hash(void *hash, struct slice bytes)
 {
-    if (lseek(output_fd, 0, SEEK_SET) != 0 || ftruncate(output_fd, 0) != 0)
-        abort();
-    return (struct output){.fd = output_fd};
+    *(uint64_t *)hash = hash_bytes(bytes, *(uint64_t *)hash);
+    return true;
 }
 
-/* A hash of the end of the folded text, and its size. */
+/* Frees the profile, and gives a hash of its folded text. */
 static uint64_t fingerprint(struct profile *profile)
 {
     if (!profile)
         return 0;
-    struct output output = begin_output();
+    uint64_t hash = 1;
+    struct output output = {.callback = add_to_hash, .context = &hash};
     (profile->keeps_order ? folded_write_timeline : folded_write)(profile, &output);
-    uint64_t print = hash_bytes(buffer_slice(&output.text), (uint64_t)lseek(output_fd, 0, SEEK_CUR));
+    output_flush(&output);
     buffer_free(&output.text);
     profile_free(profile);
-    return print;
+    return hash;
 }
 
 static void fuzz_format(struct slice input)
@@ -96,7 +95,7 @@ static void fuzz_drawing(struct slice input)
     if (profile && !tree_is_empty(profile->tree)) {
         struct draw_options options = default_draw_options;
         struct diag diag = {0};
-        struct output output = begin_output();
+        struct output output = {.callback = add_to_hash, .context = &(uint64_t){0}};
         options.palette = input.size % 18;
         options.minimum_width = (struct minimum_width){true, true, input.size % 5 ? 0 : 5};
         struct view view = view_of(profile);

@@ -8,8 +8,8 @@ const SUFFIX = /^(cold|const|constprop|isra|llvm|lto_priv|part|so|(func|gowrap|d
 const NAMELESS = /^$|:[~^*+]?$/;
 /** The start of a source location, as in `f /src/a.js:3`. Neither C++'s `a::b` nor Java's `Lambda/0x7f00` is one. */
 const LOCATION = /:\/(?!\/)| [^ ]*?(\/(?!\d)|(?<!:):(?!:))/y;
-/** As --group-by line spells it: `function:file.c:12`. */
-const FILE_AND_LINE = /(?<=\w):[^:. ]*\.[^: ]*:\d+$/;
+/** As --group-by line spells it: `function:file.c:12`. The colon of a URL or a drive letter is not that one. */
+const FILE_AND_LINE = /(?<=\w):(?!\/\/|\\)[^:. ]*\.[^: ]*:\d+$/;
 const MIN_COLUMNS = 3;
 export const LABEL_PADDING = 3;
 
