@@ -5,6 +5,8 @@
 #include "export/line_order.h"
 #include "profile/chart.h"
 
+#include <assert.h>
+
 /* The text of a stack, with a semicolon after each name. */
 struct stack_text {
     struct buffer text;
@@ -30,6 +32,7 @@ static void add_stack(const struct profile *profile, const struct tree_path *pat
 {
     for (size_t depth = path->shared; depth < path->nodes.count; depth++)
         __builtin_prefetch(profile_node_name(profile, path->nodes.items[depth]).data);
+    assert(path->shared <= stack->ends.count);
     stack->ends.count = path->shared;
     stack->text.size = path->shared ? VEC_LAST(stack->ends) : 0;
     for (size_t depth = path->shared; depth < path->nodes.count; depth++) {

@@ -131,7 +131,7 @@ static void whole_seconds_cut_exactly_in_a_long_recording(void **unused)
 
 static struct buffer inflated_data(struct buffer svg)
 {
-    struct slice piece;
+    struct slice piece = {0};
     struct buffer deflated = {0}, inflated = {0};
     assert_true(slice_cut(buffer_slice(&svg), "<piece>", NULL, &piece));
     assert_true(base64_decode(&deflated, slice_take_until(&piece, '<')));
