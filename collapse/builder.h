@@ -1,4 +1,4 @@
-/* Makes a profile from stacks that a program gives one at a time. They take the same way into it as a reader's do. */
+/* Makes a profile from stacks that a program gives one at a time. They pass through a sink, as a reader's do. */
 #pragma once
 
 #include "core/diag.h"
@@ -7,7 +7,7 @@
 struct builder *builder_new(void);
 void builder_free(struct builder *builder);
 
-/* Applies to the stacks that follow. The unit may be empty. */
+/* Sets the metric of the stacks that are added from now on. The unit may be empty. */
 void builder_set_metric(struct builder *builder, struct slice name, struct slice unit);
 
 struct given_stack {
@@ -18,12 +18,17 @@ struct given_stack {
     struct slice thread; /* may be empty */
 };
 
-/* A stack that is past a limit is refused, and changes nothing. */
+/* Adds a stack, which may be earlier in time than those before it. A stack that would exceed a limit is refused, and
+ * changes nothing. */
 bool builder_add(struct builder *builder, const struct given_stack *stack, struct diag *diag);
 
-/* All the stacks so far, or NULL if there are none. The builder owns the profile, which lasts until it is next changed.
- */
+/* Returns a profile of all the stacks so far, or NULL if there are none. The builder owns the profile, which is valid
+ * until the builder is next changed. */
 const struct profile *builder_profile(struct builder *builder);
+
+/* Replaces the stacks with a filtered copy of builder_profile(), which the builder then owns. Stacks that are added
+ * later are still on the same clock. */
+void builder_replace(struct builder *builder, struct profile *filtered);
 
 /* Forgets the stacks, but keeps the metric. */
 void builder_clear(struct builder *builder);

@@ -2,6 +2,9 @@
 
 #include "core/system.h"
 
+const struct read_options keep_everything = {.needs = {.details = true, .all_metrics = true, .timeline = true},
+                                             .workers = 1};
+
 /* `cycles` also asks for `cycles:u` and `cycles/period=9/`, and `bytes` for `@bytes`. */
 bool read_options_ask_for(const struct read_options *options, struct slice metric)
 {

@@ -1,10 +1,11 @@
-/* The options that say how input is read. Both commands take them all. A family of formats has its own besides. */
+/* The options that say how input is read. stackcollapse and flamegraph both take all of them. A family of formats may
+ * have further options of its own. */
 #pragma once
 
 #include "core/options.h"
 #include "profile/needs.h"
 
-/* From the earliest sample, up to but without the end. */
+/* The times that --time keeps, counted from the earliest sample. `from_ns` is included, and `to_ns` is not. */
 struct time_window {
     uint64_t from_ns, to_ns;
     bool is_set;
@@ -21,26 +22,30 @@ struct read_options {
     unsigned workers;  /* the threads that read; 0 for the default */
     size_t block_size; /* 0 for the default; tests make it tiny */
     bool is_trial;     /* reading only to see how well a format fits */
-    bool is_live;      /* the input is being recorded now, by us */
-    bool is_attached;  /* and from a process that was running already */
-    bool is_embedded;  /* we are a library in another program, so we may start no process */
-    bool prefers_wall; /* the default metric is the time by the clock, waits included */
+    bool is_live;      /* this program is recording the input right now */
+    bool is_attached;  /* it is recording a process that was already running */
+    bool is_embedded;  /* this code is running as a library, so it must not start a process */
+    bool prefers_wall; /* the default metric is wall-clock time, which includes waits */
     bool diff, flame_chart, no_comm, prefix_file;
     bool samples, strict, no_demangle;
     bool pid, tid, no_modules, srcline, context;
 
-    /* Filled as options are parsed. */
+    /* Each family's own options, which are added here as they are parsed. */
     struct family_settings {
         const struct family *family;
         void *values;
     } families[MOST_FAMILIES];
 };
 
+/* Options that read on one thread, and keep all that any output could need later. */
+extern const struct read_options keep_everything;
+
 /* Whether a metric of this name is the one that --metric asks for. */
 bool read_options_ask_for(const struct read_options *options, struct slice metric);
 
-/* The threads to use for a job. A small one is done before another thread would have started. */
+/* Returns how many threads to use for one piece of work. Unless --threads says otherwise, small work gets one, because
+ * it would be finished before a second thread had started. */
 unsigned workers_for(const struct read_options *options, bool is_large);
 
-/* The threads to use when each takes whole inputs. */
+/* Returns how many threads to use when there are so many inputs that each thread reads whole ones. */
 unsigned workers_for_many_inputs(const struct read_options *options);

@@ -14,7 +14,7 @@
 
 _Static_assert(FO_FAILED == (int)EXIT_FAILED && FO_MISUSED == (int)EXIT_MISUSED &&
                    FO_REGRESSED == (int)EXIT_REGRESSED && FO_NO_TIME == NO_TIME,
-               "the public values are the inner ones");
+               "the public constants must equal the internal ones");
 
 struct fo_profile {
     struct holdings holdings;
@@ -22,8 +22,8 @@ struct fo_profile {
     VEC(struct buffer) notes;
 };
 
-/* One call that takes options. Its thread uses the C locale meanwhile, so that numbers and patterns mean the same in
- * every program. */
+/* The state of one call that takes options. The calling thread uses the C locale until the call ends, except in
+ * callbacks, so that numbers and patterns mean the same in every program. */
 struct call {
     fo_profile *profile;
     struct job job;
@@ -45,7 +45,7 @@ fo_profile *fo_new(void)
     return profile;
 }
 
-/* The text may quote an input, and callers will print it. */
+/* A message may quote an input, and callers will print it, so control characters are escaped. */
 static void keep_message(struct buffer *kept, struct slice text)
 {
     kept->size = 0;
@@ -53,7 +53,7 @@ static void keep_message(struct buffer *kept, struct slice text)
     buffer_string(kept);
 }
 
-/* Makes these the messages of the last call, and frees them. */
+/* Keeps the error and the notes for fo_error() and fo_note(), frees the diag, and returns its status. */
 static fo_status conclude(fo_profile *profile, struct diag *diag)
 {
     VEC_EACH(note, profile->notes)
@@ -87,6 +87,13 @@ const char *fo_error(const fo_profile *profile)
 const char *fo_note(const fo_profile *profile, size_t index)
 {
     return index < profile->notes.count ? profile->notes.items[index].data : NULL;
+}
+
+static fo_status refuse_null(fo_profile *profile, const char *argument)
+{
+    struct diag diag = {0};
+    diag_misuse(&diag, "%s is NULL", argument);
+    return conclude(profile, &diag);
 }
 
 fo_status fo_set_metric(fo_profile *profile, const char *name, const char *unit)
@@ -136,7 +143,7 @@ static bool call_parse(struct call *call, const char *const *options)
     return ok;
 }
 
-/* A new, filtered profile of all that is held, or NULL on failure. */
+/* Returns a new, filtered profile of all that is held, which the caller owns, or NULL on failure. */
 static struct profile *call_load(struct call *call, struct needs needs)
 {
     job_settle_needs(&call->job, needs);
@@ -162,7 +169,7 @@ static fo_status read_input(fo_profile *profile, const char *path, struct slice 
     job_list_reading_options(job, &call.groups);
     if (!call_parse(&call, options))
         return call_end(&call);
-    job_settle_needs(job, holdings_needs);
+    job_settle_needs(job, keep_everything.needs);
     struct profile *part = path ? load_profile(&path, 1, &job->reading, NULL, &job->diag)
                                 : load_source(source_of_bytes(bytes, "the buffer"), &job->reading, &job->diag);
     part = job_filter(job, part);
@@ -175,11 +182,15 @@ static fo_status read_input(fo_profile *profile, const char *path, struct slice 
 
 fo_status fo_read_file(fo_profile *profile, const char *path, const char *const *options)
 {
-    return read_input(profile, path ? path : "", SLICE(""), options);
+    if (!path)
+        return refuse_null(profile, "the path");
+    return read_input(profile, path, SLICE(""), options);
 }
 
 fo_status fo_read_buffer(fo_profile *profile, const void *bytes, size_t size, const char *const *options)
 {
+    if (!bytes && size)
+        return refuse_null(profile, "the buffer");
     return read_input(profile, NULL, (struct slice){bytes, size}, options);
 }
 
@@ -187,7 +198,7 @@ fo_status fo_filter(fo_profile *profile, const char *const *options)
 {
     struct call call;
     call_begin(&call, profile);
-    struct profile *filtered = call_parse(&call, options) ? call_load(&call, holdings_needs) : NULL;
+    struct profile *filtered = call_parse(&call, options) ? call_load(&call, keep_everything.needs) : NULL;
     if (filtered && tree_is_empty(filtered->tree))
         diag_misuse(&call.job.diag, "%s, so the profile was not changed", buffer_string(&call.job.why_empty));
     if (call.job.diag.status == EXIT_OK)
@@ -199,9 +210,15 @@ fo_status fo_filter(fo_profile *profile, const char *const *options)
 
 fo_status fo_compare(fo_profile *profile, fo_profile *before)
 {
+    if (!before)
+        return refuse_null(profile, "the earlier profile");
     struct call call;
     struct job *job = &call.job;
     call_begin(&call, profile);
+    if (holdings_are_comparison(&profile->holdings) || holdings_are_comparison(&before->holdings)) {
+        diag_misuse(&job->diag, "one of the profiles is a comparison already");
+        return call_end(&call);
+    }
     job_settle_needs(job, (struct needs){.details = true, .all_metrics = true});
     struct profile *sides[] = {holdings_load(&before->holdings, &job->reading, &job->diag),
                                holdings_load(&profile->holdings, &job->reading, &job->diag)};
@@ -242,6 +259,8 @@ static bool visit_stacks(const struct profile *profile, fo_visitor *visit, void 
 
 fo_status fo_walk(fo_profile *profile, const char *const *options, fo_visitor *visit, void *context)
 {
+    if (!visit)
+        return refuse_null(profile, "the callback");
     struct call call;
     call_begin(&call, profile);
     struct profile *walked = call_parse(&call, options) ? call_load(&call, (struct needs){0}) : NULL;
@@ -279,6 +298,8 @@ static void close_output(struct call *call, struct output *output, bool has_succ
 
 fo_status fo_write(fo_profile *profile, const char *const *options, fo_writer *write, void *context)
 {
+    if (!write)
+        return refuse_null(profile, "the callback");
     struct call call;
     struct fold_options folding = {0};
     call_begin(&call, profile);
@@ -308,6 +329,8 @@ static bool prepare_drawing(struct call *call, struct drawing *drawing, const ch
 
 fo_status fo_draw(fo_profile *profile, const char *const *options, fo_writer *write, void *context)
 {
+    if (!write)
+        return refuse_null(profile, "the callback");
     struct call call;
     struct drawing drawing;
     call_begin(&call, profile);

@@ -10,19 +10,16 @@ struct holdings {
     struct builder *added;
 };
 
-/* What must be kept of an input for any output to be possible later. */
-extern const struct needs holdings_needs;
-
 void holdings_init(struct holdings *holdings);
 void holdings_free(struct holdings *holdings);
 
 bool holdings_are_comparison(const struct holdings *holdings);
 
-/* Takes over the profile. On failure, frees it and changes nothing. */
+/* Adds a profile that was read, and takes ownership of it. On failure, it frees that profile and changes nothing. */
 bool holdings_add(struct holdings *holdings, struct profile *part, struct diag *diag);
 
-/* Takes over the profile, in the place of all that was held. */
+/* Replaces all that was held with a profile that was made from it, and takes ownership of that profile. */
 void holdings_replace(struct holdings *holdings, struct profile *whole);
 
-/* A new profile of all that is held, or NULL on failure. */
+/* Returns a new profile of all that is held, which the caller owns, or NULL on failure. */
 struct profile *holdings_load(struct holdings *holdings, const struct read_options *options, struct diag *diag);

@@ -5,6 +5,7 @@
 
 #include <locale.h>
 #include <signal.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -99,6 +100,82 @@ static void added_stacks_keep_their_clock_from_one_use_to_the_next(void **state)
     fo_free(profile);
 }
 
+static void added_stacks_may_come_in_any_order_of_time(void **state)
+{
+    enum { MANY = 40000 };
+    const uint64_t millisecond = 1000000, start = 5000000 * millisecond;
+    fo_profile *profile = fo_new();
+    for (uint64_t i = 0; i < MANY; i++)
+        add(profile, "forwards", 1, start + i * millisecond, "a");
+    for (uint64_t i = 1; i <= MANY; i++)
+        add(profile, "backwards", 1, start - i * millisecond, "b");
+    assert_writes(profile, WORDS("--time", "..1"), "main;backwards 1000\n");
+    assert_writes(profile, WORDS("--time", "39..42"), "main;backwards 1000\nmain;forwards 2000\n");
+    add(profile, "first", 1, 0, "b");
+    assert_writes(profile, WORDS("--time", "..4960.002"), "main;backwards 2\nmain;first 1\n");
+    fo_free(profile);
+}
+
+static void added_stacks_keep_their_clock_through_a_filter(void **state)
+{
+    const uint64_t second = 1000000000;
+    fo_profile *profile = fo_new();
+    add(profile, "dropped", 1, 5 * second, "a");
+    add(profile, "kept", 2, 6 * second, "a");
+    assert_int_equal(fo_filter(profile, WORDS("--ignore", "dropped")), FO_OK);
+    add(profile, "later", 4, 9 * second, "a");
+    assert_writes(profile, WORDS("--time", "1..2"), "main;kept 2\n");
+    assert_writes(profile, WORDS("--time", "4.."), "main;later 4\n");
+    assert_output_holds(fo_write, profile, WORDS("--info"), "Format: added stacks\n");
+    fo_free(profile);
+}
+
+static void a_coarse_clock_is_not_forgotten_when_more_stacks_come(void **state)
+{
+    fo_profile *profile = fo_new(), *untimed = fo_new();
+    for (uint64_t i = 0; i <= MOST_LOGGED_SAMPLES; i++) {
+        add(profile, "a", 1, i * 1000, NULL);
+        add(untimed, i % 2 ? "a" : "b", 1, FO_NO_TIME, "thread");
+    }
+    assert_writes(profile, WORDS("--time", "..0.001"), "main;a 1000\n");
+    add(profile, "a", 1, 2000000000, NULL);
+    struct buffer text = {0};
+    assert_fails(fo_write(profile, WORDS("--time", "..0.0005"), gather, &text), FO_FAILED, profile, "steps of 0.001 s");
+    assert_fails(fo_write(untimed, WORDS("--flamechart"), gather, &text), FO_MISUSED, untimed, "order");
+    fo_free(profile);
+    fo_free(untimed);
+}
+
+static void no_metric_is_lost_without_a_word(void **state)
+{
+    enum { MOST_METRICS = 64 };
+    fo_profile *profile = fo_new();
+    for (int i = 0; i < MOST_METRICS; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "m%d", i);
+        fo_set_metric(profile, name, NULL);
+        add(profile, "a", 1, FO_NO_TIME, NULL);
+    }
+    fo_set_metric(profile, "one more", NULL);
+    for (int round = 0; round < 2; round++) {
+        assert_fails(fo_add_stack(profile, WORDS("b"), 1, 1, FO_NO_TIME, NULL), FO_FAILED, profile, "64 metrics");
+        assert_writes(profile, WORDS("--metric", "m63"), "main;a 1\n");
+    }
+    fo_set_metric(profile, "m63", NULL);
+    add(profile, "a", 1, FO_NO_TIME, NULL);
+    assert_writes(profile, WORDS("--metric", "m63"), "main;a 2\n");
+    fo_free(profile);
+
+    /* Enough inputs that the library merges some of them. */
+    profile = fo_new();
+    for (int i = 0; i < 50; i++) {
+        read_text(profile, "x 1 1.0: 5 cycles:\n\t10 f (/app)\n\nx 1 1.1: 7 faults:\n\t20 g (/app)\n\n", NULL);
+        read_text(profile, "folded 1\n", NULL);
+    }
+    assert_writes(profile, WORDS("--metric", "faults"), "folded 50\nx;g 350\n");
+    fo_free(profile);
+}
+
 static void metrics_stay_apart_and_inputs_add_up(void **state)
 {
     fo_profile *profile = fo_new();
@@ -153,7 +230,7 @@ static void a_comparison_is_judged_and_says_that_it_is_scaled(void **state)
     assert_true(report.size > 0);
     assert_fails(read_text(after, "main 1\n", NULL), FO_MISUSED, after, "comparison");
     assert_fails(fo_add_stack(after, NULL, 0, 1, FO_NO_TIME, NULL), FO_MISUSED, after, "comparison");
-    assert_fails(fo_compare(before, after), FO_FAILED, before, "differential");
+    assert_fails(fo_compare(before, after), FO_MISUSED, before, "comparison already");
     assert_int_equal(fo_filter(after, WORDS("--normalize")), FO_OK);
     assert_output_holds(fo_draw, after, NULL, "<scaled");
     buffer_free(&report);
@@ -188,6 +265,21 @@ static void a_failed_call_changes_nothing(void **state)
     assert_int_equal(calls, 1);
     assert_writes(profile, NULL, "main;a 1\n");
     assert_string_equal(fo_error(profile), "");
+    fo_free(profile);
+}
+
+static void a_missing_argument_is_an_error(void **state)
+{
+    fo_profile *profile = profile_of("main 1\n");
+    assert_fails(fo_read_file(profile, NULL, NULL), FO_MISUSED, profile, "NULL");
+    assert_fails(fo_read_buffer(profile, NULL, 1, NULL), FO_MISUSED, profile, "NULL");
+    assert_fails(fo_compare(profile, NULL), FO_MISUSED, profile, "NULL");
+    assert_fails(fo_walk(profile, NULL, NULL, NULL), FO_MISUSED, profile, "NULL");
+    assert_fails(fo_write(profile, NULL, NULL, NULL), FO_MISUSED, profile, "NULL");
+    assert_fails(fo_draw(profile, NULL, NULL, NULL), FO_MISUSED, profile, "NULL");
+    assert_int_equal(fo_read_buffer(profile, NULL, 0, NULL), FO_OK);
+    assert_int_equal(fo_compare(profile, profile), FO_OK);
+    assert_writes(profile, NULL, "main 1 1\n");
     fo_free(profile);
 }
 
@@ -259,10 +351,15 @@ int main(void)
         cmocka_unit_test(the_process_stays_as_it_was),
         cmocka_unit_test(every_fixture_gives_what_the_commands_give),
         cmocka_unit_test(added_stacks_keep_their_clock_from_one_use_to_the_next),
+        cmocka_unit_test(added_stacks_may_come_in_any_order_of_time),
+        cmocka_unit_test(added_stacks_keep_their_clock_through_a_filter),
+        cmocka_unit_test(a_coarse_clock_is_not_forgotten_when_more_stacks_come),
+        cmocka_unit_test(no_metric_is_lost_without_a_word),
         cmocka_unit_test(metrics_stay_apart_and_inputs_add_up),
         cmocka_unit_test(a_filter_lasts_and_an_output_option_does_not),
         cmocka_unit_test(a_comparison_is_judged_and_says_that_it_is_scaled),
         cmocka_unit_test(a_failed_call_changes_nothing),
+        cmocka_unit_test(a_missing_argument_is_an_error),
         cmocka_unit_test(separate_profiles_work_on_separate_threads),
     };
     return cmocka_run_group_tests(tests, load_fixtures, NULL);
