@@ -21,7 +21,8 @@ static const struct option_spec general_specs[] = {
     {"output", "FILE", set_text, FIELD(output_path), "Write to this file, which is replaced only on success",
      .letter = 'o'},
     {"quiet", NULL, set_flag, FIELD(quiet), "Print no notes and no progress", .letter = 'q'},
-    {"verbose", NULL, set_nothing, 0, "Accepted for inferno's sake: notes are printed anyway", .letter = 'v'},
+    {"verbose", NULL, set_nothing, 0, "Accepted as in inferno, but does nothing: notes are printed anyway",
+     .letter = 'v'},
     {"list-formats", NULL, set_flag, FIELD(list_formats), "Show the formats that can be read"},
     {"help", NULL, set_flag, FIELD(help), "Show this help", .letter = 'h', .classic = true},
     {"describe", "FORM", set_description, 0, "Print the options for a manual or a shell's completion",
@@ -43,6 +44,7 @@ static void describe_version(const struct command *command, struct buffer *out)
     buffer_add_byte(out, '\n');
 }
 
+/* Answers --help, --describe, --list-formats or --version. */
 static void inform(struct command *command, const struct option_group *groups)
 {
     struct output output;
@@ -60,12 +62,23 @@ static void inform(struct command *command, const struct option_group *groups)
     output_commit(&output, &command->job.diag);
 }
 
+static bool check_comparison(struct command *command)
+{
+    const struct read_options *reading = &command->job.reading;
+    struct diag *diag = &command->job.diag;
+    if (reading->is_live)
+        return diag_misuse(diag, "a comparison takes two profiles; record each with --keep first");
+    if (reading->flame_chart)
+        return diag_misuse(diag, "a flame chart cannot be a comparison");
+    return command->inputs.count == 2 || diag_misuse(diag, "a comparison takes two profiles: BEFORE AFTER");
+}
+
 bool command_parse(struct command *command, char **argv)
 {
     option_groups groups = {0};
     for (const struct option_group *own = command->own_options; own && own->title; own++)
         VEC_NEXT(groups) = *own;
-    if (!command->is_plain) {
+    if (!command->has_few_options) {
         VEC_NEXT(groups) = (struct option_group){"Recording", record_option_specs, &command->recording};
         VEC_NEXT(groups) = (struct option_group){"Several inputs", input_option_specs, &command->job.reading};
         job_list_filter_options(&command->job, &groups);
@@ -85,13 +98,7 @@ bool command_parse(struct command *command, char **argv)
     command->job.reading.is_live = wants_recording(&command->recording);
     command->job.reading.prefers_wall = command->recording.wall;
     command->job.reading.is_attached = command->recording.attach != 0;
-    if (go_on && command->job.reading.diff && command->job.reading.is_live)
-        return diag_misuse(&command->job.diag, "a comparison takes two profiles; record each with --keep first");
-    if (go_on && command->job.reading.diff && command->job.reading.flame_chart)
-        return diag_misuse(&command->job.diag, "a flame chart cannot be a comparison");
-    if (go_on && command->job.reading.diff && command->inputs.count != 2)
-        return diag_misuse(&command->job.diag, "a comparison takes two profiles: BEFORE AFTER");
-    return go_on;
+    return go_on && (!command->job.reading.diff || check_comparison(command));
 }
 
 bool command_default_input(struct command *command)
@@ -102,7 +109,7 @@ bool command_default_input(struct command *command)
     return !isatty(STDIN_FILENO) || diag_misuse(&command->job.diag, "name a profile or pipe one in; see --help");
 }
 
-bool command_spares(struct command *command, const char *path)
+bool command_check_not_output(struct command *command, const char *path)
 {
     return !path || !command->output_path || !is_same_file(path, command->output_path) ||
            diag_misuse(&command->job.diag, "%s is an input, so it cannot be the output", command->output_path);
@@ -111,7 +118,7 @@ bool command_spares(struct command *command, const char *path)
 bool command_open_output(struct command *command, struct output *output)
 {
     VEC_EACH(path, command->inputs)
-        if (!command_spares(command, *path))
+        if (!command_check_not_output(command, *path))
             return false;
     if (!output_open(output, command->output_path, &command->job.diag))
         return false;

@@ -11,34 +11,35 @@ struct command {
     /* Set by the program. */
     const char *name, *usage, *summary;
     const struct option_group *own_options;
-    bool is_plain; /* takes no options for recording, reading or filtering */
+    bool has_few_options; /* it takes none for recording, reading or filtering */
 
     struct job job;
     struct record_options recording;
-    string_list inputs; /* with --record, the command */
+    string_list inputs; /* paths; or with --record, the words of the command to run */
     const char *output_path;
     enum description description;
     bool quiet, help, version, list_formats;
     struct live live;
 };
 
-/* False if the program should end now: after --help, or a wrong call. */
+/* Parses and checks the command line. Returns false if there is no more to do, as after --help or a wrong option. */
 bool command_parse(struct command *command, char **argv);
 
-/* With no input named, takes standard input, unless that is a terminal or there is something to record. */
+/* Makes standard input the input, if none was named and there is nothing to record. Fails if that is a terminal. */
 bool command_default_input(struct command *command);
 
-/* Fails if the output would replace this file, which may be NULL. */
-bool command_spares(struct command *command, const char *path);
+/* Fails if the output would replace the input at this path. The path may be NULL. */
+bool command_check_not_output(struct command *command, const char *path);
 
-/* Spares every input. Opens the file of --keep too. */
+/* Opens the output, and the file of --keep if there is one. Fails if either would replace an input. */
 bool command_open_output(struct command *command, struct output *output);
 
-/* Reads the inputs, or records, and applies the filters. NULL on failure. */
+/* Reads the inputs, or records, and applies the filters. Returns a profile that the caller owns, or NULL on failure. */
 struct profile *command_load(struct command *command, struct needs of_output);
 
 /* Fails if the profile has no samples and the output is a file, which a mistyped filter must not destroy. */
 bool command_may_write(struct command *command, const struct profile *profile, const struct output *output);
 
-/* Prints the notes and any error, and gives the exit status: a recorded command's, if that failed. */
+/* Prints the notes and any error, frees what the command holds, and returns the exit status. If a recorded command
+ * failed, that is its status. */
 int command_end(struct command *command);

@@ -4,9 +4,9 @@ const char *const description_names[] = {"help", "markdown", "bash", "zsh", "fis
 
 enum { HELP_COLUMN = 28, HELP_WIDTH = 100 };
 
-static bool needs_value(const struct option_spec *spec)
+static bool is_completion(enum description form)
 {
-    return spec->value && spec->value[0] != '[';
+    return form != DESCRIBE_HELP && form != DESCRIBE_MARKDOWN;
 }
 
 static bool takes_path(const struct option_spec *spec)
@@ -19,7 +19,7 @@ static void add_spelling(struct buffer *out, const struct option_spec *spec)
 {
     if (spec->letter)
         buffer_printf(out, "-%c, ", spec->letter);
-    buffer_printf(out, "--%s%s%s", spec->name, needs_value(spec) ? " " : "", spec->value ? spec->value : "");
+    buffer_printf(out, "--%s%s%s", spec->name, option_needs_value(spec) ? " " : "", spec->value ? spec->value : "");
 }
 
 static struct buffer meaning_of(const struct option_spec *spec)
@@ -41,7 +41,7 @@ static void add_choices(struct buffer *out, const struct option_spec *spec)
         buffer_printf(out, "%s%s", i ? " " : "", spec->choices[i]);
 }
 
-/* With a backslash before each of the special bytes. */
+/* Appends the text, with a backslash before each byte that is in `special`. */
 static void add_escaped(struct buffer *out, struct slice text, const char *special)
 {
     for (size_t i = 0; i < text.size; i++) {
@@ -100,12 +100,12 @@ static void bash_option(struct buffer *out, const struct program *program, const
 static void zsh_option(struct buffer *out, const struct program *program, const struct option_spec *spec)
 {
     if (spec->letter)
-        buffer_printf(out, "  '*'{-%c,--%s%s}\"[", spec->letter, spec->name, needs_value(spec) ? "=" : "");
+        buffer_printf(out, "  '*'{-%c,--%s%s}\"[", spec->letter, spec->name, option_needs_value(spec) ? "=" : "");
     else
-        buffer_printf(out, "  \"*--%s%s[", spec->name, needs_value(spec) ? "=" : "");
+        buffer_printf(out, "  \"*--%s%s[", spec->name, option_needs_value(spec) ? "=" : "");
     add_escaped(out, slice_of(spec->help), "[]\"$`");
     buffer_add_byte(out, ']');
-    if (needs_value(spec))
+    if (option_needs_value(spec))
         buffer_printf(out, ":%s:%s", spec->value, takes_path(spec) ? "_files" : spec->choices ? "(" : " ");
     if (spec->choices)
         add_choices(out, spec);
@@ -115,9 +115,9 @@ static void zsh_option(struct buffer *out, const struct program *program, const 
 static void fish_option(struct buffer *out, const struct program *program, const struct option_spec *spec)
 {
     buffer_printf(out, "complete -c %s -l %s%s", program->name, spec->name,
-                  takes_path(spec)    ? " -r"
-                  : needs_value(spec) ? " -x"
-                                      : "");
+                  takes_path(spec)           ? " -r"
+                  : option_needs_value(spec) ? " -x"
+                                             : "");
     if (spec->letter)
         buffer_printf(out, " -s %c", spec->letter);
     if (spec->choices) {
@@ -137,7 +137,7 @@ static void add_opening(struct buffer *out, const struct program *program, enum 
         buffer_printf(out, "_%s() {\n    local options=() words=\n", name);
     if (form == DESCRIBE_ZSH)
         buffer_printf(out, "#compdef %s\n_arguments \\\n", name);
-    if (form > DESCRIBE_MARKDOWN)
+    if (is_completion(form))
         return;
     buffer_add_text(out, form == DESCRIBE_HELP ? "" : "# SYNOPSIS\n\n");
     const char *lead = "Usage:";
@@ -156,7 +156,7 @@ void describe(const struct program *program, enum description form, struct buffe
         help_option, markdown_option, bash_option, zsh_option, fish_option};
     add_opening(out, program, form);
     for (const struct option_group *group = program->groups; group->title; group++) {
-        if (form <= DESCRIBE_MARKDOWN && (group == program->groups || group->title != group[-1].title))
+        if (!is_completion(form) && (group == program->groups || group->title != group[-1].title))
             buffer_printf(out, form == DESCRIBE_HELP ? "\n%s:\n" : "## %s\n\n", group->title);
         for (const struct option_spec *spec = group->specs; spec->name; spec++)
             writers[form](out, program, spec);

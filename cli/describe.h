@@ -1,4 +1,5 @@
-/* A program's options in every form that shows them, so that none can drift from the tables. */
+/* Writes a program's --help, its man page's source and its shell completions. All come from the option tables, so they
+ * cannot disagree with the parser. */
 #pragma once
 
 #include "core/options.h"

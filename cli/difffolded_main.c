@@ -18,7 +18,7 @@ int main(int argc, char **argv)
         .summary = "Write each stack of two profiles with both its weights, for flamegraph to draw as a differential.\n"
                    "stackcollapse --diff does the same, with more options.",
         .own_options = (const struct option_group[]){{"Comparing", specs, &command}, {0}},
-        .is_plain = true,
+        .has_few_options = true,
         .job.reading.diff = true,
     };
     if (command_parse(&command, argv))

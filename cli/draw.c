@@ -20,11 +20,6 @@ static bool refuse_other_images(const char *path, struct diag *diag)
                                   path, format, format);
 }
 
-static bool is_standard_output(const char *path)
-{
-    return !path || strcmp(path, "-") == 0;
-}
-
 static enum form implied_form(const char *path, bool needs_file)
 {
     if (is_standard_output(path))
@@ -32,7 +27,7 @@ static enum form implied_form(const char *path, bool needs_file)
     return path_has_ending(path, ".html .htm") ? FORM_HTML : path_has_ending(path, ".txt") ? FORM_TEXT : FORM_SVG;
 }
 
-/* Settles the form and the file. */
+/* Chooses the form and the output file, where the options leave them open. */
 static void choose_output(struct command *command, struct draw_options *options, bool opens_browser)
 {
     bool needs_file = !command->output_path && (command->job.reading.is_live || opens_browser);
@@ -48,11 +43,11 @@ static bool check_call(struct command *command, const struct draw_options *optio
         return diag_misuse(&command->job.diag, "--open is no use with a graph in text; use -o graph.svg");
     if (command->output_path && !refuse_other_images(command->output_path, &command->job.diag))
         return false;
-    return command_default_input(command) && command_spares(command, options->attributes_path) &&
-           command_spares(command, options->keep_palette ? PALETTE_MAP_PATH : NULL);
+    return command_default_input(command) && command_check_not_output(command, options->attributes_path) &&
+           command_check_not_output(command, options->keep_palette ? PALETTE_MAP_PATH : NULL);
 }
 
-/* A page that shows the output then says why there is no graph. */
+/* Fails, but first writes a picture of the reason, so that a page which embeds the output shows it. */
 static void draw_nothing(struct job *job, const struct draw_options *options, struct output *output)
 {
     if (options->form != FORM_TEXT)
@@ -99,7 +94,7 @@ static struct profile *load_and_draw(struct command *command, struct drawing *dr
     return profile;
 }
 
-/* Does not wait for the browser. */
+/* Starts a browser, and does not wait for it. */
 static void open_in_browser(const char *path, struct diag *diag)
 {
     char *absolute = realpath(path, NULL); /* so that it cannot pass for an option or a URL */

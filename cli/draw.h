@@ -4,5 +4,6 @@
 #include "cli/command.h"
 #include "lib/drawing.h"
 
-/* Frees what the drawing holds. */
+/* Reads or records the input, and writes the graph. Any error is left in the command's diag. This frees what the
+ * drawing holds. */
 void draw(struct command *command, struct drawing *drawing, bool opens_browser);

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-/* An optional value must be joined to its option, or it is taken for a file. */
+/* In `--top 5`, the 5 is parsed as an input, because an optional value needs its `=`. This explains that mistake. */
 static bool check_inputs(struct command *command, const struct fold_options *options)
 {
     VEC_EACH(input, command->inputs) {
@@ -24,8 +24,7 @@ static bool check_call(struct command *command, const struct fold_options *optio
         return false;
     if (!options->writer && command->output_path && path_has_ending(command->output_path, ".svg .html .png .pdf"))
         return diag_misuse(diag, "stackcollapse draws no pictures; use flamegraph for %s", command->output_path);
-    bool uses_stdout = !command->output_path || strcmp(command->output_path, "-") == 0;
-    if (writer->is_binary && uses_stdout && isatty(STDOUT_FILENO))
+    if (writer->is_binary && is_standard_output(command->output_path) && isatty(STDOUT_FILENO))
         return diag_misuse(diag, "%s is binary, and is not written to a terminal; use -o FILE or a pipe", writer->name);
     return check_inputs(command, options) && command_default_input(command);
 }

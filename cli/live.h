@@ -13,14 +13,15 @@ struct live {
     struct diag *diag;
 
     struct output kept;  /* the file of --keep, which is replaced only if the whole run succeeds */
-    int standard_output; /* the descriptor that the recorded command gets for that */
-    int status;          /* the recorded command's */
+    int standard_output; /* the descriptor that the recorded command's standard output goes to */
+    int status;          /* the recorded command's exit status */
 };
 
-/* Opens the file of --keep, and keeps the command's output apart from the result. */
+/* Opens the file of --keep. If that or the result goes to standard output, the recorded command's own output is sent to
+ * standard error instead. */
 bool live_prepare(struct live *live, const struct output *result);
 
-/* NULL on failure. */
+/* Records, and reads the recording as it is made. Returns a profile that the caller owns, or NULL on failure. */
 struct profile *live_load(struct live *live, const struct read_options *options);
 
 /* Commits the file of --keep if all went well. */

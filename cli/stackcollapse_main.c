@@ -1,7 +1,7 @@
 #include "cli/fold.h"
 #include "collapse/formats/table.h"
 
-/* Under the name of another tool's collapser, such as stackcollapse-perf.pl, this takes its format. */
+/* When the program is run through a link such as stackcollapse-perf.pl, the link's name chooses the format. */
 static bool follow_own_name(struct command *command, const char *path)
 {
     struct slice name = slice_basename(slice_of(path ? path : ""));

@@ -15,23 +15,24 @@ struct outcome {
     const struct format *format;
 };
 
+/* The inputs are files, unless `opened` or `held` is set. Then `paths` only names them in messages. */
 struct inputs {
-    const char *const *paths; /* or just their names, if one of the next two is set */
+    const char *const *paths;
     size_t count;
-    struct source *opened;             /* the only input */
-    const struct profile *const *held; /* the inputs */
+    struct source *opened;             /* one input that is already open */
+    const struct profile *const *held; /* profiles in memory */
     atomic_ullong *progress;
 };
 
 struct loader {
     struct inputs inputs;
     struct collector collector;
-    unsigned threads; /* that each take whole inputs */
+    unsigned threads; /* how many inputs are read at once */
     struct sink **sinks;
     struct outcome *outcomes;
 
     pthread_mutex_t lock;
-    size_t first_failure; /* none after it need be read */
+    size_t first_failure; /* the index of the first input that failed; later ones need not be read */
 };
 
 static void parse_held(const void *plan, struct sink *sink)
@@ -93,7 +94,7 @@ static void load_one(void *context, size_t index, unsigned worker)
     pthread_mutex_unlock(&loader->lock);
 }
 
-/* One note for all of them, since a fleet may have thousands. */
+/* Makes one note for all the empty inputs, since there may be thousands. */
 static void note_empty_inputs(const struct loader *loader, size_t count, struct diag *diag)
 {
     size_t empty = 0;
@@ -131,7 +132,7 @@ static name_id list_formats(const struct loader *loader, size_t count, struct na
     return name;
 }
 
-/* Against nothing, all code would seem to be new, or to have vanished. */
+/* Fails if one side of a comparison is empty, since all code would then seem to be new, or to have vanished. */
 static bool check_sides(const struct tree *tree, const char *const *paths, const struct read_options *options,
                         struct diag *diag)
 {
@@ -145,7 +146,8 @@ static bool check_sides(const struct tree *tree, const char *const *paths, const
 static struct profile *load(struct inputs inputs, const struct read_options *options, struct diag *diag)
 {
     size_t count = inputs.count;
-    /* Threads share the work within each of a few inputs, or take whole ones from many. */
+    /* With few inputs, they are read one at a time, and the threads share each. With many, each thread reads whole
+     * inputs. */
     enum { MANY = 16 };
     struct loader loader = {
         .inputs = inputs,
@@ -193,7 +195,8 @@ struct profile *load_source(struct source *source, const struct read_options *op
     return load((struct inputs){&name, 1, .opened = source}, options, diag);
 }
 
-/* What a profile knows beyond its stacks still holds when it is read again on its own. */
+/* Copies what replaying the stacks does not carry over: how coarse the times are, and the totals from before any
+ * scaling or filter. These hold only if `old` was the sole input. */
 static void inherit_history(struct profile *profile, const struct profile *old)
 {
     if (profile->log.samples.count)

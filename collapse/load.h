@@ -1,4 +1,4 @@
-/* From paths to one profile. */
+/* Reads inputs into one profile. Each function returns a new profile that the caller owns, or NULL on failure. */
 #pragma once
 
 #include "collapse/io/source.h"
@@ -7,13 +7,13 @@
 
 #include <stdatomic.h>
 
-/* Merges the inputs. NULL on failure. `progress` counts the bytes read, and may be NULL. */
+/* Reads and merges the files. `progress` counts the bytes read, and may be NULL. */
 struct profile *load_profile(const char *const *paths, size_t count, const struct read_options *options,
                              atomic_ullong *progress, struct diag *diag);
 
-/* Likewise for one input that is already open, which this frees. */
+/* Reads one input that is already open, and frees the source. */
 struct profile *load_source(struct source *source, const struct read_options *options, struct diag *diag);
 
-/* Likewise for profiles that are finished already, which stay as they are. */
+/* Reads and merges profiles that are already in memory, as if they were files. It does not change them. */
 struct profile *load_held(const struct profile *const *held, size_t count, const struct read_options *options,
                           struct diag *diag);

@@ -6,7 +6,7 @@
 
 _Noreturn void out_of_memory(void);
 
-/* Passes on what a library allocated. */
+/* Wrap this around another library's allocation. It returns `memory`, or ends the program if that is NULL. */
 __attribute__((returns_nonnull)) void *allocated(void *memory);
 
 __attribute__((returns_nonnull)) void *alloc_zeroed(size_t count, size_t size);
@@ -30,7 +30,7 @@ void *vec_zero_to(void *items, size_t *count, size_t *capacity, size_t needed, s
          ? (void)0                                                                                                     \
          : (void)((vec).items = vec_grow((vec).items, &(vec).capacity, needed, sizeof *(vec).items)))
 
-/* The new last item, to assign to. */
+/* Appends an item and stands for it, so that it can be assigned: `VEC_NEXT(list) = 3`. */
 #define VEC_NEXT(vec) (*(VEC_RESERVE(vec, (vec).count + 1), &(vec).items[(vec).count++]))
 
 /* Lengthens the array to at least `needed` items, with zeros. */

@@ -10,6 +10,6 @@ struct arena {
     size_t left;
 };
 
-/* The copy has a NUL after it. */
+/* Returns a copy of the text, with a NUL after it. The arena owns the copy. */
 struct slice arena_copy(struct arena *arena, struct slice text);
 void arena_free(struct arena *arena);

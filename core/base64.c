@@ -28,7 +28,7 @@ void base64_encode(struct buffer *out, struct slice bytes)
 
 bool base64_decode(struct buffer *out, struct slice text)
 {
-    unsigned char values[256] = {0}; /* from 1 */
+    unsigned char values[256] = {0}; /* each digit's value plus 1, or 0 for other bytes */
     for (unsigned char i = 0; i < 64; i++)
         values[(unsigned char)digits[i]] = i + 1;
     uint32_t bits = 0, bit_count = 0;

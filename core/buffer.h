@@ -13,7 +13,8 @@ struct buffer {
     size_t size, capacity;
 };
 
-/* Room for `size` more bytes at the end. Add those written to `buffer->size`. */
+/* Makes room for `size` more bytes, and returns where they go. The caller then adds the number that it wrote to
+ * `buffer->size`. */
 static inline char *buffer_room(struct buffer *buffer, size_t size)
 {
     if (!buffer->data || buffer->capacity - buffer->size < size)
@@ -45,13 +46,13 @@ static inline void buffer_set(struct buffer *buffer, struct slice text)
     buffer_add(buffer, text);
 }
 
-/* Good until the buffer next changes. */
+/* The slice is valid until the buffer next changes. */
 static inline struct slice buffer_slice(const struct buffer *buffer)
 {
     return (struct slice){buffer->data ? buffer->data : "", buffer->size};
 }
 
-/* The content with a NUL after it. */
+/* Returns the content as a C string, which is valid until the buffer next changes. */
 char *buffer_string(struct buffer *buffer);
 
 PRINTF_LIKE(2) void buffer_printf(struct buffer *buffer, const char *format, ...);

@@ -40,7 +40,7 @@ void cleanup_watch(const char *path)
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         struct sigaction action;
         sigaction(signals[i], NULL, &action);
-        if (action.sa_handler == SIG_DFL) /* nohup's choice stands */
+        if (action.sa_handler == SIG_DFL) /* a signal that is ignored, as under nohup, stays ignored */
             signal(signals[i], clean_and_end);
     }
     replace(NULL, path);

@@ -1,7 +1,8 @@
-/* Temporary files that must go even if a signal or lack of memory ends the program. For the main thread. */
+/* Removes temporary files when a signal or a lack of memory ends the program. Only the main thread may watch and forget
+ * files. */
 #pragma once
 
-/* `path` must stay valid until it is forgotten. */
+/* cleanup_watch() installs the signal handlers. It borrows `path` until cleanup_forget() gets the same pointer. */
 void cleanup_watch(const char *path);
 void cleanup_forget(const char *path);
 

@@ -1,5 +1,5 @@
-/* Checked reading of binary data, and its varints. After an overrun every read gives 0, so one check at the end does.
- */
+/* Reads binary data without going past its end, and reads and writes varints. After an overrun every read gives 0, so
+ * it is enough to check `overrun` once at the end. */
 #pragma once
 
 #include "core/weight.h"
@@ -39,8 +39,9 @@ CURSOR_READER(cursor_u64, uint64_t)
 /* Unsigned LEB128. */
 static inline weight_t cursor_wide_varint(struct cursor *cursor)
 {
+    enum { MOST_BYTES = 19 }; /* for 128 bits, at 7 to a byte */
     weight_t value = 0;
-    for (size_t i = 0; i < cursor->rest.size && i < 19; i++) {
+    for (size_t i = 0; i < cursor->rest.size && i < MOST_BYTES; i++) {
         unsigned char byte = (unsigned char)cursor->rest.data[i];
         value |= (weight_t)(byte & 0x7F) << 7 * i;
         if (byte < 0x80) {
@@ -57,7 +58,7 @@ static inline uint64_t cursor_varint(struct cursor *cursor)
     return (uint64_t)cursor_wide_varint(cursor);
 }
 
-/* A varint, then that many bytes. */
+/* Reads a varint, and returns that many of the bytes that follow. */
 static inline struct slice cursor_sized(struct cursor *cursor)
 {
     return cursor_bytes(cursor, cursor_varint(cursor));

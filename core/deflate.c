@@ -8,7 +8,7 @@
 /* Level 6 makes a tree's columns a sixth smaller, and takes four times as long. */
 enum { LEVEL = 2, SEGMENT_SIZE = 160 << 10 };
 
-/* Segments end on a byte boundary, so they can be joined. */
+/* A run of bytes that one thread deflates. Its output ends on a byte boundary, so segments can simply be joined. */
 struct segment {
     size_t part;
     struct slice bytes;
@@ -100,7 +100,7 @@ void deflater_finish(struct deflater *deflater, struct buffer *out)
 {
     deflater_run_beside(deflater, NULL, NULL);
     uLong checksum = 1;
-    buffer_add(out, SLICE("\x78\x5e"));
+    buffer_add(out, SLICE("\x78\x5e")); /* zlib's header, for a 32 KiB window and a fast level */
     for (size_t part = 0; part < deflater->count; part++) {
         struct deflated_start *start = &deflater->starts[part];
         buffer_add(out, buffer_slice(&start->deflated));

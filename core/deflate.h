@@ -3,7 +3,7 @@
 
 #include "core/buffer.h"
 
-/* The start of a part, which is deflated already. */
+/* The bytes that have been taken from the front of a part and deflated so far. */
 struct deflated_start {
     struct buffer deflated;
     size_t size; /* when inflated */
@@ -14,12 +14,12 @@ struct deflated_start {
 /* A stream that is made of several parts, one after another. Each part gets Huffman codes of its own. */
 struct deflater {
     struct buffer *parts;          /* the caller adds to these */
-    struct deflated_start *starts; /* by part: what has been taken from it */
+    struct deflated_start *starts; /* one for each part */
     size_t count;
     unsigned threads;
 };
 
-/* Borrows the parts. */
+/* The caller still owns the parts, which must outlive the deflater. */
 struct deflater deflater_new(struct buffer *parts, size_t count, unsigned threads);
 void deflater_free(struct deflater *deflater);
 
@@ -27,7 +27,7 @@ void deflater_free(struct deflater *deflater);
  * The stream is the same however often this is called. */
 void deflater_run_beside(struct deflater *deflater, void (*produce)(void *context), void *context);
 
-/* With what has been taken from it. */
+/* Returns how many bytes have been added to a part in all, including those that are already deflated. */
 static inline size_t deflater_part_size(const struct deflater *deflater, size_t part)
 {
     return deflater->starts[part].size + deflater->parts[part].size;
@@ -36,5 +36,5 @@ static inline size_t deflater_part_size(const struct deflater *deflater, size_t 
 /* Deflates the rest, and adds the whole stream to `out`. */
 void deflater_finish(struct deflater *deflater, struct buffer *out);
 
-/* False if the stream is damaged, cut off or longer than `limit` when inflated. */
+/* Inflates a whole stream into `out`. Returns false if it is damaged, cut off, or gives more than `limit` bytes. */
 bool inflate_whole(struct slice deflated, size_t limit, struct buffer *out);

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-/* More would bury one another, and a fleet's files could each bring one. */
+/* Each of thousands of inputs could bring a note, and nobody would read them all. */
 enum { MAX_NOTES = 50 };
 
 __attribute__((format(printf, 3, 0))) static void set_error(struct diag *diag, enum exit_status status,
@@ -44,7 +44,7 @@ void diag_regression(struct diag *diag, const char *format, ...)
     va_end(arguments);
 }
 
-/* `count` is of the notes that share a limit with this one. */
+/* `count` points to the counter whose limit applies to this note. */
 static void add_note(struct diag *diag, const char *note, size_t *count)
 {
     if (*count >= MAX_NOTES)

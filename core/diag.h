@@ -1,4 +1,5 @@
-/* What there is to tell the user. Library code fills it in; only a command prints it. One thread at a time. */
+/* The error and the notes to give the user. Any code may add to them, but only a command prints them. All zeros is an
+ * empty diag. Only one thread at a time may use one. */
 #pragma once
 
 #include "core/buffer.h"
@@ -7,23 +8,25 @@ enum exit_status { EXIT_OK, EXIT_FAILED, EXIT_MISUSED, EXIT_REGRESSED };
 
 struct diag {
     enum exit_status status;
-    struct buffer error; /* the first only */
+    struct buffer error; /* only the first error is kept */
     VEC(char *) notes;
-    /* Each kind has its own limit, so that notes on single inputs cannot crowd out those on the whole. */
+    /* Notes from diag_note() and from diag_append() are limited separately, so that notes about single inputs cannot
+     * crowd out those about the whole run. */
     size_t own_note_count, appended_note_count;
 };
 
-/* These return false, so that a failing function can return them. */
+/* These set the error: the first for bad input or a failed operation, the second for a wrong command line. They return
+ * false, so that a failing function can end with `return diag_fail(...)`. */
 PRINTF_LIKE(2) bool diag_fail(struct diag *diag, const char *format, ...);
 PRINTF_LIKE(2) bool diag_misuse(struct diag *diag, const char *format, ...);
 
-/* The work was done, and what it found is a regression. Any error takes precedence. */
+/* Says that the work succeeded but found a regression. A real error, earlier or later, takes precedence. */
 PRINTF_LIKE(2) void diag_regression(struct diag *diag, const char *format, ...);
 
-/* A note that was already made is not made again. */
+/* Adds a note, unless the same one is there already. */
 PRINTF_LIKE(2) void diag_note(struct diag *diag, const char *format, ...);
 
-/* Takes on another's notes and error. */
+/* Copies the notes of `other`, and also its error unless `diag` has one. */
 void diag_append(struct diag *diag, const struct diag *other);
 
 /* Prints the notes and the error to standard error, frees them, and gives the exit status. */

@@ -1,4 +1,5 @@
-/* Hashing for tables. A table seeds itself, so input cannot be prepared to collide; no result depends on a seed. */
+/* Hashing for tables. Each table takes a random seed, so that nobody can prepare an input whose keys collide. No output
+ * may depend on a seed. */
 #pragma once
 
 #include "core/slice.h"

@@ -3,5 +3,6 @@
 
 #include "core/slice.h"
 
-/* The size of the time stamp or container name that a log put before a line, with its blank. 0 if there is none. */
+/* Returns the size of the time stamps and container names at the start of a line, including the blank after them, or 0
+ * if there are none. */
 size_t log_prefix_size(struct slice line);

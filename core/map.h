@@ -27,7 +27,7 @@ __attribute__((always_inline)) static inline void map_prefetch(const struct map 
     __builtin_prefetch(&map->slots[hash_number(key, map->seed) & (map->slot_count - 1)]);
 }
 
-/* 0 if the key is absent. */
+/* Returns 0 if the key is absent. */
 static inline uint32_t map_get(const struct map *map, uint64_t key)
 {
     return map->slots ? map_slot_of(map, key)->value : 0;

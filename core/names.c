@@ -4,12 +4,13 @@
 
 #include <stdatomic.h>
 
-/* All that a search needs. A full index is replaced and not changed, so a thread that still reads it is safe. */
+/* Everything that a search reads. When an index is full, a larger one replaces it and the old one is left unchanged, so
+ * a thread that is still searching the old one is safe. */
 struct name_index {
     size_t slot_mask;
-    struct slice *texts;         /* room for one to every two slots */
+    struct slice *texts;         /* has room for half as many texts as there are slots */
     struct name_index *outgrown; /* the index before, while other threads may be reading it */
-    _Atomic uint64_t slots[];    /* a hash above a name_id, or 0 */
+    _Atomic uint64_t slots[];    /* a hash in the high 32 bits and a name_id in the low 32, or 0 if free */
 };
 
 enum { FIRST_SLOTS = 64, SLOTS_THAT_STAY_CACHED = 1 << 16 };
@@ -131,7 +132,8 @@ static name_id likely_name(const struct name_index *index, uint32_t hash)
     }
 }
 
-/* A search reads a slot, then where the text is, and then the text. Each step is started for all before the next. */
+/* A search reads three places: a slot, the slice that the slot leads to, and that slice's bytes. This prefetches the
+ * second for all the searches, and then the third. */
 static void prefetch_searches(const struct name_index *index, const uint32_t *hashes, size_t count)
 {
     const struct slice *texts[MOST_FOUND_TOGETHER];

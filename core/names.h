@@ -6,13 +6,15 @@
 
 typedef uint32_t name_id;
 
-/* Stands for no name, as at the root. It reads as empty, but the empty name has a number of its own. */
+/* Stands for no name, as at the root. Its text is empty, but interning "" gives a different number. */
 enum { NO_NAME };
 
 struct names {
     struct name_index *_Atomic index;
     uint64_t seed;
-    char gap[64];        /* every search reads what is above, and every new name changes what is below */
+    /* Every search reads the fields above, and every new name changes those below. This keeps them in separate cache
+     * lines. */
+    char gap[64];
     struct slice *texts; /* by number; the bytes never move, and end in a NUL */
     size_t count;
     struct arena arena;
@@ -35,10 +37,10 @@ static inline name_id names_intern(struct names *names, struct slice text)
     return names_intern_hashed(names, text, names_hash(names, text));
 }
 
-/* Another number for the same text. Interning never gives it. */
+/* Returns a new number that has the same text as `name`. Interning or finding the text still gives `name`. */
 name_id names_add_alias(struct names *names, name_id name);
 
-/* NO_NAME if the text was never interned. */
+/* Returns NO_NAME if the text was never interned. */
 name_id names_find_hashed(const struct names *names, struct slice text, uint32_t hash);
 
 static inline name_id names_find(const struct names *names, struct slice text)
@@ -46,7 +48,7 @@ static inline name_id names_find(const struct names *names, struct slice text)
     return names_find_hashed(names, text, names_hash(names, text));
 }
 
-/* The same for several texts, whose waits for memory then overlap. */
+/* Finds up to MOST_FOUND_TOGETHER texts. That is faster than one by one, because their cache misses overlap. */
 enum { MOST_FOUND_TOGETHER = 32 };
 void names_find_together(const struct names *names, const struct slice *texts, size_t count, name_id *found);
 

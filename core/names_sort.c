@@ -40,8 +40,8 @@ typedef VEC(struct tie) tie_list;
 
 struct sorting {
     const struct names *names;
-    uint64_t *items; /* a key above a name_id */
-    tie_list shared_out;
+    uint64_t *items;     /* a key in the high 32 bits, and a name_id in the low 32 */
+    tie_list shared_out; /* the ties that are left after the first pass, which the threads divide among them */
 };
 
 /* Sorts a tie by its next few bytes, and adds the smaller ties that are left to the list. */

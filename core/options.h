@@ -7,7 +7,8 @@ typedef VEC(const char *) string_list;
 
 struct option_spec;
 
-/* Stores a value in its field. On a bad value, returns false and says in `allowed` what is allowed. */
+/* Stores an option's value in its field. If the value is bad, it returns false, and `allowed` then completes the
+ * sentence "--name takes ...". `value` is NULL for a flag, and for an optional value that was left out. */
 typedef bool option_setter(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed);
 
 struct option_spec {
@@ -21,18 +22,24 @@ struct option_spec {
     double least, most;
     char letter;
     bool precedes_command; /* the operands are then a command, and options end at its first word */
-    bool classic;          /* FlameGraph has it, so a prefix that was unique there still means this option */
+    bool classic;          /* FlameGraph has this option too, so it wins when an abbreviation fits several */
 };
+
+static inline bool option_needs_value(const struct option_spec *spec)
+{
+    return spec->value && spec->value[0] != '[';
+}
 
 struct option_group {
     const char *title; /* NULL ends a list */
     const struct option_spec *specs;
-    void *target;
+    void *target; /* the struct whose fields the options set */
 };
 
+/* The usual setters. Each comment gives the type of the field. */
 option_setter set_flag;    /* bool */
 option_setter clear_flag;  /* bool */
-option_setter set_nothing; /* accepted for other tools' sake */
+option_setter set_nothing; /* none: the option is accepted and ignored */
 option_setter set_text;    /* const char * */
 option_setter set_list;    /* string_list, one item for each use */
 option_setter set_pattern; /* the same, of regular expressions */
@@ -41,5 +48,5 @@ option_setter set_number;  /* double, from `least` to `most` */
 option_setter set_share;   /* double: `5%` or `5` is 0.05; up to `most` percent */
 option_setter set_choice;  /* an enum: the index in `choices` */
 
-/* Adds `a, b or c`. */
+/* Appends the option's choices, as in `a, b or c`. */
 void options_list_choices(const struct option_spec *spec, struct buffer *out);

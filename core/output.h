@@ -12,7 +12,7 @@ struct output {
     bool (*callback)(void *context, struct slice bytes); /* if set, it takes the place of `fd`; false is a failure */
     void *context;
 
-    /* These are output_file.h's. */
+    /* These are set only by the functions in output_file.h. */
     const char *name;
     struct buffer temporary; /* the path written to, until it takes the place of `target` */
     char *target;
@@ -26,7 +26,7 @@ static inline unsigned output_threads(const struct output *output)
 /* Writes the text that has gathered. */
 void output_flush(struct output *output);
 
-/* Writes the text if enough has gathered. False once a write has failed. */
+/* Writes the text if enough has gathered. Returns false once any write has failed. */
 static inline bool output_drain(struct output *output)
 {
     if (output->text.size >= 128 << 10)
@@ -34,7 +34,7 @@ static inline bool output_drain(struct output *output)
     return !output->write_error;
 }
 
-/* Writes the text that has gathered, and then these bytes. False once a write has failed. */
+/* Writes the text that has gathered, and then these bytes. Returns false once any write has failed. */
 bool output_write(struct output *output, struct slice bytes);
 
 /* Whether a file's name has one of these endings, which are separated by blanks. Case does not matter. */

@@ -87,7 +87,7 @@ bool output_open(struct output *output, const char *path, struct diag *diag)
 {
     *output = (struct output){.fd = STDOUT_FILENO, .name = "standard output"};
     signal(SIGXFSZ, SIG_IGN); /* a size limit then fails the write, like a full disk */
-    if (!path || strcmp(path, "-") == 0)
+    if (is_standard_output(path))
         return true;
     output->name = path;
     struct stat file;
@@ -111,7 +111,7 @@ bool output_commit(struct output *output, struct diag *diag)
     output->fd = -1;
     if (!error && output->temporary.size && rename(output->temporary.data, output->target) != 0)
         error = errno;
-    bool failed = error && error != EPIPE; /* a reader that has seen enough is no fault */
+    bool failed = error && error != EPIPE; /* it is no error if a reader such as head stops early */
     if (failed)
         diag_fail(diag, "cannot write %s: %s", output->name, strerror(error));
     output_abandon(output);

@@ -4,7 +4,12 @@
 
 #include "core/output.h"
 
-/* NULL or "-" is standard output. The path is borrowed. */
+static inline bool is_standard_output(const char *path)
+{
+    return !path || strcmp(path, "-") == 0;
+}
+
+/* Opens a file, or standard output if the path is NULL or "-". The path is borrowed until the output ends. */
 bool output_open(struct output *output, const char *path, struct diag *diag);
 
 /* Whether committing would replace or create a regular file, as opposed to writing to a stream or a device. */
@@ -13,7 +18,8 @@ static inline bool output_replaces_file(const struct output *output)
     return output->target != NULL;
 }
 
-/* Either of these ends the output. Abandoning one that has ended does nothing. */
+/* Either of these ends the output and frees it. Committing writes the rest and puts the file in place; abandoning
+ * leaves any old file as it was. Abandoning an output that has already ended does nothing. */
 bool output_commit(struct output *output, struct diag *diag);
 void output_abandon(struct output *output);
 

@@ -11,9 +11,8 @@ struct output_piece {
 
 typedef void output_piece_maker(void *context, size_t index, struct output_piece *piece);
 
-/* Makes the pieces from 0 to `count` on the output's threads, and writes them. */
+/* Makes the pieces from 0 to `count` - 1 on the output's threads, and writes them. */
 void output_in_turns(struct output *output, output_piece_maker *make, void *context, size_t count);
 
-/* Keeps a large piece from growing without end: waits for its turn, and writes what it has. False once a write has
- * failed. */
+/* If the piece has grown large, waits for its turn and writes its text. Returns false once any write has failed. */
 bool output_piece_drain(struct output_piece *piece);

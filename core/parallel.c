@@ -9,7 +9,7 @@ struct tasks {
     parallel_task *task;
     void *context;
     size_t count;
-    locale_t locale; /* the caller's, which in a program that embeds us is not the whole process's */
+    locale_t locale; /* the calling thread's, which the library sets apart from the process's */
     atomic_size_t next;
 };
 
@@ -33,7 +33,7 @@ void parallel_run(parallel_task *task, void *context, size_t count, unsigned thr
 {
     struct tasks tasks = {task, context, count, uselocale((locale_t)0)};
     struct worker *workers = NEW_ARRAY(struct worker, threads);
-    /* The same on every system: musl's usual stack is too small for the demangler. */
+    /* The stack's size is set, because musl's default is too small for the demangler. */
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, 4 << 20);

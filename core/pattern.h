@@ -3,6 +3,6 @@
 
 #include "core/buffer.h"
 
-/* False if the pattern is no POSIX extended regular expression, or has Perl syntax that POSIX would take for
- * something else, as `\d` for the letter d. `allowed` then says what to write. */
+/* Returns false if the pattern is not a POSIX extended regular expression, or has Perl syntax that means something else
+ * in POSIX, such as `\d`, which would match the letter d. `allowed` then says what to write instead. */
 bool pattern_check(const char *pattern, struct buffer *allowed);

@@ -9,12 +9,12 @@
 
 extern char **environ; // NOLINT(readability-redundant-declaration): POSIX has it in no header
 
-/* Destroys the actions. */
+/* Returns 0 or an errno value. It destroys `actions` in either case. */
 static int spawn(const string_list *arguments, posix_spawn_file_actions_t *actions, short flags, pid_t *pid)
 {
     char **argv = NEW_ARRAY(char *, arguments->count + 1);
     memcpy(argv, arguments->items, arguments->count * sizeof *argv);
-    /* This program ignores the signal, and a child would inherit that. */
+    /* output_open() ignores SIGXFSZ, and a child would inherit that. */
     posix_spawnattr_t attributes;
     sigset_t defaults;
     sigemptyset(&defaults);

@@ -1,4 +1,5 @@
-/* Borrowed runs of bytes, not terminated. Functions named `take` consume what they match from the front. */
+/* A slice is a run of bytes that something else owns, with no NUL after it. A function with `take` in its name removes
+ * what it matches from the front of the slice, and one with `drop` removes it from the end. */
 #pragma once
 
 #include <stdbool.h>
@@ -204,7 +205,7 @@ static inline const char *slice_find_byte(struct slice text, char byte)
     return text.size ? memchr(text.data, byte, text.size) : NULL;
 }
 
-/* Takes the text up to a separator, or all of it, and the separator. */
+/* Returns the text before the first separator, and takes both. If there is no separator, it takes all the text. */
 static inline struct slice slice_take_until(struct slice *text, char separator)
 {
     const char *found = slice_find_byte(*text, separator);
@@ -251,7 +252,8 @@ static inline bool slice_cut_at(struct slice text, const char *at, size_t size, 
     return at != NULL;
 }
 
-/* Splits around the first, or last, separator. Either result may be NULL. Nothing is written if there is none. */
+/* These split the text around its first or its last separator. If there is none, they return false and write nothing.
+ * `before` and `after` may be NULL. */
 static inline bool slice_cut(struct slice text, const char *separator, struct slice *before, struct slice *after)
 {
     return slice_cut_at(text, slice_find(text, separator), strlen(separator), before, after);
@@ -265,10 +267,12 @@ static inline bool slice_cut_last(struct slice text, const char *separator, stru
 /* What follows the last slash or backslash. */
 struct slice slice_basename(struct slice path);
 
-/* Bytewise order. */
+/* Compares bytewise, like strcmp(). */
 int slice_compare(struct slice a, struct slice b);
+
+/* Returns how many bytes at the start are the same in both. */
 size_t slice_common_prefix(struct slice a, struct slice b);
 
-/* The whole text as a number that fits 64 bits. */
+/* These read the whole text as a number. They return false if it is not one, or does not fit 64 bits. */
 bool slice_to_u64(struct slice text, uint64_t *value);
 bool slice_hex_to_u64(struct slice text, uint64_t *value);

@@ -1,4 +1,4 @@
-/* Sorting numbers. Callers pack a key above an index. */
+/* Sorts numbers in ascending order. To sort other things, put a key in the high 32 bits and an index in the low 32. */
 #pragma once
 
 #include <stddef.h>

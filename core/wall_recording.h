@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
-/* What --wall names the events that take a stack at each switch. The second copies only the stack's innermost part,
- * and stands in when the first is turned off. */
+/* The names that --wall gives to the perf events which take a stack at each context switch. The second event copies
+ * only the innermost part of the stack, and is used while the first is turned off. */
 #define WHOLE_SWITCH_EVENT "switch-stack"
 #define SHORT_SWITCH_EVENT "switch-stack-short"
 
@@ -12,7 +12,7 @@ enum { RECORD_EVENT_TYPE = 65 };
 #define TIME_RECORD_NAME "flashover:time"
 
 /* A thread that hangs makes no records, so --wall adds one of these where the recording begins and ends. It has the
- * type and layout of PERF_RECORD_HEADER_EVENT_TYPE, which perf no longer writes, and passes over when it reads. */
+ * type and layout of PERF_RECORD_HEADER_EVENT_TYPE, which perf no longer writes, and ignores when it reads. */
 struct time_record {
     uint32_t type;
     uint16_t misc, size;

@@ -92,7 +92,7 @@ weight_t decimal_times(struct decimal number, uint64_t factor)
     weight_t scale = weight_power_of_ten(number.decimals), product;
     if (number.digits == too_large || __builtin_mul_overflow(number.digits, factor, &product))
         return too_large;
-    if (!((product | scale) >> 62)) /* one instruction, and not a call */
+    if (!((product | scale) >> 62)) /* a 64-bit division is one instruction, but a wider one is a call */
         return ((uint64_t)product + (uint64_t)scale / 2) / (uint64_t)scale;
     return scale == 1 ? product : product / scale + (product % scale >= scale / 2);
 }

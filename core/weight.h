@@ -21,7 +21,8 @@ static inline struct decimal decimal_whole(weight_t number)
 /* 10^exponent, for an exponent up to 38. */
 weight_t weight_power_of_ten(unsigned exponent);
 
-/* Reads all of `12`, `12.` or `12.5`. A number that cannot be held reads as the largest weight, and so overflows. */
+/* Reads a number such as `12`, `12.` or `12.5`, which must be the whole text. One with too many digits is read as the
+ * largest weight, so that adding it to a profile reports an overflow. */
 bool decimal_parse(struct slice text, struct decimal *number);
 
 /* Adds the number without trailing zeros. */
@@ -32,7 +33,7 @@ void decimal_print_grouped(struct buffer *out, struct decimal number);
 
 double decimal_to_double(struct decimal number);
 
-/* number * factor, rounded to a whole number. On overflow, the largest weight. */
+/* Returns number * factor, rounded to a whole number, or the largest weight if that overflows. */
 weight_t decimal_times(struct decimal number, uint64_t factor);
 
 weight_t weight_gcd(weight_t a, weight_t b);

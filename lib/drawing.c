@@ -21,7 +21,7 @@ bool drawing_prepare(struct drawing *drawing, unsigned columns)
     struct diag *diag = &drawing->job->diag;
     if (options->form == FORM_TEXT) {
         options->width = (options->has_width ? options->width : columns) + 2 * MARGIN;
-        options->is_static = false; /* which would ask for frames that are narrower than a column */
+        options->is_static = false; /* --static would keep frames that are narrower than a column */
     }
     if (options->with_source && options->is_static)
         return diag_misuse(diag, "--source needs the viewer, which --static leaves out");
@@ -33,9 +33,9 @@ bool drawing_prepare(struct drawing *drawing, unsigned columns)
 struct needs drawing_needs(const struct drawing *drawing)
 {
     const struct draw_options *options = &drawing->options;
-    bool has_data = !options->is_static && options->form != FORM_TEXT;
-    bool needs_times = (has_data || drawing->job->reading.flame_chart) && !options->no_timeline;
-    return (struct needs){.details = has_data, .all_metrics = has_data, .timeline = needs_times};
+    bool has_viewer = !options->is_static && options->form != FORM_TEXT;
+    bool needs_times = (has_viewer || drawing->job->reading.flame_chart) && !options->no_timeline;
+    return (struct needs){.details = has_viewer, .all_metrics = has_viewer, .timeline = needs_times};
 }
 
 bool drawing_begin(struct drawing *drawing, struct profile *profile, struct output *output)

@@ -14,7 +14,7 @@ struct drawing {
 
     /* The caller may set these. */
     enum terminal_colors text_colors;
-    time_t recorded_at;          /* for --source to tell which files have changed since; 0 if it is not known */
+    time_t recorded_at;          /* --source marks files that changed after this; 0 if it is not known */
     struct palette_map *palette; /* for --cp */
 
     struct name_attributes attributes;

@@ -14,13 +14,14 @@ static bool set_writer(const struct option_spec *spec, const char *value, void *
 
 static bool set_top(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
 {
-    return set_count(spec, value ? value : "20", field, allowed);
+    *(unsigned *)field = USUAL_ROWS;
+    return !value || set_count(spec, value, field, allowed);
 }
 
 static bool set_order(const struct option_spec *spec, const char *value, void *field, struct buffer *allowed)
 {
     bool ok = set_choice(spec, value, field, allowed);
-    *(unsigned *)field += BY_SELF;
+    *(unsigned *)field += BY_SELF; /* the choices leave out BY_DEFAULT */
     return ok;
 }
 

@@ -4,8 +4,6 @@
 #include "export/gate.h"
 #include "export/info.h"
 
-enum { USUAL_ROWS = 20 };
-
 static bool wants_report(const struct fold_options *options)
 {
     return options->top || options->by || options->callers || options->tree_share > 0 || options->has_gate;
@@ -64,8 +62,8 @@ bool folding_write(struct job *job, const struct profile *profile, const struct 
                    const struct writer *writer, struct output *output)
 {
     output->threads = job_threads_for(job, profile);
-    if (tree_is_empty(profile->tree) &&
-        options->has_gate) /* a mistyped filter must not make a gate that always passes */
+    /* A mistyped filter must not make a gate that always passes. */
+    if (tree_is_empty(profile->tree) && options->has_gate)
         return diag_misuse(&job->diag, "%s, so there is nothing to judge", buffer_string(&job->why_empty));
     if (tree_is_empty(profile->tree))
         diag_note(&job->diag, "%s", buffer_string(&job->why_empty));

@@ -4,15 +4,18 @@
 #include "export/writers.h"
 #include "lib/job.h"
 
+/* The rows of a table of functions, unless --top gives a number. */
+enum { USUAL_ROWS = 20 };
+
 /* All zeros asks for folded text. */
 struct fold_options {
     const struct writer *writer; /* NULL unless --to names one */
     unsigned top;                /* the rows of a table of functions */
     enum { BY_DEFAULT, BY_SELF, BY_TOTAL } by;
     const char *callers;
-    double tree_share; /* the least that a call tree shows; 0 for no tree */
-    bool has_gate;
-    double allowed_growth; /* by the gate, as a share of Before's total */
+    double tree_share;     /* the smallest share of the total that --tree shows; 0 without --tree */
+    bool has_gate;         /* --fail-above was given */
+    double allowed_growth; /* its value, as a share of Before's total */
     bool info;
 };
 
@@ -27,7 +30,7 @@ bool folding_check(const struct fold_options *options, const struct writer *writ
 
 struct needs folding_needs(const struct fold_options *options, const struct writer *writer);
 
-/* False on failure. If the gate finds a regression, this sets that status, but still writes the report and gives true.
- */
+/* Writes the profile, and returns false on failure. If --fail-above finds a regression, this records that in the job's
+ * diag, but still writes the report and returns true. */
 bool folding_write(struct job *job, const struct profile *profile, const struct fold_options *options,
                    const struct writer *writer, struct output *output);

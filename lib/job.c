@@ -4,6 +4,7 @@
 #include "lib/read_specs.h"
 #include "profile/scaling.h"
 #include "profile/transform.h"
+#include "profile/units.h"
 
 void job_list_filter_options(struct job *job, option_groups *groups)
 {
@@ -46,7 +47,7 @@ static void explain_emptiness(struct job *job, const struct profile *profile)
     } else if (job->reading.time.is_set && profile->log.has_times) {
         buffer_printf(why, "--time%s no samples; the recording covers 0..",
                       job->reading.thread_patterns.count ? " and --thread select" : " selects");
-        decimal_print(why, (struct decimal){profile->log.duration_ns / 1000000 + 1, 3});
+        decimal_print(why, (struct decimal){profile->log.duration_ns / MILLISECOND_NS + 1, 3});
     } else if (job->reading.thread_patterns.count && profile->threads.count > 1) {
         buffer_add_text(why, "--thread selects no samples; --info lists the threads");
     } else {
@@ -65,7 +66,7 @@ static bool check_grouping(struct job *job, const struct profile *profile)
     return true;
 }
 
-/* Folded text has no place to say this itself. */
+/* Folded text cannot say that its weights were scaled, so a note does. */
 static void note_scaling(struct job *job, const struct profile *profile)
 {
     if (!metric_is_scaled(profile_shown_metric(profile)))

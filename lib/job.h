@@ -17,15 +17,16 @@ struct job {
 
 typedef VEC(struct option_group) option_groups;
 
-/* These list the job's options for options_parse(): those that need a profiler's own output, and those that work on
- * any profile. */
+/* These append the job's options to a list for options_parse(). The reading options apply only while a profiler's
+ * output is being read. The filter options also work on a profile that has been read already. */
 void job_list_reading_options(struct job *job, option_groups *groups);
 void job_list_filter_options(struct job *job, option_groups *groups);
 
 /* Call this before reading. It asks the readers for what the output will use, and for what the filters need besides. */
 void job_settle_needs(struct job *job, struct needs of_output);
 
-/* Applies the filters to the profile that was read, which may be NULL. On failure, frees it and gives NULL. */
+/* Applies the filters to the profile that was read, and returns it. On failure, frees it and returns NULL. The profile
+ * may be NULL, if reading failed. */
 struct profile *job_filter(struct job *job, struct profile *profile);
 
 /* How many threads are worth starting to write this profile. */

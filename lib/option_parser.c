@@ -24,7 +24,7 @@ static enum fit fit_of(const struct option_spec *spec, const char *name, struct 
     return !name[typed.size] ? FIT_EXACT : spec->classic ? FIT_CLASSIC_PREFIX : FIT_PREFIX;
 }
 
-/* Counts the options that fit best, and lists them. */
+/* Returns how many options fit the typed name best. It lists their names in `list`, and puts the last in `found`. */
 static size_t find_name(const struct parser *parser, struct slice typed, struct found *found, struct buffer *list)
 {
     enum fit best = FIT_PREFIX;
@@ -62,7 +62,7 @@ static bool apply(struct parser *parser, struct found option, const char *value)
     parser->expects_command |= spec->precedes_command;
     if (value && !spec->value)
         return diag_misuse(parser->diag, "--%s takes no value", spec->name);
-    if (!value && spec->value && spec->value[0] != '[') {
+    if (!value && option_needs_value(spec)) {
         if (!*parser->rest)
             return diag_misuse(parser->diag, "--%s needs a value: %s", spec->name, spec->value);
         value = *parser->rest++;

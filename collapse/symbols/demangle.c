@@ -70,7 +70,7 @@ static bool drop_rust_hash(struct slice *symbol)
     return true;
 }
 
-/* The character that a leading `$…$` stands for, or 0. */
+/* Takes a leading `$…$` escape and returns the character that it stands for, or returns 0 if there is none. */
 static uint32_t take_escape(struct slice *text)
 {
     static const char *const codes[] = {"$LT$", "$GT$", "$LP$", "$RP$", "$RF$", "$BP$", "$SP$", "$C$"};

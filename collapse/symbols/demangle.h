@@ -3,8 +3,10 @@
 
 #include "core/buffer.h"
 
-/* Adds a `_Z…` or `_R…` name in readable form, without its arguments. False, adding nothing, for any other. */
+/* Appends a `_Z…` or `_R…` symbol in readable form, without its arguments. For any other symbol, or one that cannot be
+ * demangled, it appends nothing and returns false. */
 bool demangle(struct buffer *out, struct slice symbol);
 
-/* Adds a name, decoding the `$LT$` escapes and dropping the `::h…` hash that C++ demanglers leave in a Rust name. */
+/* A C++ demangler leaves escapes such as `$LT$` and a `::h…` hash in a Rust name. This appends the name with the
+ * escapes decoded and the hash removed. It appends any other name unchanged. */
 void demangle_rust_remains(struct buffer *out, struct slice symbol);

@@ -56,14 +56,15 @@ bool is_safe_to_demangle_rust(const char *symbol)
     return is_safe;
 }
 
-/* A parsed C++ name. Its parts all lie in one array, which has room for two to each byte of the symbol. */
+/* A parsed C++ name. Its parts all lie in one array, which has room for two parts for each byte of the symbol. */
 struct parsed_name {
     const struct demangle_component *parts;
     size_t room;
     VEC(const struct demangle_component *) unvisited;
 };
 
-/* False if the pointer leads to something other than a part, such as the description of a built-in type. */
+/* Queues a part. Returns false if the pointer leads to something other than a part, such as the description of a
+ * built-in type. */
 static bool visit_later(struct parsed_name *name, const struct demangle_component *part)
 {
     bool is_part = (uintptr_t)part - (uintptr_t)name->parts < name->room * sizeof *part;
@@ -105,7 +106,9 @@ bool is_safe_to_demangle_cxx(const char *symbol)
     struct slice text = slice_of(symbol);
     if (text.size > DEMANGLE_RECURSION_LIMIT / 2) /* libiberty refuses it in any case */
         return false;
-    if (!slice_holds(text, "Dp") && !slice_holds(text, "sp") && !slice_holds(text, "sZ") && !slice_holds(text, "sP"))
+    bool may_have_pack =
+        slice_holds(text, "Dp") || slice_holds(text, "sp") || slice_holds(text, "sZ") || slice_holds(text, "sP");
+    if (!may_have_pack)
         return true;
     void *parts = NULL;
     const struct demangle_component *root = cplus_demangle_v3_components(symbol, DMGL_ANSI, &parts);

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* Back references let a short symbol stand for an endless name. */
+/* The demangled size needs its own limit, because back references let a short symbol stand for a huge name. */
 enum { MAX_MANGLED_SIZE = 8 << 10, MAX_DEMANGLED_SIZE = 64 << 10 };
 
 bool is_safe_to_demangle_rust(const char *symbol);

@@ -16,7 +16,8 @@ static enum match probe(const struct head *head)
     return slice_starts(head->bytes, "PERFILE2") || slice_starts(head->bytes, "2ELIFREP") ? MATCH_CERTAIN : MATCH_NO;
 }
 
-/* The file form has half its header at the end, and perf script wants a file too. */
+/* Copies a source that is not a regular file to a temporary one. The file form keeps part of its header at its end, and
+ * `perf script` needs a file too. */
 static bool make_seekable(struct source **source, struct diag *diag)
 {
     enum { STEP = 1 << 20 };
@@ -44,6 +45,7 @@ static bool make_seekable(struct source **source, struct diag *diag)
     return ok;
 }
 
+/* A running `perf script`, whose output is read in place of the recording. */
 struct script {
     pid_t pid; /* 0 once it has ended */
     struct source *recording;
@@ -72,7 +74,7 @@ static void close_script(struct source *source)
 static string_list script_arguments(const struct read_options *options, const char *path, const char *reason,
                                     bool with_inlines)
 {
-    /* Through env, since perf would ask a debuginfod server that the environment names. */
+    /* env clears DEBUGINFOD_URLS, or perf would download debug information from the servers that it names. */
     const char *const always[] = {"env",     "DEBUGINFOD_URLS=",   "perf", "script",
                                   "--force", "--show-lost-events", "-i",   path};
     const char *const optional[] = {
@@ -96,6 +98,7 @@ static string_list script_arguments(const struct read_options *options, const ch
     return arguments;
 }
 
+/* Replaces the source with the output of `perf script`. `reason` names what the recording has that we cannot read. */
 static bool start_script(struct source **source, const char *reason, bool with_inlines,
                          const struct read_options *options, struct diag *diag)
 {
@@ -137,9 +140,10 @@ static bool start_script(struct source **source, const char *reason, bool with_i
 static bool convert(struct source **source, const struct format **format, const struct read_options *options,
                     struct diag *diag)
 {
-    struct cursor header = {source_peek(*source, 16)};
+    enum { PIPE_HEADER_SIZE = 16 }; /* the magic number, and then the header's size */
+    struct cursor header = {source_peek(*source, PIPE_HEADER_SIZE)};
     cursor_u64(&header);
-    bool is_pipe_form = cursor_u64(&header) == 16;
+    bool is_pipe_form = cursor_u64(&header) == PIPE_HEADER_SIZE;
     struct recording recording = {0};
     bool ok = (is_pipe_form || make_seekable(source, diag)) && recording_read(&recording, *source, diag);
     const char *reason = recording.unsupported;
