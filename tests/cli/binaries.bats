@@ -1,10 +1,6 @@
 # Where the names in a perf recording come from, and that they never come from another file.
 load common
 
-teardown() {
-    if [ -e "/proc/${STARTED:-none}" ]; then kill -KILL "$STARTED"; fi
-}
-
 # Builds ./spin, and ./other with the same code and another name for `descend`.
 build_two() {
     compile spin -Ddescend=impostor "$@"
@@ -12,11 +8,7 @@ build_two() {
     compile spin "$@"
 }
 
-record_pipe_form() {
-    perf record -q -N --no-bpf-event -e cpu-clock -F 2000 -g -o - "$@" > perf.data
-}
-
-# refuses CAUSE COMMAND...: spin has no names, for that cause.
+# refuses CAUSE COMMAND...: the command leaves spin's frames unnamed, and its note gives that cause.
 refuses() {
     run -0 --separate-stderr "${@:2}"
     [[ $stderr == *"It $1"* && $output == *"[spin]"* && $output != *impostor* ]] || { echo "$output $stderr"; return 1; }
@@ -25,7 +17,7 @@ refuses() {
 @test "with no build id, a file that was overwritten or replaced is not used" {
     needs_perf
     build_two
-    record_pipe_form ./spin 60
+    record_to_pipe -g ./spin 60 > perf.data
     cat perf.data | stackcollapse -q | grep 'main;descend'
     mkdir -p "root$PWD"
     cp spin "root$PWD"
@@ -59,11 +51,10 @@ refuses() {
 @test "--attach names a deleted binary" {
     needs_perf
     build_two
-    ./spin 9000 3>&- &
-    STARTED=$!
-    until [ "/proc/$STARTED/exe" -ef spin ]; do sleep 0.01; done
+    ./spin 60000 3>&- &
+    wait_until [ /proc/$!/exe -ef spin ]
     mv other spin
-    stackcollapse -q --attach "$STARTED" --duration 0.3 | grep 'main;descend'
+    stackcollapse -q --attach $! --duration 0.3 | grep 'main;descend'
 }
 
 @test "--attach finds a container's binary and JIT map" {
@@ -74,13 +65,12 @@ refuses() {
     compile jit
     mv jit jit.inside
     mv jit.outside jit
-    unshare -mpf --kill-child sh -c 'mount -c --bind jit.inside jit && mount -t tmpfs none /tmp && exec ./jit 9000 early' 3>&- &
-    STARTED=$!
-    for _ in {1..200}; do
-        inner=$(tr -d ' ' < "/proc/$STARTED/task/$STARTED/children")
-        [ ! -s "/proc/$inner/root/tmp/perf-1.map" ] || break
-        sleep 0.01
-    done
+    unshare -mpf --kill-child sh -c 'mount -c --bind jit.inside jit && mount -t tmpfs none /tmp && exec ./jit 60000 early' 3>&- &
+    has_written_map() {
+        inner=$(tr -d ' ' < "/proc/$1/task/$1/children")
+        [ -s "/proc/$inner/root/tmp/perf-1.map" ]
+    }
+    wait_until has_written_map $!
     stackcollapse -q --attach "$inner" --duration 0.3 > stacks
     grep -q 'jitted_loop ' stacks
     grep -q '^jit;_start;' stacks
@@ -89,8 +79,7 @@ refuses() {
 @test "--record names JIT code from a map that is written at the end, or deleted then" {
     needs_perf
     compile jit
-    stackcollapse -q --jit --record sh -c 'echo $$ > pid; exec ./jit 200 late' > stacks
-    rm "/tmp/perf-$(cat pid).map"
+    stackcollapse -q --jit --record "${WITH_MAP[@]}" ./jit 200 late > stacks
     grep -q 'jitted_loop_\[j\] ' stacks
     flamegraph -q --flamechart -o chart.svg --record ./jit 600 early
     grep -q jitted_loop chart.svg
@@ -100,25 +89,24 @@ refuses() {
 @test "a map that an older process left is not used" {
     needs_perf
     compile jit
-    record -g sh -c 'echo $$ > pid; echo "1000 ffffffffffff impostor" > /tmp/perf-$$.map; sleep 0.1; exec ./jit 60 never'
+    record -g "${WITH_MAP[@]}" sh -c 'echo "1000 ffffffffffff impostor" > /tmp/perf-$$.map; sleep 0.1; exec ./jit 60 never'
     run -0 --separate-stderr stackcollapse perf.data
-    rm "/tmp/perf-$(cat pid).map"
     [[ $stderr == *"another process with the same id"* && $output != *impostor* ]]
 }
 
-@test "a kernel with no build id must lie exactly where the running one does, and KSYMBOL records name code" {
+@test "with no build id, the running kernel's symbols are used only if its addresses match; KSYMBOL records add names" {
     needs_perf
     compile spin
-    record_pipe_form ./spin 60 3 syscalls
+    record_to_pipe -g ./spin 60 3 syscalls > perf.data
     perf script -i perf.data | grep vfs_read > /dev/null || skip "no kernel symbols here"
     stackcollapse -q perf.data | grep vfs_read
     cp perf.data whole.data
-    # The mapping's size is 16 bytes before its name.
+    # Change the size of the kernel's mapping, which is stored 16 bytes before its name.
     node -e 'const data = fs.readFileSync("perf.data"); data[data.indexOf("[kernel.kallsyms]_") - 15] ^= 16
         fs.writeFileSync("perf.data", data)'
     run -0 --separate-stderr stackcollapse perf.data
     [[ $stderr == *"nothing else shows"* && $output != *vfs_read* ]]
-    # A record after the kernel's mapping says that a function covers all of it.
+    # Insert a KSYMBOL record, of type 17, which says that one function covers the kernel's whole mapping.
     node -e 'const data = fs.readFileSync("whole.data"), at = data.indexOf("[kernel.kallsyms]_") - 40
         const end = at + data.readUInt16LE(at + 6), record = Buffer.alloc(80)
         record.writeUInt32LE(17); record.writeUInt16LE(80, 6); data.copy(record, 8, at + 16, at + 28)
@@ -127,7 +115,7 @@ refuses() {
     stackcollapse -q --kernel perf.data | grep ';bpf_prog_1_filter_\[k\] '
 }
 
-@test "symbols in .gnu_debugdata" {
+@test "symbols are read from .gnu_debugdata" {
     needs_perf
     compile spin
     objcopy --only-keep-debug spin mini
@@ -161,7 +149,7 @@ refuses() {
     stackcollapse -q --inline perf.data | grep count_inlined
 }
 
-@test "the link that perf makes in its build-id cache is no change to a binary" {
+@test "a binary does not count as changed when perf links it into its build-id cache" {
     needs_perf
     compile spin
     HOME=$PWD perf record -q --no-bpf-event -e cpu-clock -g -o perf.data ./spin

@@ -1,8 +1,8 @@
 # Flame charts of timed input, as the static picture draws them.
 load common
 
-# stall [EVENT]: thread 11 serves from 0 to 1 s, sleeps, and stalls from 3 to 4.8 s. Thread 12 serves from 2 to 2.5 s
-# and from 4.9 to 5 s. A sample is taken every 10 ms.
+# stall [EVENT]: prints perf text in which thread 11 serves from 0 to 1 s, sleeps, and stalls from 3 to 4.8 s.
+# Thread 12 helps from 2 to 2.5 s and from 4.9 to 5 s. A sample is taken every 10 ms.
 stall() {
     awk -v event="${1:-10000000 cpu-clock}" '
         function sample(thread, leaf) {
@@ -16,7 +16,7 @@ stall() {
         }'
 }
 
-# titles NAME FILE: when the picture says that the frames of that name ran.
+# titles NAME FILE: prints the times that the picture gives in the titles of the frames with that name.
 titles() {
     grep -o "<title>$1 ([^)]*)" "$2" | sed 's/.*(//; s/)//' | paste -sd,
 }

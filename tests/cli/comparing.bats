@@ -1,3 +1,4 @@
+# Differentials, graphs that are read back, filters, and flame charts without times.
 load common
 
 two_profiles() {
@@ -5,7 +6,7 @@ two_profiles() {
     printf 'main;new 30\nmain;work;step 30\nmain;same 20\n' > after
 }
 
-@test "--diff, difffolded and two columns are one thing" {
+@test "--diff, difffolded and folded text with two columns give the same result" {
     two_profiles
     run -0 difffolded before after
     [ "$output" = $'main;gone 10 0\nmain;new 0 30\nmain;same 20 20\nmain;work;step 10 30' ]
@@ -16,7 +17,7 @@ two_profiles() {
     fails 2 "two profiles" difffolded before
 }
 
-@test "difffolded -n and -s" {
+@test "difffolded -n scales Before, and -s strips addresses" {
     two_profiles
     [ "$(difffolded -n before after | head -n 1)" = "main;gone 20 0" ]
     echo 'f 0x1a;g 1' > before
@@ -70,7 +71,7 @@ two_profiles() {
 
 @test "what a filter removes is not in the SVG" {
     flamegraph --ignore '^parse$' small.folded > out.svg
-    xpath out.svg 'string(//piece)' | base64 -d | node -e 'process.stdout.write(zlib.inflateSync(fs.readFileSync(0)))' > data
+    packed_data out.svg > data
     [ "$(grep -ca draw data) $(grep -ca 'parse\|read' data)" = "1 0" ]
 }
 

@@ -1,6 +1,7 @@
 # Broken call chains have several causes. Each gets its own note, and the cure that the note gives ends it.
 load common
 
+# notes_of ARGUMENT...: prints the notes of stackcollapse, and writes its output to `stacks`.
 notes_of() {
     stackcollapse "$@" 2>&1 > stacks
 }
@@ -47,7 +48,7 @@ sample() {
     needs_perf
     command -v javac > /dev/null || skip "there is no JDK"
     javac -d . "$ROOT/tests/programs/Recurse.java"
-    java=(java -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit)
+    java=("${WITH_MAP[@]}" java -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit)
     record -g "${java[@]}" Recurse
     [[ $(notes_of perf.data) == *"stop in JIT code"*-XX:+PreserveFramePointer* ]]
     record -g "${java[@]}" -XX:+PreserveFramePointer Recurse
@@ -69,16 +70,18 @@ sample() {
     needs_perf
     [ "$(uname -m)" = x86_64 ] || skip "the trampoline is x86-64 code"
     compile trampoline -fomit-frame-pointer
-    stackcollapse -q --record ./trampoline | grep -F ';main;py::work:a.py;_PyEval_EvalFrameDefault '
+    stackcollapse -q --record "${WITH_MAP[@]}" ./trampoline | grep -F ';main;py::work:a.py;_PyEval_EvalFrameDefault '
 }
 
-@test "whoever used --record or --attach is told our own options" {
+@test "after --record or --attach, a note's cure names our options and not perf's" {
     needs_perf
     compile spin -fomit-frame-pointer
     stackcollapse --record --call-graph fp ./spin 2> notes > stacks
     grep -q 'record with `--call-graph dwarf`' notes
-    node -e 'for (let x = 0, end = Date.now() + 9000; Date.now() < end; ) for (let i = 0; i < 1e6; i++) x = (x * 7 + 1) % 1009' 3>&- &
-    stackcollapse --attach $! --duration 1.5 2> notes > stacks
-    kill $!
+    node -e 'const work = (x) => { for (let i = 0; i < 1e7; i++) x = (x * 7 + 1) % 1009; return x }
+        fs.writeFileSync("compiled", `${work(0)}`)
+        for (let x = 0, end = Date.now() + 60000; Date.now() < end; ) x = work(x)' 3>&- &
+    wait_until [ -e compiled ]
+    stackcollapse --attach $! --duration 1 2> notes > stacks
     grep -q 'jcmd PID Compiler.perfmap' notes
 }

@@ -1,3 +1,4 @@
+# The static picture, and flamegraph's options for it.
 load common
 
 draw() {
@@ -19,7 +20,7 @@ same_fill() {
     [ "$(fill "$2")" = "$first" ]
 }
 
-# The strongest channel of a frame's colour, or two of them where they are close.
+# hue NAME: prints a word for the frame's colour, such as green or orange.
 hue() {
     local color r g b
     color=$(fill "$1")
@@ -72,12 +73,11 @@ hue() {
 
 @test "only --minwidth removes frames from the file" {
     printf 'main;wide 100000\nmain;thin 1\n' > thin.folded
-    names() { value //piece | base64 -d | node -e 'process.stdout.write(zlib.inflateSync(fs.readFileSync(0)))'; }
     draw thin.folded
-    names | grep -a thin
+    packed_data out.svg | grep -a thin
     for limit in 0.5 1%; do
         draw --minwidth $limit thin.folded
-        names | lacks thin
+        packed_data out.svg | lacks thin
         [ "$(value "$(frame all)")" = "all (100,001, 100.00%)" ]
     done
 }

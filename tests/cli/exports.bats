@@ -1,20 +1,6 @@
 # --to pprof and --to speedscope, and reading them back.
 load common
-
-# sample COMM TID TIME PERIOD EVENT FUNCTION
-sample() {
-    printf '%s 7/%s %s: %s %s:\n\t%16s %s (/bin/shop)\n\t%16s main (/bin/shop)\n\n' "${@:1:5}" 20 "$6" 10
-}
-
-write_recording() {
-    {
-        sample worker 8 11.000000 2000000 cpu-clock parse
-        sample shop 7 10.000000 1000000 cpu-clock draw
-        sample worker 8 10.500000 4000000 cpu-clock read
-        sample worker 8 12.000000 3000000 cpu-clock parse
-        sample shop 7 12.000000 3 page-faults draw
-    } > recording
-}
+load shop
 
 # same_after EXPORT INPUT OPTION...: both give the same output under these options.
 same_after() {
@@ -25,6 +11,7 @@ same_after() {
 
 @test "pprof keeps metrics, sample counts, threads and modules" {
     write_recording
+    sample worker 8 12.000000 3000000 cpu-clock parse >> recording # so that one stack of one thread has two samples
     stackcollapse -q recording -o out.pb.gz
     gzip -t out.pb.gz
     same_after out.pb.gz recording
@@ -54,7 +41,7 @@ same_after() {
     done
 }
 
-@test "weights with no name stay so in pprof, even in the smallest profile" {
+@test "a metric with no name stays nameless in pprof, even in the smallest profile" {
     stackcollapse --to pprof <<< 'a 1' | stackcollapse --info > info
     grep -q '(no name)' info
 }
@@ -81,13 +68,16 @@ same_after() {
 
 @test "speedscope has a profile for each thread, in time order" {
     write_recording
+    sample worker 8 10.500000 4000000 cpu-clock read >> recording
+    sample worker 8 12.000000 3000000 cpu-clock parse >> recording
     stackcollapse -q recording -o out.speedscope.json
     node -e '
         const { shared, profiles } = JSON.parse(fs.readFileSync("out.speedscope.json"));
         for (const { name, unit, samples, weights } of profiles)
             console.log(name, unit, samples.map((stack, i) => `${shared.frames[stack.at(-1)].name}=${weights[i]}`).join());
     ' | sort > profiles
-    printf '%s\n' 'shop 7 nanoseconds draw=1000000' 'worker 8 nanoseconds read=4000000,parse=5000000' | diff - profiles
+    printf '%s\n' 'shop 7 nanoseconds draw=1000000' 'worker 8 nanoseconds read=4000000,parse=5000000' \
+        'worker 9 nanoseconds parse=4000000' | diff - profiles
     same_after out.speedscope.json recording
 }
 
@@ -109,7 +99,7 @@ same_after() {
     done
 }
 
-@test "samples with no thread do not cost the others theirs" {
+@test "pprof keeps the threads when only some samples have one" {
     stackcollapse -q --to pprof "$FIXTURES/perf/columns-comm-time-ip-sym.txt" | stackcollapse --info > info
     grep -q 'tmux: server' info
     grep -qF '[no thread]' info

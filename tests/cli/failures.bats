@@ -1,6 +1,7 @@
+# Bad input, outputs that cannot be written, and what -o does to the file that it names.
 load common
 
-# keeps_output TEXT ARGUMENT...: both commands fail so, and leave no trace at -o.
+# keeps_output TEXT ARGUMENT...: both commands fail with this text, and leave the file at -o and its folder as they were.
 keeps_output() {
     mkdir -p out
     echo precious > out/kept
@@ -79,4 +80,5 @@ keeps_output() {
     mkfifo fifo
     stackcollapse small.folded -o fifo &
     [ "$(wc -l < fifo)" = 3 ]
+    wait $!
 }

@@ -1,3 +1,4 @@
+# Merging many inputs, such as one from each host of a fleet.
 load common
 
 many_hosts() {
@@ -23,7 +24,7 @@ many_hosts() {
     flamegraph -n8 --prefix-file hosts/* | cmp - expected
 }
 
-@test "among many inputs, the first with a metric settles it, and the first error is the one reported" {
+@test "among many inputs, the first that names a metric chooses it for all, and the first error is the one reported" {
     many_hosts
     sed s/cpu-clock/cycles/ "$FIXTURES/perf/crlf.txt" > cycles.txt
     stackcollapse -q -n8 hosts/1*.gz "$FIXTURES"/pprof/go-{cpu,heap}.pb.gz cycles.txt hosts/2*.gz > merged

@@ -43,7 +43,7 @@ END
     printf 'a 10 30\nb 30 10\n' | plain | grep -E '^\[\+a +\+200.0%\]\[-b +-66.7%\]$'
 }
 
-@test "odd names neither act nor break the columns" {
+@test "odd names neither control the terminal nor break the columns" {
     printf '%s 1\n' $'a\e[2Jb' '日本語の関数の名前はとても長い' '⚡⚡⚡⚡⚡⚡⚡⚡' $'x\xe2\x80\xaey\xff' $'e\xcc\x81' > odd.folded
     plain --title $'\e]0;title\a' odd.folded > graph
     lacks $'\e\\|\a\\|\xe2\x80\xae' graph
@@ -68,7 +68,7 @@ END
     stackcollapse graph.HTML | diff - expected
 }
 
-@test "other images are refused before anything is recorded" {
+@test "PNG and PDF are refused before anything is recorded" {
     fails 2 "rsvg-convert -f png" flamegraph -o graph.png --record touch ran
     fails 2 "rsvg-convert -f pdf" flamegraph -o graph.pdf small.folded
     [ ! -e ran ]

@@ -5,7 +5,7 @@ gate() {
     stackcollapse -q --diff --fail-above 5% "$@"
 }
 
-# recording PARSE DRAW: perf's text, with so many samples of a millisecond in each function.
+# recording PARSE DRAW: perf's text, with these numbers of samples of a millisecond in each function.
 recording() {
     awk -v parse="$1" -v draw="$2" 'BEGIN {
         for (i = 0; i < parse + draw; i++)
@@ -86,7 +86,7 @@ recording() {
     [[ $output == "Too few samples"*"Before has no count of samples"* ]]
 }
 
-@test "a gate that could judge nothing is a wrong call" {
+@test "a gate that could judge nothing is a usage error" {
     fails 2 'add --diff' stackcollapse --fail-above 5% small.folded
     fails 2 'nothing to judge' gate --focus mistyped small.folded small.folded
     fails 2 'a report of its own' gate --tree small.folded small.folded
@@ -95,7 +95,7 @@ recording() {
 }
 
 @test "the manual's CI job keeps a baseline, gates and writes a summary" {
-    awk '/^```/ { inside = $0 == "```bash"; next } inside' "$ROOT/docs/guides.md" > gate.sh
+    code_blocks bash "$ROOT/docs/guides.md" > gate.sh
     export GITHUB_STEP_SUMMARY=summary.md
     recording 2000 2000 > usual
     recording 4000 4000 > slow

@@ -75,7 +75,7 @@ one_function() {
     fails 1 "not valid JSON" stackcollapse twice
 }
 
-@test "half of a surrogate pair spoils only itself" {
+@test "half of a surrogate pair becomes a question mark, and the rest of the name is kept" {
     one_function 'a\ud83db\ud83d\\c\ud83d' '' > cut.cpuprofile
     gives 'a?b?\c? 5' cut.cpuprofile
 }

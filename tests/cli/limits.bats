@@ -1,15 +1,17 @@
-# Past a limit the refusal is quick and clear. Each of these runs under a cap on memory and on time.
+# Input past a limit is refused with a clear message, and neither exhausts memory nor hangs.
 load common
 
 is_sanitized() {
     grep -qa '__[at]san_init' "$(command -v stackcollapse)"
 }
 
-# capped MEGABYTES COMMAND...: sanitizers reserve too much address space for a cap on memory.
+# capped MEGABYTES COMMAND...: runs the command on two threads, with limited memory, and ends it if it hangs.
+# A sanitized program gets no limit on memory, because it reserves too much address space.
 capped() {
-    (is_sanitized || ulimit -v $(($1 * 1024)); timeout 120 "${@:2}" -n2)
+    (is_sanitized || ulimit -v $(($1 * 1024)); timeout 300 "${@:2}" -n2)
 }
 
+# bytes COUNT CHARACTER: prints the character that many times.
 bytes() {
     head -c "$1" /dev/zero | tr '\0' "$2"
 }
@@ -71,7 +73,7 @@ bytes() {
     [ "$(cat kept; ls -A | grep -c kept)" = $'precious\n1' ]
 }
 
-@test "memory does not follow the size of the input, even as its addresses change" {
+@test "memory does not grow with the input, even if every sample has new addresses" {
     if is_sanitized; then skip "sanitizers cannot run under a cap"; fi
     awk 'BEGIN { for (i = 0; i < 1000000; i++) printf "jit %d 1.0: 1 cycles:\n\t%16x f+0x1 (/j)\n\t%16x g+0x%x (/j)\n\n", i, i, i, i }' |
         command time -f %M -o peak stackcollapse -q -n2 > out

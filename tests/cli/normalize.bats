@@ -1,3 +1,4 @@
+# --normalize, and how each output says that Before was scaled.
 load common
 
 SCALED='Before is scaled ×3 to match After, so changes are in share. Real totals: 100 → 300.'

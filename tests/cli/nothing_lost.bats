@@ -153,7 +153,7 @@ event_file() {
     cmp expected notes
 }
 
-@test "notes on single inputs do not crowd out those on the whole" {
+@test "notes about single inputs do not crowd out notes about the merged profile" {
     event_file events cycles instructions
     for i in $(seq 60); do { echo banner; cat small.folded; } > "in$i"; done
     stackcollapse events in* > /dev/null 2> notes

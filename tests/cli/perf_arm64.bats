@@ -1,9 +1,10 @@
-# Recordings of arm64, which a program makes of itself under qemu-user, read on whatever this machine is.
+# Recordings of arm64, read on any processor. A program makes them by sampling itself under qemu-user.
 load common
 
 BUILDS=(-mbranch-protection=none -mbranch-protection=standard -mbranch-protection=pac-ret+leaf+b-key)
 
-# capture MODE FLAG...: writes `stacks`, each from main on, having checked that DWARF ones reach _start.
+# capture MODE FLAG...: builds and runs the program, and checks that its DWARF stacks reach _start.
+# It writes the stacks to the file `stacks`, without the frames before main.
 capture() {
     command -v aarch64-linux-gnu-gcc && command -v qemu-aarch64 || skip "no compiler or emulator for arm64"
     aarch64-linux-gnu-gcc -O2 -g "${@:2}" "$ROOT/tests/programs/arm64_samples.c" -o app
@@ -17,7 +18,7 @@ capture() {
     sed 's/.*;main/main/' whole > stacks
 }
 
-@test "DWARF stacks, through signed return addresses, code with no rules and a signal" {
+@test "DWARF stacks, through signed return addresses, code with no unwinding rules and a signal" {
     for flags in "${BUILDS[@]}" "${BUILDS[1]} -fno-asynchronous-unwind-tables -fno-unwind-tables"; do
         capture dwarf $flags
         diff - stacks << 'END'

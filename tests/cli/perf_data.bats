@@ -1,7 +1,8 @@
 # perf.data, read directly, against what perf script makes of the same recording.
 load common
 
-# agrees PER_MILLE [OPTION]...: equal totals, and so much of the weight in identical stacks.
+# agrees PER_MILLE [OPTION]...: reading perf.data gives the same total as reading the text of perf script, and at least
+# that share of the weight is in identical stacks. It leaves the two results in `ours` and `theirs`.
 agrees() {
     stackcollapse -q --no-inline "${@:2}" perf.data > ours
     # Times rounded to microseconds could put a sample on the other side of --time.
@@ -38,7 +39,7 @@ BUSY=(./busy ./spin ./one.so ./two.so)
     agrees 995 --time 0.02..0.1 --no-comm
 }
 
-@test "the same with DWARF and no frame pointers" {
+@test "threads, fork, exec, signals and dlopen, with DWARF and no frame pointers" {
     needs_perf
     build_busy -fomit-frame-pointer
     record --call-graph dwarf "${BUSY[@]}"
@@ -51,7 +52,7 @@ BUSY=(./busy ./spin ./one.so ./two.so)
     stackcollapse -q -n1 perf.data | cmp - expected
 }
 
-@test "C++" {
+@test "C++ templates and lambdas, with frame pointers and with DWARF" {
     needs_perf
     c++ -O1 -g -fno-omit-frame-pointer "$ROOT/tests/programs/shapes.cpp" -o shapes
     record -F 10000 -g ./shapes
@@ -77,17 +78,16 @@ BUSY=(./busy ./spin ./one.so ./two.so)
 
 @test "Node.js with a perf map" {
     needs_perf
-    record -F 10000 -g node --perf-basic-prof -e 'fs.writeFileSync("pid", `${process.pid}`)
+    record -F 10000 -g "${WITH_MAP[@]}" node --perf-basic-prof -e '
         const fib = function fibonacci(n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2) }; fib(39)'
     agrees 995 --jit
-    rm "/tmp/perf-$(cat pid).map"
     grep -q 'fibonacci.*_\[j\]' ours
 }
 
 @test "the pipe form, -z, and a file that comes through a pipe or gzip" {
     needs_perf
     compile spin
-    perf record -q -N --no-bpf-event -e cpu-clock -F 2000 -g -o - ./spin | tee perf.data | stackcollapse -q > piped
+    record_to_pipe -g ./spin | tee perf.data | stackcollapse -q --no-inline > piped
     agrees 995
     cmp piped ours
     record -z --call-graph dwarf ./spin
@@ -159,7 +159,7 @@ BUSY=(./busy ./spin ./one.so ./two.so)
     fails 1 "perf is not installed" env PATH=/nowhere "$(command -v stackcollapse)" perf.data
 }
 
-@test "a recording cut short by a kill gives what is whole; a cut-off or damaged file is an error" {
+@test "a recording cut short by a kill gives its complete records; a cut-off or damaged file is an error" {
     needs_perf
     compile spin
     run -137 record -g -m 4 bash -c './spin 300; kill -KILL $PPID'

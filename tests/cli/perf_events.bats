@@ -15,7 +15,7 @@ pipe_form() {
 @test "inlined functions are there by default for DWARF stacks, under their full names" {
     needs_perf
     c++ -O2 -g "$ROOT/tests/programs/inlined.cpp" -o inlined
-    record --call-graph dwarf ./inlined
+    record --all-user --call-graph dwarf ./inlined # some of the kernel's functions end in `run` too
     stackcollapse -q perf.data | tee stacks
     grep -F ';main;(anonymous namespace)::Parser::run ' stacks
     grep -F ';main;(anonymous namespace)::Writer::run ' stacks
@@ -23,7 +23,7 @@ pipe_form() {
     stackcollapse -q --no-inline perf.data | lacks 'run \|operator()'
 }
 
-@test "those of the C library are there only on request" {
+@test "the C library's inlined functions are there only on request" {
     needs_perf
     compile spin
     mv spin libc.so.0
@@ -57,20 +57,20 @@ pipe_form() {
     [[ $stderr == *"weighed by cpu-clock"*"left out: page-faults"* ]]
 }
 
-@test "a first event with no samples is passed over, unless they could still come" {
+@test "the first event is not the default if it has no samples, but is if they come late" {
     [[ $(pipe_form 'sample(faults)' | stackcollapse -q) == *" 1" ]]
     pipe_form 'for (let i = 0; i < 20000; i++) sample(faults); sample(clock)' > late.data
     [[ $(stackcollapse -q late.data) == *" 1" ]]
 }
 
-@test "an event answers to its name without its terms, and keeps its unit" {
+@test "--metric names an event without terms such as /period=3/, and the event keeps its unit" {
     printf 'app 1 1.0: 1 cpu-clock:\n\t%16s a (/app)\n\n' 10 > text
     printf 'app 1 1.1: 3 context-switches/period=3/:\n\t%16s b (/app)\n' 20 >> text
     [ "$(stackcollapse -q --metric context-switches text)" = 'app;b 3' ]
     flamegraph -q --metric context-switches text | grep -F 'b (3 context-switches'
 }
 
-@test "samples that a filter dropped are no loss" {
+@test "samples that perf's own filter dropped are not reported as lost" {
     [[ $(pipe_form 'sample(clock); record(13, 0, 5000)' | stackcollapse 2>&1) == *"lost 5000"* ]]
     pipe_form 'sample(clock); record(13, 1 << 15, 5000)' | stackcollapse 2>&1 | lacks lost
 }

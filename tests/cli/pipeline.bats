@@ -1,3 +1,4 @@
+# What all formats share: pipes, compression, threads, notes and the spelling of options.
 load common
 
 @test "a pipe, a file and standard input give the same stacks" {
@@ -24,7 +25,7 @@ load common
     flamegraph -q -n1 big.txt > one.svg
     flamegraph -q -n7 big.txt | cmp - one.svg
     cat big.txt | LC_ALL=de_DE.UTF-8 flamegraph -q -n3 | cmp - one.svg
-    [ "$(stackcollapse -q big.txt | awk '{ sum += $NF } END { print sum }')" = 280000 ]
+    [ "$(stackcollapse -q big.txt | total_weight)" = 280000 ]
 }
 
 @test "flamegraph draws the same frames from perf text as from its folded form" {
@@ -45,7 +46,7 @@ load common
     [ -z "$stderr" ]
 }
 
-@test "options are spelled as in Perl" {
+@test "options may be shortened, in any case, and with one dash, as in the Perl scripts" {
     flamegraph --colors=mem --title x small.folded > expected.svg
     flamegraph --color mem -title x small.folded | cmp - expected.svg
     flamegraph small.folded -colors=mem --tit=x | cmp - expected.svg
@@ -74,6 +75,8 @@ load common
 }
 
 @test "long work shows progress on a terminal" {
-    run -0 on_terminal "(yes 'a;b 1' | head -n 500000; sleep 1.5) | stackcollapse"
-    [[ $output == *"read "?" MB"*"a;b 500000"* ]]
+    mkfifo input
+    { repeat 500000 'a;b 1'; wait_until grep -qs 'read . MB' shown; } > input 3>&- &
+    on_terminal 'stackcollapse < input' > shown
+    [[ $(cat shown) == *"read "?" MB"*"a;b 500000"* ]]
 }

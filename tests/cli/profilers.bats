@@ -1,3 +1,4 @@
+# What particular profilers need beyond the stacks that their fixtures check.
 load common
 
 fold() {
@@ -34,7 +35,7 @@ fold() {
     grep -q 'weighed by cpu; left out: .*inuse_space' notes
 }
 
-@test "fgprof's stacks are turned over, unless the format is named" {
+@test "fgprof's leaf-first stacks are reversed, unless the format is named" {
     file=$FIXTURES/fgprof/fgprof-native-leaf-first.txt
     run -0 --separate-stderr stackcollapse "$file"
     [[ $stderr == *"turned over"* && $output == *$'\nruntime.goexit;'* ]]
@@ -106,7 +107,7 @@ fold() {
     [ "$(stackcollapse saved.csv)" = $'main 12500000\nmain;leaf 400' ]
 }
 
-@test "a trace's events read the same, plain or not" {
+@test "a trace's events read the same with escapes, exponents and quoted numbers" {
     event() { echo "{\"ph\":\"X\",\"pid\":1,\"tid\":\"t\",\"args\":{\"a\":[\"]}\\\\\\\"\"]},\"name\":$1,\"ts\":$2,\"dur\":$3}"; }
     echo "[$(event '"outer"' 1.5 10), $(event '"inner"' 2 2.25)]" > plain.json
     echo "[$(event '"out\u0065r"' 15e-1 10), $(event '"inner"' '"2"' 2.2500)]" > unusual.json

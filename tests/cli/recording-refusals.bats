@@ -1,10 +1,6 @@
+# --record when something is in the way: too little privilege, an old or missing perf, or a bad option.
 load common
 load recording
-
-# without_privilege COMMAND...: with no capability, the kernel treats root as it does an ordinary user.
-without_privilege() {
-    if [ "$EUID" = 0 ]; then setpriv --bounding-set -all --inh-caps -all "$@"; else "$@"; fi
-}
 
 needs_ordinary_perf() {
     needs_perf
@@ -13,7 +9,8 @@ needs_ordinary_perf() {
 
 @test "an ordinary user can record, even with little locked memory" {
     needs_ordinary_perf
-    flock --exclusive 9
+    without_privilege prlimit --memlock=65536 perf record -q -N --no-bpf-event -e cpu-clock true ||
+        skip "a recording outside these tests is using this user's locked memory"
     compile spin
     without_privilege prlimit --memlock=65536 stackcollapse --record ./spin 50 | grep "$WHOLE_STACK"
     without_privilege stackcollapse --call-graph fp --record ./spin 50 | grep 'descend;descend'
@@ -73,7 +70,7 @@ needs_ordinary_perf() {
     [ ! -e g.svg ]
 }
 
-@test "without perf, or without leave to use it, the message says what to change" {
+@test "without perf, or without permission to use it, the message says what to change" {
     fails 1 "install linux-perf" env PATH=/nowhere "$(command -v flamegraph)" --record -- /bin/true
     fake_perf <<< 'printf "Error:\nAccess is limited.\nConsider adjusting perf_event_paranoid\n" >&2; exit 255'
     fails 1 '"Access is limited.". kernel.perf_event_paranoid is' flamegraph --record -- true

@@ -1,4 +1,6 @@
 # Shared by the tests of --record and --attach.
+
+# Matches a stack of tests/programs/spin.c that was unwound all the way.
 WHOLE_STACK='^spin;_start;.*main;descend;descend;descend;leaf[ ;]'
 
 # fake_perf < SCRIPT: puts a script in perf's place. In it, $PERF is the real one.

@@ -1,9 +1,6 @@
+# --record and --attach, when all goes well. recording-refusals.bats has the obstacles.
 load common
 load recording
-
-total() {
-    awk '{ sum += $NF } END { print sum + 0 }' "$@"
-}
 
 @test "--record gives whole stacks without frame pointers, and needs no room on a disk" {
     needs_perf
@@ -20,10 +17,10 @@ total() {
     { read -r _ < ended; cat > /dev/null; } < slow 3>&- &
     stackcollapse --samples --keep slow --record sh -c './spin 600; echo > ended' > out.folded 2> notes
     lacks lost notes
-    [ "$(total out.folded)" -ge 500 ]
+    [ "$(total_weight out.folded)" -ge 500 ]
 }
 
-@test "the command keeps its streams and gets no others, and its status is passed on" {
+@test "the command keeps its standard streams and inherits no other descriptors, and its status is passed on" {
     needs_perf
     compile spin
     script='cat; echo aside >&2; ls /proc/$$/fd > "$0"; ./spin 50; exit 7'
@@ -74,7 +71,9 @@ total() {
     target=$!
     flamegraph --attach $target --event task-clock --keep kept.data 3>&- &
     # The recording has begun once some of it is written.
-    timeout 20 sh -c 'until find . -name ".kept.data.*" -size +0 | grep -q .; do sleep 0.02; done; sleep 0.2; echo > go'
+    wait_until sh -c 'test -s .kept.data.*'
+    sleep 0.2
+    echo > go
     wait $target $!
     stackcollapse -q flamegraph.svg > expected
     grep "$WHOLE_STACK" expected
@@ -87,7 +86,7 @@ total() {
 @test "--duration leaves an attached process running" {
     needs_perf
     compile spin
-    ./spin 20000 3>&- &
+    ./spin 60000 3>&- &
     stackcollapse --attach $! --duration 1 > out.folded
     kill $!
     grep descend out.folded
@@ -109,7 +108,8 @@ total() {
     needs_perf
     compile spin
     # The command interrupts its whole process group, as a terminal does.
-    run -0 setsid -w flamegraph --record -- bash -c './spin 50; kill -INT 0; sleep 20'
+    run -0 env --default-signal=INT setsid -w flamegraph --record -- bash -c './spin 50; kill -INT 0; sleep 20; touch finished'
+    [ ! -e finished ]
     stackcollapse flamegraph.svg | grep descend
 }
 
@@ -119,7 +119,7 @@ total() {
     compile naps
     for more in "" --event=cpu-clock; do
         stackcollapse -q --samples -o out.folded --call-graph fp --event context-switches $more --keep kept.data --record ./naps
-        [ "$(total out.folded)" -ge 190 ]
+        [ "$(total_weight out.folded)" -ge 190 ]
         perf evlist -F -i kept.data > events
         grep 'context-switches.*sample_period=1$' events
     done

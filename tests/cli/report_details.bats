@@ -3,7 +3,7 @@ load common
 
 # total ARGUMENT...: the sum of the folded weights.
 total() {
-    stackcollapse -q "$@" | awk '{ sum += $NF } END { printf "%.0f\n", sum }'
+    stackcollapse -q "$@" | total_weight
 }
 
 # has_metric FIXTURE ROW: reading all metrics at once gives this row of totals.
@@ -11,7 +11,7 @@ has_metric() {
     stackcollapse -q --info "$FIXTURES/$1" | tr -s ' ' | grep -F -- "$2"
 }
 
-# has_frames OPTION FIXTURE TEXT
+# has_frames OPTION FIXTURE TEXT: with this option, the folded stacks contain the text.
 has_frames() {
     stackcollapse -q "$1" "$FIXTURES/$2" | grep -F -- "$3"
 }

@@ -37,7 +37,7 @@ END
     stackcollapse --callers nothing calls | grep -x 'No function matches.'
 }
 
-@test "--tree stops at its share" {
+@test "--tree leaves out what is below its percentage" {
     write_calls
     [ "$(stackcollapse --tree=50% --to json calls | json 'r.rows.map((row) => row.depth + row.name + row.total).join()')" = 0main100,1f80,2f60,3g60 ]
 }
@@ -65,12 +65,12 @@ END
 
 @test "names are fitted to a terminal" {
     printf 'start_%0200d_end 1\n' 0 > long
-    script -qec 'stty cols 60; stackcollapse --top long' /dev/null | tr -d '\r' > report
+    on_terminal 'stty cols 60; stackcollapse --top long' | tr -d '\r' > report
     [ "$(tail -1 report | LC_ALL=C.UTF-8 wc -m)" = 61 ]
     grep 'start_0*….*_end$' report
 }
 
-@test "a value that was set apart from --top is named, and so is a form that does not fit" {
+@test "the error for --top 5 suggests --top=5, and a form that does not suit the command is refused" {
     fails 2 "write --top=5" stackcollapse --top 5 small.folded
     fails 2 "not as folded" stackcollapse --top --to folded small.folded
     fails 2 "use flamegraph" stackcollapse small.folded -o graph.svg

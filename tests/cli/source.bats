@@ -1,3 +1,4 @@
+# --source, which puts lines of source code into a graph.
 load common
 
 # Turns rows of "FUNCTION FILE LINE WEIGHT" into in.json, a profile for speedscope.
@@ -17,8 +18,7 @@ profile() {
 draw() {
     flamegraph "$@" > out.svg 2> notes.txt
     xmllint --noout out.svg
-    xpath out.svg 'string(//piece)' |
-        node -e 'process.stdout.write(zlib.inflateSync(Buffer.from(fs.readFileSync(0, "utf8"), "base64")))' > packed.bin
+    packed_data out.svg > packed.bin
 }
 
 two_functions() {
@@ -35,7 +35,7 @@ two_functions() {
     grep -a 'before()' packed.bin
     grep -a chill packed.bin
     lacks far_away packed.bin
-    [ "$(grep -ao private packed.bin | wc -l)" = 2 ] # speedscope's two names hold it anyway
+    [ "$(grep -ao private packed.bin | wc -l)" = 2 ] # the two frames' names hold the path in any case
     lacks $';\r' packed.bin
     grep 'into the graph: .*/private/a.c$' notes.txt
     stackcollapse in.json > expected
@@ -92,7 +92,7 @@ two_functions() {
     fails 2 '--source needs the viewer' flamegraph --source --static in.json
 }
 
-@test "the text is bounded" {
+@test "the amount of source text is limited, and the heaviest lines are kept" {
     awk 'BEGIN { for (i = 1; i <= 20000; i++) printf "  line%d%0500d\n", i, 0 }' > a.c
     awk 'BEGIN { for (i = 10; i < 20000; i += 10) print "hot a.c", i, i }' | profile_of_rows
     draw --source in.json

@@ -1,7 +1,7 @@
-# Each note, on a recording that really has the trouble.
+# Each note about a poor recording, on a recording that really has that trouble.
 load common
 
-# only_note TEXT [PERF_SCRIPT_OPTION]...
+# only_note PATTERN [PERF_SCRIPT_OPTION]...: the text of perf.data brings one note, which matches, and -q changes no stack.
 only_note() {
     perf script "${@:2}" > script.txt 2> /dev/null
     run -0 --separate-stderr stackcollapse script.txt
@@ -76,7 +76,7 @@ only_note() {
 @test "too few samples" {
     needs_perf
     compile spin
-    record -g ./spin 20
+    record -F 1000 -g ./spin 60
     only_note "samples are too few to trust"
 }
 

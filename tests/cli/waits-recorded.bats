@@ -11,10 +11,18 @@ needs_tracepoints() {
     [ -r /sys/kernel/tracing/events/sched/sched_switch/format ] || skip "tracefs is not mounted"
 }
 
-# is_near FILE PATTERN NANOSECONDS [PERCENT]: the matching stacks weigh that much, within 2% unless told otherwise.
+# weighs_between FILE PATTERN LEAST MOST: the matching stacks weigh between these numbers of nanoseconds.
+weighs_between() {
+    local weight
+    weight=$(grep -E "$2" "$1" | total_weight)
+    echo "$2 weighs $weight, and should weigh from $3 to $4"
+    ((weight >= $3 && weight <= $4))
+}
+
+# is_near FILE PATTERN NANOSECONDS: the matching stacks weigh that much, within a tenth. The program's clock also counts
+# time that a hypervisor takes away, and misses a preemption just outside what it measures. waits.bats has exact sums.
 is_near() {
-    PATTERN=$2 awk -v want="$3" -v percent="${4:-2}" '$0 ~ ENVIRON["PATTERN"] { sum += $NF }
-        END { print ENVIRON["PATTERN"], sum, want; exit (sum - want) ^ 2 > (want * percent / 100) ^ 2 }' "$1"
+    weighs_between "$1" "$2" $(($3 * 9 / 10)) $(($3 * 11 / 10))
 }
 
 # The waits of perf.data match what tests/programs/waits.c printed to `clock`, and perf script's text gives the same.
@@ -73,21 +81,24 @@ by_thread() {
 @test "a thread that hangs for good waits for the whole recording" {
     needs_perf
     sleep 60 3>&- &
+    wait_until grep -q '(sleep) S' /proc/$!/stat
+    # A busy machine may be late to stop, so the only upper bound is how long the command took.
+    start=$(date +%s%N)
     stackcollapse -q --wall --attach $! --duration 0.5 --keep kept.data > attached
-    kill $!
+    weighs_between attached '^sleep;.*blocked' 450000000 $(($(date +%s%N) - start))
     stackcollapse -q --metric wall kept.data | cmp - attached
     perf script -i kept.data
-    stackcollapse -q --wall --duration 0.5 --record sleep 60 > recorded
-    # A busy machine may be late to stop, but never early.
-    is_near attached '^sleep;.*blocked' 700000000 35
-    is_near recorded '^sleep;.*blocked' 700000000 35
+    # Here some of the duration goes on starting the program.
+    start=$(date +%s%N)
+    stackcollapse -q --wall --duration 1 --record sleep 60 > recorded
+    weighs_between recorded '^sleep;.*blocked' 700000000 $(($(date +%s%N) - start))
 }
 
 @test "without privilege the waits have times, and one note says how to get stacks" {
     needs_switch_stacks
     [ "$(cat /proc/sys/kernel/perf_event_paranoid)" = 2 ] || skip "this takes the kernel's default setting"
     compile waits -pthread -D_GNU_SOURCE
-    setpriv --bounding-set -all --inh-caps -all stackcollapse --wall -o wall --record ./waits > clock 2> notes
+    without_privilege stackcollapse --wall -o wall --record ./waits > clock 2> notes
     while read -r thread _ waited _; do
         is_near wall "^$thread;.(blocked|preempted)" "$waited"
     done < clock
@@ -101,7 +112,7 @@ by_thread() {
     stackcollapse --wall --record ./naps 2>&1 > /dev/null | grep 'frames with no name, most of all in naps'
 }
 
-@test "fast switching goes on with short stacks" {
+@test "when threads switch too fast for whole stacks, the recording goes on with short ones" {
     needs_switch_stacks
     compile waits -pthread -D_GNU_SOURCE
     stackcollapse --wall --metric off-cpu -o off-cpu --record ./waits 30000 20 2> notes
@@ -109,9 +120,10 @@ by_thread() {
     awk '/;(ask|answer);/ { named += $NF } { all += $NF } END { exit named < 0.9 * all }' off-cpu
 }
 
-@test "a plain recording of a program that mostly waited names --wall, unless it was short" {
+@test "a note suggests --wall if the program mostly waited, unless the recording was short" {
     needs_perf
     compile spin
     stackcollapse --record sh -c './spin 20; sleep 0.6' 2>&1 | grep -e 'ran for only .*--wall'
-    stackcollapse --record ./spin 20 2>&1 | lacks --wall
+    # On a busy machine this may last half a second too, and then the note is right.
+    stackcollapse --record sh -c './spin 20; sleep 0.1' 2>&1 | lacks 'of 0\.[0-4]. s; --wall'
 }

@@ -79,7 +79,7 @@ two_threads() {
     gives --metric off-cpu perf.data <<< $'t7;[blocked] 400\nt8;[blocked] 200\nt9;[blocked] 500'
 }
 
-@test "lost records invent no wait" {
+@test "lost records are not mistaken for a wait" {
     records <<< 'comm 7 1000 0  out 7 1000 0  in 7 1010 0  out 7 1020 0  lost 7 5000 9  in 7 5005 0  out 7 5010 0  run 7 9000 1'
     gives --metric off-cpu perf.data <<< 't7;[blocked] 15'
     stackcollapse --metric off-cpu perf.data 2>&1 | grep 'in doubt were left out'
@@ -115,7 +115,7 @@ two_threads() {
     done
 }
 
-@test "few samples are a trouble for wall only where running is most of it" {
+@test "for wall time, too few samples get a note only if most of the time was spent running" {
     records <<< 'comm 7 1000 0  run 7 1000 1  out 7 1000 0  in 7 2000 0'
     stackcollapse --metric wall perf.data 2> notes
     lacks 'too few' notes

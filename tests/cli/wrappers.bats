@@ -1,7 +1,7 @@
 # Archives, compression and byte order marks around a profile.
 load common
 
-# reads_as EXPECTED FILE
+# reads_as PLAIN WRAPPED: the two files give the same stacks.
 reads_as() {
     stackcollapse --strict "$2" > got
     stackcollapse --strict "$1" > expected
@@ -30,7 +30,7 @@ reads_as() {
     [ "$(stackcollapse text)" = "BZh9;PK 1" ]
 }
 
-@test "xz reads, also joined, and fails when it is cut off or damaged" {
+@test "xz streams are read, alone or joined, and one that is cut off or damaged is an error" {
     seq 100000 | sed 's/.*/main;f& &/' > large
     xz -1k large small.folded
     reads_as large large.xz

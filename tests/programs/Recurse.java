@@ -1,4 +1,4 @@
-/** Spends half a second in compiled code. */
+/** Spends most of its time in compiled code. The work is fixed, so that a busy machine does not reduce its share. */
 public class Recurse {
     static volatile long sum;
 
@@ -7,7 +7,7 @@ public class Recurse {
     }
 
     public static void main(String[] arguments) {
-        for (long end = System.nanoTime() + 500_000_000L; System.nanoTime() < end; ) {
+        for (int i = 0; i < 2000; i++) {
             sum += fib(25);
         }
     }

@@ -1,5 +1,5 @@
-/* Works in threads, a forked child, a program that it starts and libraries that it loads. Usage: busy PROGRAM
- * LIBRARY... */
+/* Works in threads, a forked child, a program that it starts and libraries that it loads.
+ * Usage: busy PROGRAM LIBRARY... */
 #define _GNU_SOURCE 1
 #include <dlfcn.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 /* Runs a loop in anonymous memory, as a JIT does. Usage: jit MILLISECONDS early|late|never
- * It names the loop in a perf map at the start and deletes that at the end, or names it only at the end, or never. */
+ * With `early`, it writes a perf map at the start and deletes it at the end. With `late`, it writes one at the end. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>

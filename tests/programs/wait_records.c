@@ -2,7 +2,15 @@
  *
  *     KIND TID MILLISECONDS NUMBER
  *
- * Thread 7 is named t7, and is a process of its own. With the argument `new`, offcpu-time has its later layout. */
+ * KIND is one of these:
+ *
+ *     comm                 names the thread: thread 7 becomes t7, and is a process of its own
+ *     run                  a sample of NUMBER milliseconds on the processor
+ *     in, out, preempt     a switch. With `wide-` before it, a whole processor's switch to or from thread NUMBER
+ *     lost, lost-in-total  NUMBER records were lost at this time, or in the whole recording
+ *     summed               a sample of perf's --off-cpu, for NUMBER milliseconds of waiting
+ *
+ * `summed` needs the argument `old` or `new`, which chooses between the two layouts that perf has used for it. */
 #include <linux/perf_event.h>
 #include <stdbool.h>
 #include <stdint.h>

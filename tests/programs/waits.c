@@ -1,6 +1,6 @@
 /* Waits in four ways, and prints in nanoseconds how long each function was off the processor and each thread lived.
- * With a number, two threads instead pass a byte back and forth that many times, with some microseconds of work
- * between if a second number says so. */
+ * Usage: waits [ROUNDS [MICROSECONDS]]
+ * With arguments, two threads instead pass a byte back and forth ROUNDS times, and work for MICROSECONDS each time. */
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>

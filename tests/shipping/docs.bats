@@ -1,7 +1,7 @@
-# Runs the commands that the docs show. Profilers that cannot run here are stood in for by their recorded output.
+# Runs the commands that the docs show. A profiler that may not be installed is replaced by its recorded output.
 load ../cli/common
 
-# stand_in NAME SCRIPT
+# stand_in NAME SCRIPT: makes a command of that name. In the script, $F is the folder of fixtures.
 stand_in() {
     printf '#!/bin/bash\nF=%q\n%s\n' "$FIXTURES" "$2" > "bin/$1"
     chmod +x "bin/$1"
@@ -34,11 +34,6 @@ set_the_scene() {
     stand_in heaptrack_print 'cp after.folded heap.folded'
 }
 
-# blocks LANGUAGE FILE
-blocks() {
-    awk -v fence="\`\`\`$1" '/^```/ { inside = $0 == fence; next } inside' "$2"
-}
-
 # run_script: runs standard input as a script that stops at the first failure. The script must call one of our commands.
 run_script() {
     cat > example.sh
@@ -54,7 +49,7 @@ examples_of() {
     edits+=(-e 's|(.*)--attach 4242 --duration [0-9]+(.*)|./program 20000 3>\&- \&\n\1--attach $! --duration 1\2\nkill $!|')
     # An ordinary user may not record context switches, nor on some kernels any call chain that includes the kernel.
     [[ $EUID = 0 ]] || edits+=(-e '/context-switches|--metric wall/d' -e 's/^perf record -g/& --user-callchains/')
-    blocks sh "$1" | sed -E "${edits[@]}"
+    code_blocks sh "$1" | sed -E "${edits[@]}"
 }
 
 @test "the tutorial finds the line at fault, and its fix makes the program faster" {
@@ -91,7 +86,7 @@ examples_of() {
 
 @test "the examples of publishing make a page, a PNG and a PDF" {
     set_the_scene
-    blocks make "$ROOT/docs/drawing.md" > Makefile
+    code_blocks make "$ROOT/docs/drawing.md" > Makefile
     rm after.svg
     examples_of "$ROOT/docs/drawing.md" | run_script
     xmllint --noout after.svg readme.svg

@@ -9,7 +9,7 @@ in_checkout() {
     make_quietly -C "$ROOT" BUILD="${FLASHOVER_BIN:-build}" "$@"
 }
 
-# main_job BIN_FOLDER
+# main_job BIN_FOLDER: folds, draws and reads back a recording with the programs there, in an empty environment.
 main_job() {
     env -i "$1/stackcollapse-perf" -q < "$FIXTURES/perf/crlf.txt" | env -i "$1/flamegraph" > out.svg
     env -i "$1/stackcollapse" out.svg | cmp - "$FIXTURES/perf/crlf.folded"

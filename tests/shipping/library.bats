@@ -6,7 +6,7 @@ install_library() {
     export PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig LD_LIBRARY_PATH=$PWD/prefix/lib
 }
 
-# check_allocations PKG_CONFIG_OPTION...
+# check_allocations PKG_CONFIG_OPTION...: builds and runs examples/allocations.c, and checks its graph.
 check_allocations() {
     flags=$(pkg-config --cflags --libs "$@" flashover)
     cc -Wall -Wextra -Werror -rdynamic "$ROOT/examples/allocations.c" $flags -o allocations
@@ -53,7 +53,7 @@ check_allocations() {
 
 @test "the manual's program works" {
     install_library
-    awk '/^```/ { inside = $0 == "```c"; next } inside' "$ROOT/docs/library.md" > hello.c
+    code_blocks c "$ROOT/docs/library.md" > hello.c
     grep '^cc hello\|^./hello' "$ROOT/docs/library.md" > build.sh
     bash -e build.sh
     stackcollapse hello.svg > stacks
