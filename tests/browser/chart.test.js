@@ -19,11 +19,10 @@ function recording(leaves, event = '1000000 cpu-clock') {
 const stall = (ms) => [ms < 1000 ? 'serve' : ms >= 3000 && ms < 4800 && 'rehash', ms >= 4500 && 'help'];
 const stallChart = lab.publish(draw(recording(stall), '--flamechart'));
 const when = (viewer) => viewer.text('.fo-chart-when');
-const painted = (viewer) => viewer.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
 
 /** The window in the link, in seconds, once the viewer has caught up. */
 async function shownWindow(viewer) {
-  await painted(viewer);
+  await viewer.painted();
   return /window=([\d.]+?)\.\.([\d.]+)/.exec(await viewer.url())?.slice(1).map(Number) ?? [0, 5];
 }
 
@@ -38,7 +37,7 @@ async function outlined(viewer) {
 }
 
 for (const event of ['1000000 cpu-clock', '123456 cycles']) {
-  test(`a stall lies at its time, after a gap, in ${event}`, async (t) => {
+  test(`a stall lies at its time, after a gap, with samples of ${event}`, async (t) => {
     const viewer = await lab.open(t, lab.publish(draw(recording(stall, event), '--flamechart')));
     await viewer.hover('rehash');
     assertNear(await outlined(viewer), [3, 4.8]);

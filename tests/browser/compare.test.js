@@ -86,7 +86,7 @@ test('the other views and search compare too', async (t) => {
   assert.equal(await viewer.search('cache'), 'Matched: 0 → 400 · +400 (new)');
   await viewer.click('alloc');
   assert.equal(await viewer.text('.fo-total'), 'Self 200 → 550 · +350 (+175.00%)');
-  assert.equal(await viewer.text('.fo-matched'), 'Matched in zoom: 0 → 250 · +250 (new)');
+  assert.equal(await viewer.matched(), 'Matched in zoom: 0 → 250 · +250 (new)');
   await viewer.button('Callers').click();
   await viewer.hover('parse');
   assert.equal(await viewer.text('.fo-total'), 'Total of alloc via here 200 → 300 · +100 (+50.00%)');

@@ -31,13 +31,13 @@ test('a local file zooms, and Back returns', async (t) => {
   assert.equal(await viewer.name(), 'all');
 });
 
-test('in an object it keeps its size and stays out of the history', async (t) => {
+test('in an <object>, a graph keeps its size and stays out of the history', async (t) => {
   const page = await lab.visit(t, lab.publishPage([`<body style="margin:0"><object data="${lab.publish(service)}?s=lex"></object>`]));
   const viewer = new Viewer(page, page.frames()[1].locator('.fo-app'));
   const steps = await page.evaluate(() => history.length);
   await viewer.click('render');
   assert.equal(await viewer.name(), 'render');
-  assert.match(await viewer.text('.fo-matched'), /^Matched/);
+  assert.match(await viewer.matched(), /^Matched/);
   assert.equal(await page.evaluate(() => history.length), steps);
   const { width, height } = await page.locator('object').boundingBox();
   assert.ok(String(service).includes(`width="${width}" height="${height}"`));
@@ -55,8 +55,8 @@ test('two inline graphs disturb neither each other nor the page', async (t) => {
   await second.keys('/', 'y');
   await page.locator('#field').pressSequentially('/0');
   assert.equal(await page.locator('#field').inputValue(), '/0');
-  assert.deepEqual([await first.name(), await first.text('.fo-matched')], ['render', '']);
-  assert.equal(await second.text('.fo-matched'), 'Matched: 100.00% of zoom, 50.00% of all');
+  assert.deepEqual([await first.name(), await first.matched()], ['render', '']);
+  assert.equal(await second.matched(), 'Matched: 100.00% of zoom, 50.00% of all');
   assert.equal((await first.root.boundingBox()).width, 884);
   await bare.locator('#field').pressSequentially('/0');
   assert.deepEqual(await page.evaluate(footprint), await bare.evaluate(footprint));
@@ -166,7 +166,7 @@ for (const [input, options] of AGREEMENTS) {
     const viewer = await lab.open(t, lab.publish(graph));
     const gutter = await viewer.root.locator('.fo-graph').evaluate((element) => element.offsetWidth - element.clientWidth);
     await viewer.page.setViewportSize({ width: 1200 + gutter, height: 700 });
-    await viewer.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+    await viewer.painted();
     const live = await viewer.root.locator('.fo-frames').evaluate(drawing, fills);
     picture.forEach((expected, kind) => {
       assert.ok(expected.length > 50);

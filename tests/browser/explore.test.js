@@ -34,18 +34,19 @@ test('zooming reveals thin frames, and reset undoes it', async (t) => {
 
 test('search is exact, of the whole and of the zoom', async (t) => {
   const viewer = await lab.open(t, `${service}?s=^al+oc$`);
-  assert.equal(await viewer.text('.fo-matched'), `Matched: ${percent(weightOf(having('alloc')))} of all`);
+  assert.equal(await viewer.matched(), `Matched: ${percent(weightOf(having('alloc')))} of all`);
   assert.equal(await viewer.search('parse|lex'), `Matched: ${percent(9000n)} of all`);
   assert.equal(await viewer.search('operator('), `Matched: ${percent(2500n)} of all`);
   assert.equal(await viewer.search('paint'), 'No matches');
   await viewer.button('Match case').click();
   await viewer.click('render');
-  assert.equal(await viewer.text('.fo-matched'), `Matched: ${percent(4500n, weightOf(having('render')))} of zoom, ${percent(4500n)} of all`);
+  assert.equal(await viewer.matched(), `Matched: ${percent(4500n, weightOf(having('render')))} of zoom, ${percent(4500n)} of all`);
 });
 
 test('a thin match shows, and stepping goes to it', async (t) => {
   const viewer = await lab.open(t, service);
   await viewer.keys('Control+f', ...'needle|Paint');
+  await viewer.matched();
   assert.match(await viewer.root.locator('.fo-thin-matches').getAttribute('d'), /^M[^M]*h1v/);
   await viewer.keys('Enter');
   assert.equal(await viewer.name(), 'Paint');
@@ -99,11 +100,11 @@ test('the URL holds the view, Back works, and another profile opens at the neare
   const { hash } = new URL(await viewer.url());
   assert.equal(hash, '#s=int&z=main;render;Paint');
   const shared = await lab.open(t, service + hash);
-  assert.equal(await shared.text('.fo-matched'), await viewer.text('.fo-matched'));
+  assert.equal(await shared.matched(), await viewer.matched());
   assert.deepEqual(await shared.labels(), await viewer.labels());
   await viewer.page.goBack();
   await viewer.page.goBack();
-  assert.deepEqual([await viewer.name(), await viewer.text('.fo-matched')], ['render', '']);
+  assert.deepEqual([await viewer.name(), await viewer.matched()], ['render', '']);
   const other = await lab.open(t, lab.publish(draw('main;render;other 1\nidle 1\n')) + hash);
   assert.equal(await other.name(), 'render');
 });

@@ -2,16 +2,17 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import puppeteer from 'puppeteer-core';
 import { foldedText } from '../viewer/profiles.js';
-import { PLAIN_HOST, draw, labelCentre, requireProgram, startSite } from './harness.js';
+import { PATIENCE_MS, PLAIN_HOST, draw, labelCentre, requireProgram, startSite } from './harness.js';
 import { SERVICE, having, percent, weightOf } from './service.js';
 
 test('Firefox, over plain http, zooms, searches, changes view, copies and goes back', async (t) => {
   const site = await startSite();
   t.after(site.close);
-  const browser = await puppeteer.launch({ browser: 'firefox', executablePath: requireProgram('firefox-esr'),
+  const browser = await puppeteer.launch({ browser: 'firefox', executablePath: requireProgram('firefox-esr'), timeout: PATIENCE_MS,
     extraPrefsFirefox: { 'network.dns.localDomains': PLAIN_HOST, 'network.proxy.type': 0 } });
   t.after(() => browser.close());
   const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
   const text = (selector) => page.$eval(selector, (element) => element.textContent);
   const tall = [[Array(100).fill('deep'), 1000n]];
   const whole = weightOf() + 1000n;

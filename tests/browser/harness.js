@@ -9,8 +9,10 @@ import { chromium } from 'playwright-core';
 const programs = resolve(process.env.FLASHOVER_BIN ?? fileURLToPath(new URL('../../build', import.meta.url)));
 export const FLAMEGRAPH = join(programs, 'flamegraph');
 const STACKCOLLAPSE = join(programs, 'stackcollapse');
-/** Browsers trust loopback addresses, so a page is only insecure under a name, which they are told is loopback. */
+/** Browsers count 127.0.0.1 as secure. To test an insecure page, they are told that this name leads there too. */
 export const PLAIN_HOST = 'graphs.test';
+/** How long to wait for a browser. It only ends a test that hangs, so it allows for a very busy machine. */
+export const PATIENCE_MS = 120_000;
 
 export function findProgram(name) {
   return process.env.PATH.split(delimiter).map((folder) => join(folder, name)).find((path) => existsSync(path));
@@ -66,7 +68,7 @@ export function labelCentre(graph, text) {
   return box ? { x: box.x + box.width / 2, y: box.y + box.height / 2 } : null;
 }
 
-/** One viewer in a Playwright page, worked as a reader would. */
+/** One viewer in a Playwright page, operated as a user would. */
 export class Viewer {
   constructor(page, root = page.locator('.fo-app')) {
     this.page = page;
@@ -90,7 +92,15 @@ export class Viewer {
     return this.text('.fo-name b');
   }
 
+  /** Waits two frames: one in which the viewer hears of a change, such as a new size, and one in which it draws. */
+  async painted() {
+    await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done)))));
+  }
+
+  /** Where the frame with a label is, once the layout has settled. */
   async point(label) {
+    await this.root.waitFor();
+    await this.painted();
     const { x, y } = (await this.root.evaluate(labelCentre, label)) ?? assert.fail(`no frame is labelled ${label}`);
     return [x, y];
   }
@@ -144,7 +154,7 @@ export async function startChromium(launchOptions) {
   async function visit(t, url, options) {
     const page = await browser.newPage({ viewport: { width: 1200, height: 700 }, ...options });
     const errors = [];
-    page.setDefaultTimeout(20_000);
+    page.setDefaultTimeout(PATIENCE_MS);
     page.on('pageerror', (error) => errors.push(error));
     t.after(async () => {
       await page.close();
@@ -160,6 +170,7 @@ export async function startChromium(launchOptions) {
     async open(t, url, options) {
       const viewer = new Viewer(await visit(t, url, options));
       await viewer.root.waitFor();
+      await viewer.painted(); // the timeline is drawn only after the first picture
       return viewer;
     },
     async close() {

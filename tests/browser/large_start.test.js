@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { seededRandom } from '../viewer/profiles.js';
-import { draw, startChromium } from './harness.js';
+import { Viewer, draw, startChromium } from './harness.js';
 
 const lab = await startChromium();
 after(lab.close);
@@ -46,6 +46,7 @@ test('a large graph without samples is inflated only once', async (t) => {
   await page.goto(lab.publish(plain));
   await page.locator('.fo-ready').waitFor();
   // A second pass would start just after the first picture is painted.
-  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done)))));
+  await new Viewer(page).painted();
+  // The viewer's own script is inflated as gzip, and then the data as deflate.
   assert.deepEqual(await page.evaluate(() => window.formats), ['gzip', 'deflate']);
 });

@@ -1,16 +1,15 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { FLAMEGRAPH, draw, startChromium } from './harness.js';
+import { collapse, draw, startChromium } from './harness.js';
 
-const browser = await startChromium();
+const lab = await startChromium();
 const folder = mkdtempSync(join(tmpdir(), 'lines-'));
 after(async () => {
-  await browser.close();
+  await lab.close();
   rmSync(folder, { recursive: true });
 });
 
@@ -34,7 +33,7 @@ writeFileSync(PERF, perfText(30));
 /** Self and total weight by frame, as stackcollapse has them. */
 function collapsed(...options) {
   const weights = new Map();
-  for (const line of execFileSync(join(dirname(FLAMEGRAPH), 'stackcollapse'), ['-q', ...options], { encoding: 'utf8' }).trim().split('\n')) {
+  for (const line of collapse('', ...options).trim().split('\n')) {
     const [, stack, weight] = line.match(/^(.*) (\d+)$/);
     const frames = stack.split(';');
     for (const frame of new Set(frames)) {
@@ -71,24 +70,24 @@ async function tableRows(viewer) {
   return new Map(rows.map(([self, total, name]) => [name, [number(self), number(total)]]));
 }
 
-const [goUrl, perfUrl] = [GO, PERF].map((path) => browser.publish(draw('', path)));
+const [goUrl, perfUrl] = [GO, PERF].map((path) => lab.publish(draw('', path)));
 
 test('the panel has the lines of all functions or of the selected one, heaviest first', async (t) => {
-  const go = await browser.open(t, goUrl);
+  const go = await lab.open(t, goUrl);
   await go.keys('L');
   assert.match(await go.url(), /group=line/);
   assert.deepEqual(await panelLines(go), collapsedLines('', GO));
   const weights = [...(await panelLines(go)).values()];
   assert.deepEqual(weights, [...weights].sort((a, b) => b - a));
 
-  const viewer = await browser.open(t, `${perfUrl}#group=line&table=1`);
+  const viewer = await lab.open(t, `${perfUrl}#group=line&table=1`);
   await viewer.root.locator('tbody tr', { hasText: 'hot' }).click();
   assert.deepEqual(await panelLines(viewer), collapsedLines('hot', PERF));
   assert.equal(await viewer.text('.fo-origin'), '\u00b7 the heaviest of its 2 frames \u00b7 app \u00b7 hottest at app.c:5');
 });
 
 test('the table groups by module and by file', async (t) => {
-  const viewer = await browser.open(t, perfUrl);
+  const viewer = await lab.open(t, perfUrl);
   for (const grouping of ['module', 'file']) {
     await viewer.keys('G');
     assert.match(await viewer.url(), new RegExp(`group=${grouping}`));
@@ -96,11 +95,11 @@ test('the table groups by module and by file', async (t) => {
   }
   await viewer.root.locator('tbody tr', { hasText: 'app.c' }).click();
   assert.equal(await viewer.name(), 'hot');
-  assert.deepEqual(await tableRows(await browser.open(t, `${goUrl}#group=file&table=1`)), collapsed('--group-by', 'file', GO));
+  assert.deepEqual(await tableRows(await lab.open(t, `${goUrl}#group=file&table=1`)), collapsed('--group-by', 'file', GO));
 });
 
 test('lines and groups follow the range, the threads, the metric and the filters', async (t) => {
-  const viewer = await browser.open(t, perfUrl);
+  const viewer = await lab.open(t, perfUrl);
   const cases = [
     ['t=0.45..1.85', '--time=0.45..1.85'], ['thread=8', '--thread=^8$'], ['hide=copy', '--hide=^copy$'], ['focus=copy', '--focus=^copy$'],
     ['ignore=fault&no-comm=1', '--ignore=^fault', '--no-comm']];
@@ -125,15 +124,15 @@ test('lines and groups follow the range, the threads, the metric and the filters
 test('a differential of two files groups both sides, and keeps its colours', async (t) => {
   const before = join(folder, 'before.txt');
   writeFileSync(before, perfText(10));
-  const viewer = await browser.open(t, `${browser.publish(draw('', '--diff', before, PERF))}#group=module&table=1&colour=module`);
+  const viewer = await lab.open(t, `${lab.publish(draw('', '--diff', before, PERF))}#group=module&table=1&colour=module`);
   const cells = await viewer.root.locator('tbody tr', { hasText: 'libc' }).locator('td').evaluateAll((all) => all.map((cell) => cell.title));
   assert.deepEqual(cells.slice(0, 2).map(number), [before, PERF].map((path) => collapsed('--group-by', 'module', path).get('libc.so.6')[0]));
   assert.equal(await viewer.text('.fo-colour-legend'), '');
 });
 
 test('source text stays text, beside its weights, on a phone', async (t) => {
-  const url = browser.publish(draw('', '--source', PERF));
-  const viewer = await browser.open(t, `${url}#s=hot`, { viewport: { width: 400, height: 800 }, hasTouch: true });
+  const url = lab.publish(draw('', '--source', PERF));
+  const viewer = await lab.open(t, `${url}#s=hot`, { viewport: { width: 400, height: 800 }, hasTouch: true });
   await viewer.button('Controls').tap();
   await viewer.button('Lines').tap();
   const lines = collapsedLines('hot', PERF);
@@ -143,7 +142,7 @@ test('source text stays text, beside its weights, on a phone', async (t) => {
 });
 
 test('frames take the colours of the legend', async (t) => {
-  const viewer = await browser.open(t, perfUrl);
+  const viewer = await lab.open(t, perfUrl);
   const colourOf = async (label) => viewer.root.evaluate((root, [x, y]) => {
     const path = [...root.querySelectorAll('.fo-boxes path')].find((each) => each.isPointInFill(new DOMPoint(x, y).matrixTransform(each.getScreenCTM().inverse())));
     return [...root.querySelectorAll('.fo-colour-legend span')].find((each) => each.firstChild.style.background === getComputedStyle(path).fill)?.textContent;
@@ -156,7 +155,7 @@ test('frames take the colours of the legend', async (t) => {
 });
 
 test('folded text has none of these controls, whatever the link says', async (t) => {
-  const viewer = await browser.open(t, `${browser.publish(draw('a;b 2\na 1\n'))}#table=1&group=line&colour=module`);
+  const viewer = await lab.open(t, `${lab.publish(draw('a;b 2\na 1\n'))}#table=1&group=line&colour=module`);
   assert.equal(await viewer.root.getByRole('button', { name: /Lines|Colour|Module/ }).count(), 0);
   assert.equal(await viewer.root.locator('.fo-function-panel').isVisible(), false);
   assert.deepEqual([...(await tableRows(viewer)).keys()], ['b', 'a']);

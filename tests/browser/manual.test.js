@@ -10,7 +10,7 @@ const PAGES = readdirSync(MANUAL).filter((name) => name.endsWith('.html'));
 const PHONE = { viewport: { width: 400, height: 800 } };
 
 const lab = await startChromium();
-after(() => lab.close());
+after(lab.close);
 
 function urlOf(name) {
   return String(pathToFileURL(join(MANUAL, name)));

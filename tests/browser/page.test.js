@@ -3,7 +3,7 @@ import { after, test } from 'node:test';
 import { draw, startChromium } from './harness.js';
 
 const lab = await startChromium();
-after(() => lab.close());
+after(lab.close);
 
 test('on a page of its own, the viewer fills the window and owns the URL', async (t) => {
   const title = '</title><b>';

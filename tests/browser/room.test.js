@@ -1,7 +1,7 @@
 // The viewer where room is short: embedded, on phones, and with a graph taller than the window.
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { Viewer, draw, startChromium } from './harness.js';
+import { draw, startChromium } from './harness.js';
 
 const lab = await startChromium({ scrollbars: true });
 after(lab.close);
@@ -19,7 +19,7 @@ const fitsGraph = (frame) => frame.waitForFunction(() => {
 const rowsInSight = (viewer) => viewer.root.locator('.fo-functions').evaluate((table) =>
   [...table.querySelectorAll('tbody tr')].filter((row) => row.getBoundingClientRect().bottom <= table.getBoundingClientRect().bottom).length);
 
-test('an object as wide as its page shows every row of a low graph', async (t) => {
+test('an <object> as wide as its page shows every row of a low graph', async (t) => {
   const page = await lab.visit(t, lab.publishPage([`<object style="width:100%" data="${lab.publish(low)}"></object>`]), size(400, 700));
   for (const width of [400, 900, 1024]) {
     await page.setViewportSize({ width, height: 700 });
@@ -29,7 +29,7 @@ test('an object as wide as its page shows every row of a low graph', async (t) =
   }
 });
 
-test('an object that is given a height keeps its width', async (t) => {
+test('an <object> that is given a height keeps its width', async (t) => {
   const page = await lab.visit(t, lab.publishPage([`<object style="height:100px" data="${lab.publish(low)}"></object>`]));
   await page.frames()[1].locator('.fo-app').waitFor();
   const height = Number(String(low).match(/ height="(\d+)"/)[1]);
@@ -63,13 +63,14 @@ test('a page cannot restyle the table or lose its title, and the focus has a mar
   assert.equal(await viewer.page.title(), 'Mine');
 });
 
-test('a graph that is a document gives it a title', async (t) => {
+test('a graph that is opened by itself sets the window\'s title', async (t) => {
   assert.equal(await (await lab.open(t, lab.publish(low))).page.title(), 'Heap · at noon');
 });
 
 test('a phone has large targets, and table rows in landscape too', async (t) => {
   for (const [width, height] of [[400, 800], [667, 375], [844, 340]]) {
-    const viewer = new Viewer(await lab.visit(t, `${lab.publish(differential)}#table=1&s=a|b|c|d`, phone(width, height)));
+    const viewer = await lab.open(t, `${lab.publish(differential)}#table=1&s=a|b|c|d`, phone(width, height));
+    await viewer.matched();
     assert.ok((await rowsInSight(viewer)) >= 2, `rows at ${width}`);
     assert.ok(await viewer.shows('c'));
     await viewer.button('Controls').tap();

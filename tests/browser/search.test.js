@@ -5,7 +5,7 @@ import { draw, startChromium } from './harness.js';
 const lab = await startChromium();
 after(lab.close);
 
-test('text that a name holds is taken literally, and the reading can be switched', async (t) => {
+test('a query that occurs in a name is plain text, and a button makes it a regular expression', async (t) => {
   const viewer = await lab.open(t, lab.publish(draw('[unknown] 1\nwork 3\n')));
   assert.equal(await viewer.search('[unknown]'), 'Matched: 25.00% of all');
   await viewer.button('Text').click();
@@ -35,7 +35,7 @@ test('matches come heaviest first, are counted, and share one step of history', 
   assert.equal(await viewer.page.evaluate(() => history.length), steps + 1);
 });
 
-test('a catastrophic pattern is answered, and a long search hands control back', async (t) => {
+test('a catastrophic pattern is answered, and a long search does not block the page', async (t) => {
   const folded = Array.from({ length: 4000 }, (_, i) => `${'a'.repeat(2000)}${i} 1\n`).join('');
   const viewer = await lab.open(t, lab.publish(draw(`${folded}aaa 4000\n`)));
   const statusAfterTyping = await viewer.root.evaluate((app) => {

@@ -60,7 +60,7 @@ test('Callers follows a search, a row and the arrows, and picking leaves the tab
   assert.equal(await viewer.root.locator('tbody tr').count(), rows);
 });
 
-test('the other views cover the zoom, say so, and give it back', async (t) => {
+test('the other views cover only the zoomed part and say so, and top-down returns to the zoom', async (t) => {
   const viewer = await lab.open(t, lab.publish(draw('a;x 1\na;y;x 2\nb;x 4\n')));
   await viewer.click('a');
   await viewer.keys('2');

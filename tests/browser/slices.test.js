@@ -5,8 +5,8 @@ import { after, test } from 'node:test';
 import { collapse, draw, startChromium } from './harness.js';
 import { foldedText, randomProfile, seededRandom } from '../viewer/profiles.js';
 
-const browser = await startChromium();
-after(() => browser.close());
+const lab = await startChromium();
+after(lab.close);
 
 const fixture = (path) => readFileSync(new URL(`../fixtures/${path}`, import.meta.url));
 const WAITS = fixture('perf/constructed-waits.txt');
@@ -26,7 +26,7 @@ const TIMED = recording();
 
 const linesOf = (text) => text.split('\n').filter(Boolean);
 const totalOf = (text) => linesOf(text).reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
-const open = (t, input, fragment = '', ...options) => browser.open(t, `${browser.publish(draw(input, ...options))}#${fragment}`);
+const open = (t, input, fragment = '', ...options) => lab.open(t, `${lab.publish(draw(input, ...options))}#${fragment}`);
 const chips = (viewer) => viewer.root.locator('.fo-chips button').allTextContents();
 
 async function saved(viewer) {

@@ -9,7 +9,7 @@ const differential = lab.publish(draw('main 10 0\nmain;up 100 400\nmain;slight 5
 const names = (viewer) => viewer.root.locator('td button').allTextContents();
 const cells = (viewer, name) => viewer.root.locator(`tr:has(button[title="${name}"]) td`).allTextContents();
 
-test('toward the root, a width is named for whose weight it is', async (t) => {
+test('in the bottom-up and callers views, the details say whose weight a frame stands for', async (t) => {
   const graph = lab.publish(draw('main;work 10\nmain;work;leaf 30\nmain;leaf 60\n'));
   const viewer = await lab.open(t, `${graph}#view=bottom-up&z=work`);
   assert.match(await viewer.text('.fo-total'), /^Self 10 · 10\.00% of all/);
@@ -52,19 +52,19 @@ test('a differential sorts by growth and by fall, and the link keeps the order a
   assert.deepEqual(await names(viewer), ['down', 'main', 'left', 'same', 'host', 'slight', 'up']);
 });
 
-test('an order that the profile lacks gives the usual one', async (t) => {
+test('a link that sorts a plain profile by growth gets the usual order', async (t) => {
   const viewer = await lab.open(t, `${lab.publish(draw('a 1\nb 2\n'))}#table=1&sort=-growth`);
   assert.deepEqual(await names(viewer), ['b', 'a']);
 });
 
-test('long names keep their own name and their end, beside rounded numbers', async (t) => {
+test('a long name is shortened to its function and its end, beside rounded numbers', async (t) => {
   const long = (end) => `${'some_crate::module::'.repeat(8)}Table::insert::<${'Wrapper, '.repeat(40)}${end}>`;
   const graph = lab.publish(draw(`${long('Apple')} 123456789012 234567890123\n${long('Pear')} 1234567 1000\n`));
   const viewer = await lab.open(t, `${graph}#table=1&z=${encodeURIComponent(long('Apple'))}`);
   assert.deepEqual((await cells(viewer, long('Apple'))).slice(0, 3), ['123 G', '235 G', '+111 G +90%']);
   for (const width of [1024, 900, 400]) {
     await viewer.page.setViewportSize({ width, height: 700 });
-    await viewer.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+    await viewer.painted();
     const name = viewer.root.locator('td button');
     const box = await name.boundingBox();
     assert.ok(box.width > 160 && box.height <= 32, `${box.width} by ${box.height} at ${width}`);

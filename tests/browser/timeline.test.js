@@ -1,11 +1,9 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { dirname, join } from 'node:path';
 import { after, test } from 'node:test';
-import { FLAMEGRAPH, draw, startChromium } from './harness.js';
+import { collapse, draw, startChromium } from './harness.js';
 
-const chromium = await startChromium();
-after(() => chromium.close());
+const lab = await startChromium();
+after(lab.close);
 
 /** What `perf script` prints for a sample of weight 1. */
 const sample = (thread, id, ms, leaf) =>
@@ -17,17 +15,16 @@ const RECORDING = Array.from({ length: 1000 }, (_, i) => [
   sample('web', 12, 10 * i, i < 400 ? 'parse' : 'serve'),
   i >= 600 && i < 650 ? sample('gc', 13, 10 * i, 'stall') : '',
 ].join('')).join('');
-const GRAPH = chromium.publish(draw(RECORDING));
+const GRAPH = lab.publish(draw(RECORDING));
 
 async function open(t, url, options) {
-  const viewer = await chromium.open(t, url, options);
+  const viewer = await lab.open(t, url, options);
   await viewer.root.locator('.fo-timebar b, .fo-lanes b').first().waitFor();
   return viewer;
 }
 
 const field = async (viewer, name) => new URLSearchParams((await viewer.url()).split('#')[1]).get(name);
 const laneNames = (viewer) => viewer.root.locator('.fo-lanes b').allTextContents();
-const painted = (viewer) => viewer.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
 
 /** The point at a share of the strip's width. */
 async function stripPoint(viewer, share) {
@@ -39,7 +36,7 @@ async function drag(viewer, from, to, whileDown) {
   await viewer.page.mouse.move(...(await stripPoint(viewer, from)));
   await viewer.page.mouse.down();
   await viewer.page.mouse.move(...(await stripPoint(viewer, to)), { steps: 2 });
-  await painted(viewer);
+  await viewer.painted();
   await whileDown?.();
   await viewer.page.mouse.up();
 }
@@ -50,7 +47,7 @@ async function assertRange(viewer, name, expected) {
 }
 
 function collapsedTotal(...options) {
-  const folded = execFileSync(join(dirname(FLAMEGRAPH), 'stackcollapse'), ['-q', ...options], { input: RECORDING, encoding: 'utf8' });
+  const folded = collapse(RECORDING, ...options);
   return folded.trim().split('\n').reduce((sum, line) => sum + Number(line.split(' ').pop()), 0);
 }
 
@@ -67,8 +64,7 @@ function extent(viewer, selector) {
 }
 
 test('folded text has no timeline', async (t) => {
-  const viewer = await chromium.open(t, chromium.publish(draw('a;b 1\n')));
-  await painted(viewer);
+  const viewer = await lab.open(t, lab.publish(draw('a;b 1\n')));
   assert.equal(await viewer.root.locator('.fo-timeline').isVisible(), false);
 });
 
@@ -139,13 +135,13 @@ test('lanes put the busiest or the matching thread first, and pick threads', asy
 
 test('a wait is drawn apart from running, for as long as it lasts', async (t) => {
   const events = [['work', 0, 2], ['[blocked]', 2, 5], ['work', 7, 3]].map(([name, start, length]) => ({ name, ph: 'X', pid: 1, tid: 1, ts: start * 1e6, dur: length * 1e6 }));
-  const viewer = await open(t, chromium.publish(draw(JSON.stringify({ traceEvents: events }))));
+  const viewer = await open(t, lab.publish(draw(JSON.stringify({ traceEvents: events }))));
   assert.deepEqual(await extent(viewer, '.fo-strip .fo-waiting'), [20, 70]);
 });
 
 test('of 1,000 threads only those in view are drawn, and any can be reached or found', async (t) => {
   const recording = Array.from({ length: 1000 }, (_, i) => sample(`w${i}`, 1000 + i, i, 'work')).join('');
-  const viewer = await open(t, chromium.publish(draw(recording)));
+  const viewer = await open(t, lab.publish(draw(recording)));
   await viewer.keys('l', 'End', 'Space');
   assert.ok((await laneNames(viewer)).length < 20);
   assert.equal(await field(viewer, 'thread'), (await laneNames(viewer)).at(-1).split(' ')[0]);
@@ -157,7 +153,7 @@ test('of 1,000 threads only those in view are drawn, and any can be reached or f
 
 test('threads without times have lanes and no strip', async (t) => {
   const dump = [1, 2].map((id) => `goroutine ${id} [running]:\nmain.f${id}()\n\t/a/main.go:${id} +0x1\n\n`).join('');
-  const viewer = await open(t, `${chromium.publish(draw(dump))}#lanes=1`);
+  const viewer = await open(t, `${lab.publish(draw(dump))}#lanes=1`);
   assert.equal((await laneNames(viewer)).length, 2);
   assert.equal(await viewer.root.locator('.fo-strip').isVisible(), false);
 });
@@ -169,7 +165,7 @@ test('a finger selects a range at 400 pixels, and every button fits', async (t) 
     const [x, y] = share ? await stripPoint(viewer, share) : [];
     await session.send('Input.dispatchTouchEvent', { type, touchPoints: share ? [{ x, y }] : [] });
   }
-  await painted(viewer);
+  await viewer.painted();
   await assertRange(viewer, 't', [2, 6]);
   const boxes = await viewer.root.locator('.fo-timebar button').evaluateAll((buttons) => buttons.map((each) => each.getBoundingClientRect().toJSON()));
   assert.deepEqual(boxes.filter(({ left, right, width }) => !width || left < 0 || right > 400), []);
