@@ -1,4 +1,4 @@
-// Generated inputs: samples of one imaginary program, written in each profiler's layout.
+// Generated inputs: samples of one imaginary program, written in each profiler's format.
 import fs from 'node:fs';
 import path from 'node:path';
 import zlib from 'node:zlib';
@@ -47,7 +47,8 @@ function* sampleStacks(count, { functions = 8000, focus = 12 } = {}) {
 
 const isCallGraph = (ending) => /callgraph|gprof|opreport.xml|pprof-tree/.test(ending);
 
-/** Each is a file name, whose ending picks the layout, and its stacks. A call graph has 20,000 functions, in cycles. */
+/** Pairs of a file name, whose ending picks the format, and a function that gives its stacks. A large call graph reaches about
+ * 20,000 functions, and has cycles. */
 const INPUTS = [
   ['distinct.perf.txt', () => sampleStacks(100000, { functions: 200000, focus: 1 })],
   ...Object.keys(FORMATS).flatMap((ending) => [
@@ -91,7 +92,7 @@ function writeWide(file) {
   write(file, Array.from({ length: 200000 }, line).sort());
 }
 
-/** Each input's name, and a function that writes it unless it is there, and gives its path. */
+/** Pairs of an input's name and a function that returns its path. That function first writes the file, if it is missing. */
 export function generatedInputs(folder) {
   fs.mkdirSync(folder, { recursive: true });
   const writers = INPUTS.map(([name, stacks]) => [name, (file) => write(file, FORMATS[name.slice(name.indexOf('.'))](stacks()))]);

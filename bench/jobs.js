@@ -30,7 +30,7 @@ const COLLAPSERS = {
   '.txt': [],
 };
 
-/** Those that do real work. */
+/** The options of stackcollapse that add work, and so are timed. */
 const OPTIONS = [
   '--focus=a.*e', '--ignore=visit', '--hide=^[a-m]', '--skip-after=main', '--merge-recursion', '--no-comm', '--max-depth=12',
   '--time=0.1..', '--strip-hex', '--reverse', '--flamechart', '--top', '--all --tid --addrs', '--thread=.', '--group-by=module',
@@ -42,12 +42,13 @@ const DRAWING_OPTIONS = ['', '--no-timeline', '--flamechart', '--static', '--to=
 
 const RENDERERS = ['inferno-flamegraph', 'flamegraph.pl'];
 
-/** Each way gives a command that feeds a file to a program. */
+/** The ways to feed a file to a program. Each returns a shell command. */
 const WAYS = {
   file: (program, file) => `${program} ${quote(file)}`,
   pipe: (program, file) => `cat ${quote(file)} | ${program}`,
 };
 
+/** A job has our command, those of the peers, and a `floor`: a command that only reads the input, as nothing can be quicker. */
 function plainJob(way, file, ours, peers, flags = '') {
   return {
     size: fs.statSync(file).size,
@@ -64,7 +65,7 @@ function compressedJob(tool, file, ours, peers, derive) {
   return { ...job, ours: WAYS.file(ours, packed) };
 }
 
-/** The heaviest functions, against each peer's own table of them. */
+/** Times --top against each peer's own table of the heaviest functions. */
 function topJob(file, peers) {
   return { ...plainJob(WAYS.file, file, 'stackcollapse --top', []), peers: plainJob(WAYS.file, file, '', peers).peers };
 }
@@ -88,7 +89,7 @@ function recordingJobs(getFile) {
   ];
 }
 
-/** A folder of compressed folded files. The closing pipe makes a shell expand their names. */
+/** A folder of compressed folded files. measure.js runs a command in a shell only if it has a pipe, and `*` needs a shell. */
 function fleetJob(folder) {
   const inFolder = (command) => `cd ${quote(folder)} && ${command} | cat`;
   return {

@@ -25,8 +25,8 @@ function median(command, runs, report) {
   return JSON.parse(fs.readFileSync(report, 'utf8')).results[0].median;
 }
 
-/** Each command's time and memory, with its output discarded. A slow one runs once, a very quick one many times.
- * One that fails gives null. */
+/** Returns each command's time and peak memory, or null if it fails. Its output is discarded.
+ * A slow command runs once, and a very quick one many times. */
 export function measure(commands, runs) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'flashover-bench-'));
   const report = path.join(folder, 'report');

@@ -122,7 +122,7 @@ const timelineDrawn = () => new Promise((done) => {
   poll();
 });
 
-/** Links that change a graph's range, its thread and its metric, and what is in it. */
+/** A graph's number of samples, and lists of links that change its range, its thread and its metric. */
 async function slicesOf(graph) {
   const profile = new PackedProfile(await inflatePieces([...String(graph).matchAll(/<piece>(.*)<\/piece>/g)].map((match) => match[1])));
   const samples = readSamples(profile);
@@ -140,7 +140,7 @@ async function slicesOf(graph) {
   };
 }
 
-/** The first picture without and with the timeline, the timeline's own, and then the median of each list of links. */
+/** Times the first picture without the timeline and with it, then the timeline itself, and then each list of links by its median. */
 async function measureSlices(browser, [plainUrl, timedUrl], links) {
   const plain = await openGraph(browser, OURS, plainUrl);
   await plain.page.close();

@@ -1,4 +1,5 @@
-/* Parses a file, or standard input, with yajl and callbacks that do nothing: the floor for the JSON formats. */
+/* Parses a file, or standard input, with yajl and callbacks that do nothing. This shows how much of the time for a
+ * JSON format goes on parsing alone. */
 #include <stdio.h>
 #include <yajl/yajl_parse.h>
 

@@ -2,10 +2,10 @@
 // A line that ends in `# lint-bats: REASON` is let through.
 import { readFileSync } from 'node:fs';
 
-/** Each pattern is tried on a line as `codeOf` leaves it. */
+/** Each pattern is tried on a line as `codeOf` leaves it. With `ahead`, it sees that many lines, starting with this one. */
 const RULES = [
   {
-    // A condition is tested by its keyword, and a list that ends in `||` by what follows that.
+    // && is fine in the condition of an `if` or a loop, and in a list whose failure is handled by a later `||`.
     pattern: /(?:^|;|\{ )(?! *(?:if|elif|while|until) )[^;{]*&&(?![^;]*\|\|)/,
     advice: 'a failure left of && is ignored: put each command on its own line',
   },
@@ -32,8 +32,9 @@ const RULES = [
 ];
 
 /**
- * The script with comments and here-documents removed, and the text of each string replaced by `_`. What a string
- * expands stays. Line breaks inside a command become `\r`, so that it is one line and lines can still be counted.
+ * The script with comments and here-documents removed, and the text of each string replaced by `_`. Variables and
+ * commands that a string expands are kept.
+ * Line breaks inside a command become `\r`, so that it is one line and lines can still be counted.
  * @param {string} script
  */
 function codeOf(script) {
@@ -57,7 +58,7 @@ function codeOf(script) {
     else if (/^(?:\\|<<)/.test(token)) code += blank(token);
     else code += token.length > 1 ? token.replace('\n', '\r') : token;
   }
-  // Inside a test or a sum, && is an operator and its result counts.
+  // Inside [[ ]] or (( )), && is part of one test, so the rule about && must not see it.
   return code.replace(/\[\[ .*? \]\]|\(\(.*\)\)/g, (test) => test.replaceAll('&&', 'and'));
 }
 

@@ -23,7 +23,7 @@ for (const path of process.argv.slice(2)) {
   const folder = path.split('/')[0];
   const text = readFileSync(path, 'utf8');
   if (!uses.has(moduleOf(path))) uses.set(moduleOf(path), new Set());
-  if (READERS.test(path) && /sink->(route|lines)\b/.test(text)) faults.push(`${path}: a reader reaches through the sink`);
+  if (READERS.test(path) && /sink->(route|lines)\b/.test(text)) faults.push(`${path}: a reader may not use the sink's \`route\` or \`lines\``);
   for (const [, included] of text.matchAll(/^#include "(.*)"/gm)) {
     const isAllowed = [folder, ...ALLOWED[folder]].some((allowed) => included.startsWith(`${allowed}/`));
     if (!isAllowed || (READERS.test(path) && included.startsWith('collapse/pipeline/'))) {

@@ -7,7 +7,7 @@ struct fixture {
     const char *format, *path, *options;
     struct slice content; /* decompressed, and in UTF-8 */
     struct slice expected;
-    bool is_first_use; /* of its input */
+    bool is_first_use; /* no earlier row has the same input */
 };
 
 extern struct fixtures {
@@ -15,7 +15,7 @@ extern struct fixtures {
     size_t count, capacity;
 } fixtures;
 
-/* The setup of a group of tests. */
+/* Fills `fixtures`. Give it to cmocka as the setup of a group of tests. */
 int load_fixtures(void **state);
 
 bool is_lines_of_text(const struct fixture *fixture);

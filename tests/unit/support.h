@@ -23,7 +23,8 @@ struct buffer read_file(const char *path);
 /* Writes a private file, and gives its path, which is the same each time. */
 const char *write_scratch(struct slice content);
 
-/* What stackcollapse would do, short of printing. Tests may change `command.job.reading` between the two calls. */
+/* A run of stackcollapse that stops before it prints. A test may change `command.job.reading` between trial_prepare()
+ * and trial_load(). */
 struct trial {
     struct command command;
     struct buffer words;
@@ -34,13 +35,14 @@ void trial_prepare(struct trial *trial, const char *options, const char *path);
 void trial_load(struct trial *trial);
 void trial_free(struct trial *trial);
 
-/* An output that gives back what was written to it. */
+/* capture_begin() makes an output, and capture_end() closes it and returns what was written to it. */
 struct output capture_begin(void);
 struct buffer capture_end(struct output *output);
 
 struct buffer folded_text(const struct profile *profile);
 
-/* The folded text, or `error: ` and the message. */
+/* Returns the folded text of an input, or else `error: ` and the message. In assert_folds(), an expected error need
+ * only be the start of the message. */
 struct buffer fold(const char *options, struct slice input);
 #define assert_folds(options, input, expected) assert_folds_at(options, input, expected, __FILE__, __LINE__)
 void assert_folds_at(const char *options, const char *input, const char *expected, const char *file, int line);

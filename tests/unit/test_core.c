@@ -1,14 +1,13 @@
 #include "collapse/pipeline/frame_cache.h"
 #include "core/cursor.h"
 #include "core/utf8.h"
-#include "profile/amount.h"
 #include "tests/unit/support.h"
 
 #include <stdio.h>
 
 static void names_with_equal_hashes_stay_apart(void **state)
 {
-    /* This many names hold some twenty pairs whose 32-bit hashes are equal. */
+    /* Among this many names there are about twenty pairs whose 32-bit hashes are equal. */
     enum { COUNT = 400000 };
     struct names *names = names_new();
     for (int pass = 0; pass < 2; pass++) {
@@ -75,7 +74,7 @@ static void weights_are_exact(void **state)
     assert_folds("", "a 0\nb 2\n", "b 2\n");
 }
 
-static void varints_go_and_come_back(void **state)
+static void varints_read_back_at_every_width(void **state)
 {
     struct buffer bytes = {0};
     for (int shift = 0; shift < 128; shift++)
@@ -87,24 +86,6 @@ static void varints_go_and_come_back(void **state)
     assert_int_equal(cursor_varint(&cursor), 0);
     assert_true(cursor.overrun);
     buffer_free(&bytes);
-}
-
-static void amounts_read_as_people_write_them(void **state)
-{
-    static const struct {
-        uint64_t number;
-        const char *unit, *text;
-    } cases[] = {
-        {1240000000, "nanoseconds", "1.24 s"}, {1500, "microseconds", "1.5 ms"},
-        {39845888, "bytes", "38 MiB"},         {4100000000, "cycles", "4.1 G cycles"},
-        {1234, "samples", "1,234 samples"},    {UINT64_MAX, "", "18,446,744,073,709,551,615"},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct buffer text = {0};
-        amount_print(&text, decimal_whole(cases[i].number), slice_of(cases[i].unit));
-        assert_text(buffer_slice(&text), cases[i].text);
-        buffer_free(&text);
-    }
 }
 
 static void printed_text_cannot_steer_a_terminal(void **state)
@@ -123,8 +104,7 @@ int main(void)
         cmocka_unit_test(a_full_cache_starts_over),
         cmocka_unit_test(a_child_is_made_once),
         cmocka_unit_test(weights_are_exact),
-        cmocka_unit_test(varints_go_and_come_back),
-        cmocka_unit_test(amounts_read_as_people_write_them),
+        cmocka_unit_test(varints_read_back_at_every_width),
         cmocka_unit_test(printed_text_cannot_steer_a_terminal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -135,7 +135,7 @@ static void no_cut_gives_more_weight_than_the_whole(void **state)
             continue;
         const char *path = write_scratch(fixture->content);
         double whole = total_of(fixture, path);
-        /* The start of one line, such as `PID 31802`, can be folded text in its own right: it must only not crash. */
+        /* A cut in the first line can leave valid folded text, such as `PID 31802`, so its weight is not checked. */
         size_t first_line = slice_take_until(&(struct slice){fixture->content.data, fixture->content.size}, '\n').size;
         uint64_t stride = cut_stride(fixture->content.size);
         for (size_t size = fixture->content.size; size >= stride;) {

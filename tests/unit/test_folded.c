@@ -10,13 +10,13 @@ static int compare_rows(const void *a, const void *b)
     return slice_compare(((const struct row *)a)->stack, ((const struct row *)b)->stack);
 }
 
-/* One final semicolon is dropped, so an empty last name takes two. */
+/* The reader drops one final semicolon, so a stack whose last name is empty needs a second one. */
 static const char *closing_of(struct slice stack)
 {
     return slice_ends(stack, ";") ? ";" : "";
 }
 
-/* Against the plainest model: sort the lines, and add up the equal ones. */
+/* The expected text is made in the plainest way: sort the lines, and add up the equal ones. */
 static void output_is_merged_and_sorted_bytewise(void **state)
 {
     static const char *const names[] = {"f", "f.a", "f.a.b", "f:", "f<", "f g", "", "g", "\xff", "f!"};

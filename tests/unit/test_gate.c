@@ -28,7 +28,8 @@ static unsigned random_count(uint64_t *seed, double mean)
     return count;
 }
 
-/* After is slower by a share of the total in its first function, and by another spread over all of them. */
+/* Simulates one comparison, and returns whether the gate fails. After is slower by `in_one` in its first function, and
+ * by `in_all` spread over all functions. Both are shares of the total. */
 static bool run_fails(const struct scene *scene, double in_one, double in_all, uint64_t *seed)
 {
     struct profile *profile = profile_new();
@@ -74,7 +75,7 @@ static void an_unchanged_program_fails_under_once_in_100(void **state)
         {3, 20, 1, 5},    {10, 300, 1, 5},      {10, 3000, 1, 0},       {100, 3000, 1, 0},
         {10, 100, 10, 5}, {2, 500, 1, 0, true}, {30, 1000, 4, 0, true},
     };
-    for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++)
+    for (size_t i = 0; i < COUNT_OF(scenes); i++)
         assert_in_range(count_failures(scenes[i], 0, 0, RUNS), 0, RUNS / 100 - 1);
 }
 

@@ -1,4 +1,5 @@
-/* Whatever a log adds to a fixture, and whatever is joined to it, the result is the clean one or an error. */
+/* When a log's lines are mixed into a fixture, or another file is joined to it, the result must be right or an error.
+ * It must never be silently wrong. */
 #include "collapse/formats/table.h"
 #include "collapse/syntax/noise.h"
 #include "tests/unit/fixtures.h"
@@ -106,7 +107,7 @@ static void exceptions_change_nothing(void **state)
     insert_anywhere(exceptions, COUNT_OF(exceptions));
 }
 
-static void a_logs_prefix_is_refused(void **state)
+static void a_log_prefix_misleads_no_reader(void **state)
 {
     static const char *const prefixes[] = {"2026-03-04T10:11:12.0000001Z ", "app-1  | ",
                                            "Mar  4 10:11:12 box app[7]: "};
@@ -128,7 +129,8 @@ static void a_logs_prefix_is_refused(void **state)
     assert_int_equal(wrong, 0);
 }
 
-/* Two files of one format add up. A profile keeps its place beside what any log may hold, and a note says so. */
+/* Two joined files of the same standing must add up. Otherwise only the one with the better standing is read, such as
+ * a profile beside an exception's trace, and a note must say that the other was skipped. */
 static bool is_joined_rightly(const struct fixture *first, const struct fixture *second, const struct outcome *joined)
 {
     bool is_same_standing = standing_of(first) == standing_of(second);
@@ -229,7 +231,7 @@ static void assert_notes(const char *input, const char *folded, const char *word
     outcome_free(&outcome);
 }
 
-static void doubts_are_voiced(void **state)
+static void ambiguous_input_gets_a_note(void **state)
 {
     assert_notes("a;b 1 2\na;c 3 4\n", "a;b 1 2\na;c 3 4\n", "read as a differential");
     assert_notes("a;b 1 2\na;c 3 4\na;d 5", "a;b 1 2\na;c 3 4\n", "taken as cut off");
@@ -241,7 +243,7 @@ static void doubts_are_voiced(void **state)
                  "read 900\n", "left out: count");
 }
 
-static void prefixes_are_measured(void **state)
+static void the_end_of_a_log_prefix_is_found(void **state)
 {
     assert_int_equal(log_prefix_size(SLICE("2026-03-04T10:11:12.5Z stdout F x")), 32);
     assert_int_equal(log_prefix_size(SLICE("web-1  | [10:11:12] x")), 20);
@@ -251,11 +253,11 @@ static void prefixes_are_measured(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(log_lines_change_nothing),     cmocka_unit_test(exceptions_change_nothing),
-        cmocka_unit_test(a_logs_prefix_is_refused),     cmocka_unit_test(joined_files_add_up_or_are_refused),
-        cmocka_unit_test(data_is_found_far_down_a_log), cmocka_unit_test(tables_are_not_folded_text),
-        cmocka_unit_test(what_we_write_reads_back),     cmocka_unit_test(doubts_are_voiced),
-        cmocka_unit_test(prefixes_are_measured),
+        cmocka_unit_test(log_lines_change_nothing),         cmocka_unit_test(exceptions_change_nothing),
+        cmocka_unit_test(a_log_prefix_misleads_no_reader),  cmocka_unit_test(joined_files_add_up_or_are_refused),
+        cmocka_unit_test(data_is_found_far_down_a_log),     cmocka_unit_test(tables_are_not_folded_text),
+        cmocka_unit_test(what_we_write_reads_back),         cmocka_unit_test(ambiguous_input_gets_a_note),
+        cmocka_unit_test(the_end_of_a_log_prefix_is_found),
     };
     return cmocka_run_group_tests(tests, load_fixtures, NULL);
 }

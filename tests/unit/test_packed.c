@@ -99,10 +99,11 @@ static void every_selection_reads_from_a_graph_as_from_its_input(void **unused)
         struct buffer svg = draw(filter, buffer_slice(&input), 0), redrawn = draw("", buffer_slice(&svg), 0);
         assert_reads_alike(buffer_slice(&input), filter, buffer_slice(&svg), "");
         for (unsigned i = 0; i < 8; i++) {
-            /* A span can be cut anywhere, and other samples at any millisecond. */
+            /* A graph's spans can be cut at any time, but its other samples only at whole milliseconds. */
             unsigned from = random_below(&state, 20) * 1000, to = from + 1000 * (20 + random_below(&state, 1 << 2 * i));
             from += is_trace ? random_below(&state, 1000) : 0;
-            /* Filters judge the grouped frames, and a chart's lanes follow the samples that they drop. */
+            /* Groupings and charts are tried only without a filter. On the input, a filter would match the grouped
+             * names, and the samples that it drops would still decide the order of a chart's lanes. */
             const char *view = *filter || is_trace ? ""
                                : i % 2             ? PICK(&state, groupings)
                                                    : "--flamechart --thread=^21$";

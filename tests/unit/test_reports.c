@@ -13,7 +13,7 @@ static void a_log_line_with_a_comma_is_no_row(void **state)
                  "shop`main 1000000\nshop`main;shop`pack 2000000\n");
 }
 
-static void a_programs_total_starts_no_report(void **state)
+static void a_stray_total_line_starts_no_report(void **state)
 {
     assert_folds("",
                  "Total: 4 samples\n       3  75.0%  75.0%        3  75.0% mix\nTotal: 9 MB\n"
@@ -34,7 +34,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(addresses_alone_are_refused),
         cmocka_unit_test(a_log_line_with_a_comma_is_no_row),
-        cmocka_unit_test(a_programs_total_starts_no_report),
+        cmocka_unit_test(a_stray_total_line_starts_no_report),
         cmocka_unit_test(traces_of_two_types_are_not_added),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

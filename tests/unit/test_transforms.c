@@ -81,7 +81,7 @@ static void folded_to_svg_to_folded_changes_nothing(void **state)
     }
 }
 
-static void the_order_of_merging_has_no_bearing(void **state)
+static void the_order_of_merging_changes_nothing(void **state)
 {
     for (uint64_t seed = 0; seed < 20; seed++) {
         struct buffer first = random_profile(seed, false), second = random_profile(seed + 100, false), swapped = {0};
@@ -135,7 +135,7 @@ int main(void)
         cmocka_unit_test(each_filter_gives_its_stacks),
         cmocka_unit_test(time_and_threads_are_followed),
         cmocka_unit_test(folded_to_svg_to_folded_changes_nothing),
-        cmocka_unit_test(the_order_of_merging_has_no_bearing),
+        cmocka_unit_test(the_order_of_merging_changes_nothing),
         cmocka_unit_test(reshaping_keeps_the_total),
         cmocka_unit_test(a_profile_against_itself_shows_no_change),
     };

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { compilePattern } from '../../share/viewer/model/pattern.js';
+import { seededRandom } from './profiles.js';
 
 const PIECES = String.raw`a b A . : \w \W \. \x61 [ab] [^a] [\]:] ] { } ^ $ \b \B | ( ( (?: (?= (?! (?<= (?<! (?<n> ) ) ) ) * + ? *? {2} {1,2} {2,} {0}`.split(' ');
 
 test('random patterns match what RegExp matches', () => {
-  let seed = 1;
-  const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+  const below = seededRandom(1);
   const some = (items, most) => Array.from({ length: below(most) }, () => items[below(items.length)]).join('');
   let compared = 0;
   while (compared < 8000) {

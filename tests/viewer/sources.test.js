@@ -1,4 +1,4 @@
-// The Makefile joins the modules into one script with sed, which only works on sources written like this.
+// The Makefile joins the modules into one script with sed, which works only if they follow these rules.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync, readdirSync } from 'node:fs';

@@ -108,7 +108,7 @@ for (const [viewKind, refold] of Object.entries(REFOLD).slice(1)) {
   });
 }
 
-test('the zoom, the selection and the search outlive the tree', () => {
+test('the zoom, the selection and the search are kept when the tree is replaced', () => {
   const model = modelOf(parseFolded('a;b;c 1\n a;d;c 2'));
   model.go({ zoom: ['a'], query: 'c' });
   model.selected = model.view.follow(['a', 'b', 'c']);
@@ -128,7 +128,7 @@ test('every frame of a chart has a place of its own', () => {
   }
 });
 
-test('a query is text that a name holds, or else a regular expression', () => {
+test('a query is plain text if it occurs in a name, and otherwise a regular expression', () => {
   const model = modelOf(parseFolded('operator() 1\n f(int) 2\n Read 4\n read_[k] 8'));
   const matched = (query, ignoreCase = false) => {
     model.go({ query, ignoreCase });
