@@ -116,7 +116,7 @@ const struct option_spec graph_option_specs[] = {
     {"inverted", NULL, set_flag, FIELD(inverted), "Draw an icicle graph, with the root at the top", .letter = 'i',
      .classic = true},
     {"sort", "ORDER", set_choice, FIELD(order), "Order of siblings", .choices = order_names},
-    {"no-sort", NULL, set_nothing, 0, "Accepted for inferno's sake: input never needs sorting"},
+    {"no-sort", NULL, set_nothing, 0, "Accepted as in inferno, and ignored: input never needs sorting"},
     {"no-timeline", NULL, set_flag, FIELD(no_timeline), "Leave times and threads out of the graph's data"},
     {"source", NULL, set_flag, FIELD(with_source), "Put the source text around the hottest lines into the graph"},
     {"static", NULL, set_flag, FIELD(is_static), "Write only the picture, with no script and no data",
