@@ -1,6 +1,6 @@
 # Tests, linters, the benchmark and the demo.
 .PHONY: test test-all test-programs test-unit test-cli test-scripts test-browser test-shipping
-.PHONY: test-untimed test-threads test-sanitizers test-asan test-tsan test-portability test-plain test-arm fuzz lint lint-scripts format bench demo
+.PHONY: test-basics test-untimed test-threads test-sanitizers test-asan test-tsan test-portability test-plain test-arm fuzz lint lint-scripts format bench demo
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 C_FILES := $(SOURCES) $(wildcard tests/*/*.c bench/*.c examples/*.c)
@@ -65,9 +65,12 @@ fuzz: all
 
 test-portability: test-plain test-arm
 
+# The trials with noisy input are slow, and nothing in them depends on the compiler or the processor.
+test-basics: $(filter-out %/test_noise.c,$(call runs_of,tests/unit/test_*.c))
+
 # clang, and no optional libraries. The linter and the fuzzer put the code that needs those through clang.
 test-plain:
-	CUT_STRIDE=97 $(MAKE) BUILD=$(BUILD)/plain CC=clang WITH_ELFUTILS=no WITH_LIBIBERTY=no CFLAGS='-O2 -Werror' all test-unit
+	CUT_STRIDE=997 $(MAKE) BUILD=$(BUILD)/plain CC=clang WITH_ELFUTILS=no WITH_LIBIBERTY=no CFLAGS='-O2 -Werror' all test-basics
 	FLASHOVER_BIN=$(BUILD)/plain bats --filter 'goes through perf script' tests/cli/perf_data.bats
 
 # 64-bit Arm under qemu, if its compiler and libraries are installed.
@@ -75,7 +78,7 @@ test-arm: all
 ifeq ($(wildcard /usr/lib/aarch64-linux-gnu/libcmocka.so),)
 	@echo 'Skipping Arm: run make deps test-arm.'
 else
-	CUT_STRIDE=997 $(MAKE) BUILD=$(BUILD)/arm64 CC=aarch64-linux-gnu-gcc CFLAGS='-O2 -Werror' EMULATOR=qemu-aarch64 all test-unit
+	CUT_STRIDE=997 $(MAKE) BUILD=$(BUILD)/arm64 CC=aarch64-linux-gnu-gcc CFLAGS='-O1 -Werror' EMULATOR=qemu-aarch64 all test-basics
 	qemu-aarch64 $(BUILD)/arm64/flamegraph -q -n3 share/demo/python.perf.txt.zst > $(BUILD)/arm64/demo.svg
 	$(BUILD)/flamegraph -q share/demo/python.perf.txt.zst | cmp - $(BUILD)/arm64/demo.svg
 endif

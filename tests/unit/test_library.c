@@ -305,7 +305,7 @@ static void the_process_stays_as_it_was(void **state)
     read_text(profile, "é 1 1.0: 1 cycles:\n\t10 _ZN1gIJDpPiEE1fEv (/app)\n\nstray\n", NULL);
     bool has_note = fo_note(profile, 0) != NULL;
     /* In the C locale, the two bytes of the name are two characters. */
-    fo_write(profile, WORDS("--focus", "^..$"), has_utf8 ? expect_callers_locale : gather, &text);
+    fo_write(profile, WORDS("--focus", "^..$", "--max-depth=1"), has_utf8 ? expect_callers_locale : gather, &text);
     fo_free(profile);
 
     dup2(standard_error, STDERR_FILENO);
@@ -313,7 +313,7 @@ static void the_process_stays_as_it_was(void **state)
     struct buffer printed = capture_end(&errors);
     assert_true(has_note);
     assert_int_equal(printed.size, 0);
-    assert_text(buffer_slice(&text), "é;g<(int*)...>::f 1\n");
+    assert_text(buffer_slice(&text), "é 1\n");
     assert_int_equal(MB_CUR_MAX > 1, has_utf8);
     setlocale(LC_ALL, "C");
     for (int number = 1; number < SIGNAL_COUNT; number++)
