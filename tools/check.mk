@@ -78,7 +78,7 @@ test-arm: all
 ifeq ($(wildcard /usr/lib/aarch64-linux-gnu/libcmocka.so),)
 	@echo 'Skipping Arm: run make deps test-arm.'
 else
-	CUT_STRIDE=997 $(MAKE) BUILD=$(BUILD)/arm64 CC=aarch64-linux-gnu-gcc CFLAGS='-O1 -Werror' EMULATOR=qemu-aarch64 all test-basics
+	CUT_STRIDE=997 $(MAKE) BUILD=$(BUILD)/arm64 CC=aarch64-linux-gnu-gcc CFLAGS='-O2 -Werror' EMULATOR=qemu-aarch64 all test-basics
 	qemu-aarch64 $(BUILD)/arm64/flamegraph -q -n3 share/demo/python.perf.txt.zst > $(BUILD)/arm64/demo.svg
 	$(BUILD)/flamegraph -q share/demo/python.perf.txt.zst | cmp - $(BUILD)/arm64/demo.svg
 endif
