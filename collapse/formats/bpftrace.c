@@ -151,6 +151,7 @@ static void parse(const void *has_stacks, struct sink *sink)
             sink_truncate(sink, 0);
             sink->metric = sink_metric(sink, slice_take_until(&line, '['), SLICE(""));
             reader.in_keys = true;
+            reader.in_histogram = false;
             reader.keys.count = reader.has_empty_key = 0;
             read_keys(&reader, line);
         } else if (reader.in_keys && is_one_of(slice_at(line, 0), ",]")) {

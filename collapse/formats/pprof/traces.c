@@ -186,6 +186,8 @@ static void parse(const void *plan, struct sink *sink)
     for (struct slice line; sink_line(sink, &line);)
         read_line(&reader, line);
     end_sample(&reader);
+    if (reader.has_preamble) /* its first rule may be in the next block */
+        check_joined_report(&reader);
     pprof_free_labels(&reader.labels);
 }
 
