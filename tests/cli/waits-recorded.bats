@@ -19,10 +19,9 @@ weighs_between() {
     ((weight >= $3 && weight <= $4))
 }
 
-# is_near FILE PATTERN NANOSECONDS: the matching stacks weigh that much, within a tenth. The program's clock also counts
-# time that a hypervisor takes away, and misses a preemption just outside what it measures. waits.bats has exact sums.
+# is_near FILE PATTERN NANOSECONDS: the matching stacks weigh that much, within 2%.
 is_near() {
-    weighs_between "$1" "$2" $(($3 * 9 / 10)) $(($3 * 11 / 10))
+    weighs_between "$1" "$2" $(($3 * 98 / 100)) $(($3 * 102 / 100))
 }
 
 # The waits of perf.data match what tests/programs/waits.c printed to `clock`, and perf script's text gives the same.
